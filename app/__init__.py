@@ -1,0 +1,1 @@
+"""The Hemloch server. Private: the public interface is the `hemloch` package."""

@@ -1,0 +1,1 @@
+"""Readers and writers for card sets and records."""

@@ -1,0 +1,1 @@
+"""Tables, queries and change notices, for SQLite and Postgres."""

@@ -1,0 +1,1 @@
+"""Pages, the JSON API, the admin area and streams."""

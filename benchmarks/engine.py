@@ -1,0 +1,36 @@
+"""Random whole matches a second, on one core: `python -m benchmarks.engine`."""
+
+import random
+import statistics
+import time
+
+from app.engine import Setup, apply, options, result, setup_of, start
+from app.engine.chance import draw
+from app.formats.shipped import house_cards
+
+ROUNDS = 5
+MATCHES = 1000
+
+
+def random_match(setup: Setup, rng: random.Random) -> None:
+    state = start(setup)
+    while (decision := options(state)).actor:
+        step = draw(decision, rng.randrange) if decision.weights else rng.choice(decision.options)
+        state = apply(state, step)
+    result(state)
+
+
+def main() -> None:
+    setup, rng = setup_of(house_cards()), random.Random(1)
+    rates = []
+    for _ in range(ROUNDS):
+        began = time.process_time()
+        for _ in range(MATCHES):
+            random_match(setup, rng)
+        rates.append(MATCHES / (time.process_time() - began))
+    spread = f"{min(rates):.0f} to {max(rates):.0f}"
+    print(f"{statistics.median(rates):.0f} matches a second of CPU ({spread})")
+
+
+if __name__ == "__main__":
+    main()
