@@ -1,0 +1,73 @@
+"""`hemloch replay`: check records, and say where each stands."""
+
+import argparse
+import json
+
+import msgspec
+
+from app.commands import Subcommands
+from app.commands._files import complain, read_start
+from app.engine import SEATS, Influence, Result, rival_of
+from app.engine.refusals import duty
+from app.formats.records import LARGEST_RECORD, Record, RecordError, read_record
+from app.formats.text import Unreadable, printable
+from app.formats.words import counted
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser(
+        "replay",
+        help="check records of matches",
+        description="Replay each record, and print its result or the decision that comes next."
+        " A bad record is reported on standard error, and the exit status is 1.",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a record; - is standard input")
+    parser.add_argument(
+        "--json", action="store_true", help="one line a file: to_act, options and result"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    status = 0
+    for name in arguments.files:
+        try:
+            record = read_record(read_start(name, LARGEST_RECORD))
+        except (RecordError, Unreadable) as error:
+            complain(name, error)
+            status = 1
+        else:
+            print(_as_json(record) if arguments.json else f"{printable(name)}: {_in_words(record)}")
+    return status
+
+
+def _as_json(record: Record) -> str:
+    result = msgspec.to_builtins(record.result)
+    return json.dumps({"to_act": record.to_act, "options": record.options, "result": result})
+
+
+def _in_words(record: Record) -> str:
+    steps = counted(len(record.play.steps), "step")
+    if result := record.result:
+        return "\n".join([f"{steps}; {_outcome(result)}", *_influence(result)])
+    options = [f"  {option}" for option in record.options]
+    return "\n".join([f"{steps}; {record.to_act} must {duty(record.play.state)}:", *options])
+
+
+def _outcome(result: Result) -> str:
+    return {
+        "influence": f"{result.winner} wins on Influence",
+        "markers": f"Influence is level, and {result.winner} wins on placed Markers",
+        "draw": "a draw",
+        "resigned": f"{rival_of(result.winner)} resigned, and {result.winner} wins",
+    }[result.reason]
+
+
+def _influence(result: Result) -> list[str]:
+    if not result.influence:
+        return []
+    rows = [("", *SEATS)]
+    for part in Influence.__struct_fields__:
+        scores = [getattr(result.influence[seat], part) for seat in SEATS]
+        rows.append((part.replace("_", " "), *scores))
+    return [f"  {part:<11}{orange:>7}{blue:>6}" for part, orange, blue in rows]
