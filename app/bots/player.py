@@ -1,0 +1,74 @@
+"""The computer's levels, and how it makes a whole move."""
+
+from collections.abc import Callable
+from random import Random
+from time import thread_time
+from typing import Final
+
+from msgspec import Struct
+
+from app.bots.evaluation import Evaluation, Weights
+from app.bots.goals import seen_by
+from app.bots.moment import SIGN
+from app.bots.search import Search
+from app.bots.turns import Budget, Turns, at_weeks_end, obvious_pick
+from app.bots.weights import WEIGHTS
+from app.engine import State, apply
+from app.engine.seats import SEAT_INDEX
+from app.engine.table import Table
+
+
+class Level(Struct, frozen=True):
+    """`blur` is how far the level misjudges a turn: a standard deviation, in Influence."""
+
+    steps: int
+    seconds: float
+    beam: int
+    looks_ahead: bool = False
+    blur: float = 0
+
+
+LEVELS: Final = {
+    "easy": Level(steps=2_500, seconds=0.15, beam=1, blur=3),
+    "normal": Level(steps=2_500, seconds=0.15, beam=2, blur=0.3),
+    "hard": Level(steps=20_000, seconds=1.6, beam=2, looks_ahead=True),
+}
+
+
+def choose_move(
+    state: State, level: str, rng: Random, clock: Callable[[], float] = thread_time
+) -> tuple[str, ...]:
+    """One whole move for the seat to act. Raises ValueError if no seat is."""
+    return move_at(state, LEVELS[level], rng, clock)
+
+
+def move_at(
+    state: State,
+    level: Level,
+    rng: Random,
+    clock: Callable[[], float] = thread_time,
+    weights: Weights = WEIGHTS,
+) -> tuple[str, ...]:
+    actor = state.decision.actor
+    if actor not in SEAT_INDEX:
+        raise ValueError("no seat is to act")
+    seat = SEAT_INDEX[actor]
+    state = seen_by(state, seat)
+    budget = Budget(level.steps, level.seconds, clock)
+    search = Search(Turns(Evaluation(state, weights), budget, level.beam))
+    move: tuple[str, ...] = ()
+    while state.decision.actor == actor:
+        if at_weeks_end(state):
+            spent = budget.spent
+            steps = (obvious_pick(Table(state)),) if spent else search.candidates(state)[0].steps
+        elif level.looks_ahead:
+            steps = search.best(state, search.candidates(state)).steps
+        else:
+            steps = max(
+                search.candidates(state),
+                key=lambda turn: SIGN[seat] * turn.value + rng.gauss(0, level.blur),
+            ).steps
+        for step in steps:
+            state = apply(state, step)
+        move += steps
+    return move
