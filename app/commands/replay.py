@@ -66,7 +66,7 @@ def _outcome(result: Result) -> str:
 def _influence(result: Result) -> list[str]:
     if not result.influence:
         return []
-    rows = [("", *SEATS)]
+    rows: list[tuple[object, ...]] = [("", *SEATS)]
     for part in Influence.__struct_fields__:
         scores = [getattr(result.influence[seat], part) for seat in SEATS]
         rows.append((part.replace("_", " "), *scores))
