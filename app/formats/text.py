@@ -24,6 +24,7 @@ _TOO_MANY_DIGITS: Final = "the file has a number with thousands of digits"
 # Each is tried on a line from the place where its parser stopped.
 _HINTS: Final = (
     (re.compile(r"[“”„‘’«»]"), 'use straight quotes ("), not curly ones'),
+    (re.compile("```"), "leave out the lines of backticks"),
     (re.compile(r"(?i)(true|false)\b"), "write true or false in lower case"),
     (re.compile(r"[^\S \t]"), "that is a special space; type an ordinary one"),
     (re.compile(r"[^\W\d][\w -]*+($|[,\]}#])"), "words go in double quotes"),

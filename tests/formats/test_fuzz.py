@@ -1,0 +1,92 @@
+"""Damaged files: a reader either refuses in printable words, or gives something that plays."""
+
+import json
+import os
+import random
+
+import pytest
+
+from app.formats.cards import CardSetError, card_set_from, read_card_set
+from app.formats.records import RecordError, read_record, record_data
+from app.formats.sheet import doubts, sheet
+from app.formats.shipped import house_text
+from tests.support.cardsets import random_card_data, random_match, random_setup
+
+pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "16"))))
+
+JUNK = [
+    None, True, 0, -1, 1, 6, 50, 2.0, 1e308, float("inf"), float("nan"), 10**400, "", " ", "2",
+    "here", "any", "leader", "ghoul", "move", "#", "\0", "\ud800", "\u202e", "a\nb", "İ", "x" * 999,
+    [], [[]], [None], ["#"], {}, {"do": "support"}, {"name": "\x1b"}, {"do": None}, {"need": []},
+]  # fmt: skip
+BYTES = [b"", b'"', b"[", b"]", b"{", b"=", b",", b".", b"\n", b"\\", b"\xff", b"\x1b", b"0", b"#"]
+
+
+def slots(value):
+    for key in list(value) if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from slots(value[key])
+
+
+def damaged_data(data, rng):
+    data = json.loads(json.dumps(data))
+    everywhere = list(slots(data))
+    (holder, key), (other, other_key) = rng.choices(everywhere, k=2)
+    match rng.randrange(4):
+        case 0:
+            del holder[key]
+        case 1:
+            holder[key] = json.loads(json.dumps(other[other_key]))
+        case 2 if isinstance(holder, dict):
+            holder[str(rng.choice(JUNK))] = holder.pop(key)
+        case _:
+            holder[key] = rng.choice(JUNK)
+    return data
+
+
+def damaged_bytes(raw, rng):
+    at = rng.randrange(len(raw))
+    return raw[:at] + rng.choice(BYTES) + raw[at + rng.choice((0, 1, 1, 30)) :]
+
+
+def assert_refused_or_playable(read, source, seed):
+    try:
+        cards = read(source)
+    except CardSetError as error:
+        assert error.mistakes
+        assert all(mistake.isprintable() and len(mistake) < 999 for mistake in error.mistakes)
+    else:
+        assert card_set_from(cards.to_data()) == cards
+        assert "\x1b" not in "".join([*sheet(cards), *doubts(cards)])
+        assert random_match(random_setup(seed, cards), seed).state.over
+
+
+def test_damaged_card_data(seed):
+    rng, data = random.Random(seed), random_card_data(seed)
+    for source in [*(damaged_data(data, rng) for _ in range(15)), rng.choice(JUNK)]:
+        assert_refused_or_playable(card_set_from, source, seed)
+
+
+def test_damaged_card_files(seed):
+    rng, raw = random.Random(seed), house_text().encode()
+    for _ in range(6):
+        assert_refused_or_playable(read_card_set, damaged_bytes(raw, rng), seed)
+
+
+def test_damaged_records(seed):
+    rng = random.Random(seed)
+    play = random_match(random_setup(seed), seed).until(30)
+    data = record_data(play, "blue", {"orange": "Zoë"})
+    if seed % 2:
+        data |= {"cards": "house-1", "backs": ["spires"], "steps": data["steps"][:5]}
+    for _ in range(6):
+        whole = json.dumps(data).encode()
+        for raw in (json.dumps(damaged_data(data, rng)), damaged_bytes(whole, rng)):
+            try:
+                record = read_record(raw)
+            except RecordError as error:
+                assert str(error).replace("\n", "").isprintable()
+            else:
+                again = record_data(record.play, record.resigned, record.names)
+                assert read_record(json.dumps(again)) == record

@@ -1,0 +1,106 @@
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from app.engine import Playthrough, resignation, setup_of
+from app.formats.records import LARGEST_RECORD, RecordError, read_record, record_data
+from app.formats.shipped import house_cards
+from tests.support.cardsets import random_match, random_setup
+
+PLAY = random_match(setup_of(house_cards(), ["spires"], agendas=True), seed=3)
+OPENING = record_data(PLAY.until(20))
+
+
+def read(**changes):
+    return read_record(json.dumps(OPENING | changes))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_match_with_any_cards_survives_its_record(seed):
+    play, names = random_match(random_setup(seed), seed), {"orange": "Zoë", "blue": "影"}
+    record = read_record(json.dumps(record_data(play, names=names)))
+    assert (record.play, record.names, record.to_act) == (play, names, None)
+
+
+def test_only_the_shipped_set_is_written_by_its_id():
+    assert OPENING["cards"] == "house-1"
+    same_id = replace(house_cards(), name="Edited")
+    assert record_data(Playthrough.of(setup_of(same_id)))["cards"] == same_id.to_data()
+
+
+def test_a_resignation_ends_the_match():
+    record = read_record(json.dumps(record_data(PLAY.until(20), resigned="blue")))
+    assert (record.result, record.to_act, record.options) == (resignation("blue"), None, ())
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules": "1"},
+        {"cards": " House-1"},
+        {"backs": ["Spires "]},
+        {"agendas": "true"},
+        {"resigned": None},
+        {"steps": [f" {step.upper().replace(' ', '  ')} " for step in OPENING["steps"]]},
+        {"event": {"round": [1]}, "names": 7},
+        {"names": {"orange": "\x1b[2J", "blue": None}},
+    ],
+    ids=lambda changes: next(iter(changes)),
+)
+def test_typing_and_unknown_keys_make_no_difference(changes):
+    assert read(**changes) == read()
+
+
+def test_nor_does_the_way_it_is_saved():
+    text = json.dumps({key.title(): value for key, value in OPENING.items()}, indent=1)
+    assert read_record(text.replace("\n", "\r\n").encode("utf-16")) == read()
+
+
+def test_a_bad_step_is_named_by_its_number_from_one():
+    with pytest.raises(RecordError) as error:
+        read(steps=["supremacy blue", "deal orange goul"])
+    assert str(error.value) == 'step 2 "deal orange goul": There is no Minion called "goul".'
+    assert error.value.step == 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"format": "hemloch-record/2"}, 'unknown format "hemloch-record/2"'),
+        ({"rules": 2}, "rules must be 1, not 2"),
+        ({"cards": "house-2"}, 'unknown card set "house-2"'),
+        ({"cards": house_cards().to_data() | {"format": 0}}, "cards: format must be 1, not 0"),
+        ({"backs": ["spire"]}, 'unknown district in backs "spire"; did you mean "spires"?'),
+        ({"backs": "spires"}, "backs must be a list"),
+        ({"agendas": "maybe"}, 'agendas must be true or false, not "maybe"'),
+        ({"resigned": "red"}, 'unknown resigned seat "red"'),
+        ({"steps": "supremacy blue"}, "steps must be a list"),
+        ({"steps": ["supremacy blue", 5]}, "step 2 must be text, not 5"),
+        ({"steps": [*PLAY.steps, "pass"]}, f'step {len(PLAY.steps) + 1} "pass": The match is over'),
+        ({"steps": PLAY.steps, "resigned": "blue"}, "the steps finish the match"),
+        ({"Steps": []}, 'the key "steps" is also written "Steps"'),
+        ({"note": "x" * LARGEST_RECORD}, "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_record_names_the_cause(changes, message):
+    with pytest.raises(RecordError) as error:
+        read(**changes)
+    assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("raw", "message"),
+    [
+        ("[]", "must be a JSON object, not a list"),
+        ("{}", 'missing key "steps"'),
+        ('{\n"steps": [1,]}', "line 2, column"),
+        ("[" * 400_000, "nested too deeply"),
+        (json.dumps(house_cards().to_data()), "this is a card set"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_what_is_no_record_names_the_cause(raw, message):
+    with pytest.raises(RecordError, match=message):
+        read_record(raw)
