@@ -1,1 +1,1 @@
-"""The rules of the two table companions."""
+"""The rules of the two table companions. No I/O, clock or randomness."""

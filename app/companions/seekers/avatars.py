@@ -1,0 +1,44 @@
+"""Avatars, and the coloured potions that they carry."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from app.companions.seekers.state import Avatar, State
+from app.companions.sheet import Action, Sheet
+from app.companions.values import Count, Name, Refusal, added, counted, without
+
+MOST_COLOURED_POTIONS: Final = 2
+
+
+class AddAvatar(Action, frozen=True, tag="add-avatar"):
+    name: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        sheet.headline = f"{self.name} joins the table."
+        return replace(state, avatars=added(state.avatars, Avatar(self.name), "avatar"))
+
+
+class RemoveAvatar(Action, frozen=True, tag="remove-avatar"):
+    avatar: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        avatar = state.avatar(self.avatar)
+        if avatar.quest or avatar.potion or avatar.rune:
+            reason = f"Settle {avatar.name}’s quest, Lux Potion and Lux Rune first."
+            raise Refusal("This table", reason)
+        sheet.headline = f"{avatar.name} leaves the table."
+        return replace(state, avatars=without(state.avatars, avatar))
+
+
+class CarryPotions(Action, frozen=True, tag="carry-potions"):
+    avatar: Name
+    count: Count
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        avatar = state.avatar(self.avatar)
+        if self.count > MOST_COLOURED_POTIONS:
+            reason = "An avatar carries at most 2 coloured potions, besides one Lux Potion."
+            raise Refusal("Lux Item Limitations", reason)
+        sheet.headline = f"{avatar.name} now carries {counted(self.count, 'coloured potion')}."
+        return state.with_avatar(avatar, coloured_potions=self.count)

@@ -1,0 +1,40 @@
+"""The checklist: what the rules still ask of the table."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from app.companions.sheet import Action, Sheet
+from app.companions.values import Refusal
+from app.companions.witch.state import Chore, ChoreKind, State
+
+LONGEST_CHECKLIST: Final = 100
+
+
+def owe(state: State, kind: ChoreKind, text: str, subject: str = "") -> State:
+    if len(state.chores) >= LONGEST_CHECKLIST:
+        raise Refusal("This table", "The checklist is full. Work through it first.")
+    chore = Chore(state.chores_made + 1, kind, text, subject)
+    return replace(state, chores=(*state.chores, chore), chores_made=chore.number)
+
+
+def owed(state: State, kind: ChoreKind, subject: str | None = None) -> Chore | None:
+    """The oldest such chore."""
+    return next((c for c in state.chores if c.kind == kind and subject in (None, c.subject)), None)
+
+
+def done(state: State, *chores: Chore | None) -> State:
+    return replace(state, chores=tuple(c for c in state.chores if c not in chores))
+
+
+class Tick(Action, frozen=True, tag="tick"):
+    """A chore was seen to at the table, without the companion."""
+
+    chore: int
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        for chore in state.chores:
+            if chore.number == self.chore:
+                sheet.headline = f"Ticked off: {chore.text}"
+                return done(state, chore)
+        raise Refusal("This table", "That is no longer on the checklist.")
