@@ -74,13 +74,19 @@ def _withdraw(table: Table, task: Task) -> Options:
 
 def _move(table: Table, task: Task) -> Options:
     owner, targets = _owner(task), _ids(table, task.effect.to)
+    options: list[str] = []
+    for origin in table.scope(task.effect.from_):
+        options += _moves(owner, table.sides[2 * origin.row + owner], origin.id, targets)
+    return tuple(sorted(options))
+
+
+@lru_cache(maxsize=8192)
+def _moves(owner: int, side: Cards, origin: str, targets: tuple[str, ...]) -> Options:
     return tuple(
-        [
-            f"move {SEATS[owner]} {card} {origin} {target}"
-            for card, origin in _on_side(table, owner, task.effect.from_, leaders=False)
-            for target in targets
-            if target != origin
-        ]
+        f"move {SEATS[owner]} {card} {origin} {target}"
+        for card in set(side) - {LEADER}
+        for target in targets
+        if target != origin
     )
 
 
@@ -104,7 +110,7 @@ def _shift(table: Table, task: Task) -> Options:
 
 def _mark(table: Table, task: Task) -> Options:
     """A Marker that cannot be placed becomes a Supporting Marker (R8)."""
-    if sum([markers.bit_count() for markers in table.markers[task.seat :: 2]]) >= MARKERS:
+    if sum(map(int.bit_count, table.markers[task.seat :: 2])) >= MARKERS:
         table.gain_support(task.seat, "no-markers")
         return ()
     options: Options = ()

@@ -1,5 +1,7 @@
 """The loop that drives a match: take a step, then run on to the next real decision."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Final
 
 from app.engine import night, seizure
@@ -70,10 +72,10 @@ def take(table: Table, step: str) -> None:
 
 def settle(table: Table) -> None:
     """Work through the queue until a task has two or more options; it stays at the head."""
-    while table.pending:
-        task = table.pending[0]
+    while pending := table.pending:
+        task = pending[0]
         if offer := _OFFERS.get(task.do):
-            pending, table.pending = table.pending, table.pending[1:]
+            table.pending = pending[1:]
             offered = offer(table, task)
             if not offered:
                 continue
@@ -91,5 +93,11 @@ def _carry_out(table: Table, step: str, forced: bool) -> None:
     task, table.pending = table.pending[0], table.pending[1:]
     if table.events is not None:
         table.events.append(Taken(table.decision.actor or "", step, forced, table.source))
+    verb, words = _read(step)
+    verb(table, task, *words)
+
+
+@lru_cache(maxsize=8192)
+def _read(step: str) -> tuple[Callable[..., None], tuple[str, ...]]:
     verb, *words = step.split(" ")
-    VERBS[verb](table, task, *words)
+    return VERBS[verb], tuple(words)

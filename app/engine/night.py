@@ -21,6 +21,11 @@ def tasks_of(effects: tuple[Effect, ...], seat: int) -> tuple[Task, ...]:
     return tuple(Task(effect.do, seat, effect) for effect in effects)
 
 
+@lru_cache(maxsize=1024)
+def use_of_a_spoil(ability: tuple[Effect, ...], seat: int) -> tuple[Task, ...]:
+    return (Task("bribe", seat, BRIBE), *tasks_of(ability, seat), REST)
+
+
 @lru_cache(maxsize=2)
 def course_of_a_night(holder: int) -> tuple[Task, ...]:
     turns = (holder, 1 - holder)

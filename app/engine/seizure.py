@@ -1,5 +1,6 @@
 """The end of a Week: Seizures, then clearing the table."""
 
+from functools import lru_cache
 from typing import Final
 
 from app.engine.cards import LEADER, MASQUED, SERVITOR, Effect
@@ -20,6 +21,7 @@ def worth(card: str, district: District) -> int:
     return 2 if card in (MASQUED, district.home) else 1
 
 
+@lru_cache(maxsize=8192)
 def strength(side: Cards, district: District) -> int:
     return sum(worth(card, district) for card in side)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from app.engine.grid import BIT
-from app.engine.night import BRIBE, REST, course_of_a_night, tasks_of
+from app.engine.night import REST, course_of_a_night, tasks_of, use_of_a_spoil
 from app.engine.seats import ORANGE, SEAT_INDEX
 from app.engine.setup import NightCard
 from app.engine.state import Source, Task
@@ -38,8 +38,7 @@ def _reveal(table: Table, task: Task, spoil: str) -> None:
 def _spoil(table: Table, task: Task, spoil: str) -> None:
     table.spoils = without(table.spoils, spoil)
     table.source, table.triggered = Source("spoil", spoil), ()
-    ability = tasks_of(table.setup.spoil[spoil].ability, task.seat)
-    table.owe(Task("bribe", task.seat, BRIBE), *ability, REST)
+    table.owe(*use_of_a_spoil(table.setup.spoil[spoil].ability, task.seat))
 
 
 def _play(table: Table, task: Task, minion: str, place: str) -> None:

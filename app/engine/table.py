@@ -1,5 +1,6 @@
 """The working copy on which one step is carried out, and the ways to move cards on it."""
 
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec.structs import astuple
@@ -19,13 +20,19 @@ def put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
+@lru_cache(maxsize=8192)
+def _with(cards: Cards, card: str) -> Cards:
+    return tuple(sorted((*cards, card)))
+
+
+@lru_cache(maxsize=8192)
 def without(cards: Cards, card: str) -> Cards:
     index = cards.index(card)
     return cards[:index] + cards[index + 1 :]
 
 
 def add(piles: tuple[Cards, ...], index: int, card: str) -> tuple[Cards, ...]:
-    return put(piles, index, tuple(sorted((*piles[index], card))))
+    return put(piles, index, _with(piles[index], card))
 
 
 def remove(piles: tuple[Cards, ...], index: int, card: str) -> tuple[Cards, ...]:
@@ -97,7 +104,9 @@ class Table:
 
     def restock(self, kind: str, count: int = 1) -> None:
         if kind != LEADER:
-            self.supply = put(self.supply, STOCK[kind], self.supply[STOCK[kind]] + count)
+            supply = list(self.supply)
+            supply[STOCK[kind]] += count
+            self.supply = tuple(supply)
 
     def obtain(self, seat: int, minion: str) -> str:
         """Take a Minion from the supply, or a Servitor if it has run out."""
