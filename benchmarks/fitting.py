@@ -153,7 +153,8 @@ def _spread(values: Array, won: Array) -> float:
 
 
 def source_lines(weights: Weights, spreads: list[float]) -> Iterator[str]:
-    yield '"""Fitted by self-play and written by `python -m benchmarks.fitting`. A column a stage."""'
+    yield '"""Written by `python -m benchmarks.fitting`. Each column is a stage of the match."""'
+    yield "# ruff: noqa: E501"
     yield "\nfrom typing import Final\n"
     yield f"SPREADS: Final = {tuple(spreads)}\n"
     yield "WEIGHTS: Final[dict[str, tuple[float, ...]]] = {"

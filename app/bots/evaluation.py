@@ -112,7 +112,7 @@ def describe(state: State) -> tuple[int, Features]:
         )
         parts.append(found)
         earned += counts
-    total = {
+    total: Features = {
         _OVERFLOW: overflow(sum(earned[::2])) - overflow(sum(earned[1::2])),
         _GOALS: goals.expected(goals.hopes_in(state), table, moment, earned),
     }

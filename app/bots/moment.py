@@ -68,12 +68,13 @@ def moment_of(state: State, turn: int) -> Moment:
         closer=(holder + night_of_week) % 2,
         week_left=1 - (night_of_week + taken / DAWN) / NIGHTS_IN_A_WEEK,
         match_left=1 - (night + taken / DAWN) / NIGHTS,
-        stakes=_stakes(state, week),
+        stakes=stakes_in(state, week + 1),
     )
 
 
-def _stakes(state: State, week: int) -> tuple[Stake, ...]:
-    seen = state.nights[week * NIGHTS_IN_A_WEEK :]
+def stakes_in(state: State, week: int) -> tuple[Stake, ...]:
+    """Each District's stake in Week 1 or 2, given the Night cards seen so far."""
+    seen = state.nights[(week - 1) * NIGHTS_IN_A_WEEK :]
     unseen = nights_to_come(state.setup.nights, state.nights)
     this_week = (NIGHTS_IN_A_WEEK - len(seen)) / max(len(unseen), 1)
     stakes = []

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from math import inf
 from typing import Final
 
@@ -53,27 +54,31 @@ class Search:
         found: list[Turn] = []
         for step in state.decision.options:
             found += self._turns.starting_with(state, step)
-            if self._turns.budget.spent:
-                break
         return _shortlist(found, _sign(Table(state)))
 
     def best(self, state: State, candidates: list[Turn]) -> Turn:
         """Look ever further ahead, then ever wider, until the budget is spent."""
         table, best = Table(state), candidates[0]
         sign = _sign(table)
-        try:
+        with suppress(_OutOfBudget):
             for depth, width in _rounds(DAWN - turn_of(table)):
                 rivals = [turn for turn in candidates[: width * _ROOT_FACTOR] if turn is not best]
-                floor = sign * self.value(best, depth, width)
+                floor = sign * self._value(best, depth, width)
                 for turn in rivals:
                     window = (floor, inf) if sign > 0 else (-inf, -floor)
-                    if (found := sign * self.value(turn, depth, width, *window)) > floor:
+                    if (found := sign * self._value(turn, depth, width, *window)) > floor:
                         best, floor = turn, found
-        except _OutOfBudget:
-            pass
         return best
 
-    def value(
+    def values(self, state: State, turns: list[Turn]) -> list[float]:
+        """The turns' values, all seen equally far ahead."""
+        values = [turn.value for turn in turns]
+        with suppress(_OutOfBudget):
+            for depth, width in _rounds(DAWN - turn_of(Table(state))):
+                values = [self._value(turn, depth, width) for turn in turns]
+        return values
+
+    def _value(
         self, turn: Turn, depth: int, width: int, low: float = -inf, high: float = inf
     ) -> float:
         """The turn's value `depth` turns later: exact between `low` and `high`, else a bound."""
@@ -85,7 +90,7 @@ class Search:
         self._best_reply(turn, sign, sign * inf)
         replies, best, chosen = turn.replies, -inf, 0
         for index, reply in enumerate(replies[:width]):
-            found = self.value(reply, depth - 1, width, low, high)
+            found = self._value(reply, depth - 1, width, low, high)
             if sign * found > best:
                 best, chosen = sign * found, index
                 low, high = (max(low, found), high) if sign > 0 else (low, min(high, found))

@@ -15,6 +15,8 @@ from app.engine.table import Table
 
 _WEEKS_END: Final = frozenset({"seizure", "leader", "week"})
 _MOST_LINES: Final = 12
+_STEPS_FOR_A_LINE: Final = 250
+_STEPS_BETWEEN_LOOKS: Final = 100
 _VALUE: Final = attrgetter("value")
 
 
@@ -24,10 +26,15 @@ class Budget:
     def __init__(self, steps: int, seconds: float, clock: Callable[[], float]) -> None:
         self.steps = steps
         self._clock, self._deadline = clock, clock() + seconds
+        self._next_look = steps - _STEPS_BETWEEN_LOOKS
 
     @property
     def spent(self) -> bool:
-        return self.steps <= 0 or self._clock() >= self._deadline
+        if 0 < self.steps <= self._next_look:
+            self._next_look = self.steps - _STEPS_BETWEEN_LOOKS
+            if self._clock() >= self._deadline:
+                self.steps = 0
+        return self.steps <= 0
 
 
 class Turn:
@@ -79,6 +86,8 @@ class Turns:
         sign = SIGN[SEAT_INDEX[state.decision.actor or ""]]
         whole: list[Turn] = []
         lines = [first]
+        # A Spoil of many choices must leave some of the budget for the others.
+        reserve = self.budget.steps - _STEPS_FOR_A_LINE * self._beam
         while lines:
             partial: list[Turn] = []
             for line in lines:
@@ -86,7 +95,9 @@ class Turns:
                 for option in position.decision.options:
                     turn = self.after(position, line.steps, option)
                     (whole if turn.table.source is None else partial).append(turn)
-                if self.budget.spent:
+                    if self.budget.spent:
+                        break
+                if self.budget.steps < reserve or self.budget.spent:
                     break
             lines = self._promising(partial, sign)
         return whole

@@ -1,0 +1,54 @@
+"""`hemloch advise`: the computer's move in a recorded position."""
+
+import argparse
+import json
+from random import Random
+
+from app.bots import LEVELS, choose_move
+from app.commands import Subcommands
+from app.commands._files import complain, read_start
+from app.engine import SEATS
+from app.formats.gains import gains_text
+from app.formats.records import LARGEST_RECORD, Record, RecordError, read_record
+from app.formats.text import Unreadable, printable
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser(
+        "advise",
+        help="ask the computer for a move",
+        description="Print the computer's move for the seat to act in each record. It has no steps"
+        " if chance is to act or the match is over. A bad record is reported on standard error,"
+        " and the exit status is 1.",
+    )
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a record; - is standard input")
+    parser.add_argument("--level", choices=LEVELS, default="hard", help="default: hard")
+    parser.add_argument("--json", action="store_true", help="one line a file: steps")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    status = 0
+    for name in arguments.files:
+        try:
+            record = read_record(read_start(name, LARGEST_RECORD))
+        except (RecordError, Unreadable) as error:
+            complain(name, error)
+            status = 1
+            continue
+        steps: tuple[str, ...] = ()
+        if record.to_act in SEATS:
+            # The seed holds nothing secret, and the same record always gets the same advice.
+            steps = choose_move(record.play.state, arguments.level, Random(len(record.play.steps)))
+        if arguments.json:
+            print(json.dumps({"steps": steps}), flush=True)
+        else:
+            print(f"{printable(name)}: {_in_words(record, steps)}", flush=True)
+    return status
+
+
+def _in_words(record: Record, steps: tuple[str, ...]) -> str:
+    if not steps:
+        return "no move: " + ("chance is to act" if record.to_act else "the match is over")
+    gains = printable(gains_text(record.play.state, steps))
+    return "\n  ".join([f"{record.to_act} should play", *steps, gains])

@@ -1,0 +1,108 @@
+"""One player against another: `python -m benchmarks.strength hard uct-100 --matches 100`.
+
+A player is a level, `random`, `uct-N` (N random playouts a decision) or `mcts-N` (N iterations a
+decision, with the fitted evaluation in place of playouts). Each deal is played twice, with the
+seats swapped. A draw counts half.
+"""
+
+import argparse
+import json
+import time
+from functools import partial
+from math import tanh
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from app.bots import LEVELS, choose_move
+from app.bots.evaluation import Evaluation
+from app.bots.selfplay import Player, play_out, wilson_interval
+from app.bots.turns import at_weeks_end, obvious_pick
+from app.engine import SEATS, Playthrough, State, result, setup_of
+from app.engine.game import take
+from app.engine.table import Table
+from app.formats.shipped import house_cards
+from benchmarks.uct import uct_step, whole_move
+
+
+def evaluated_step(state: State, iterations: int, rng: Random) -> str:
+    evaluation = Evaluation(state)
+
+    def judge(table: Table) -> float:
+        while at_weeks_end(table):
+            take(table, obvious_pick(table))
+        return (1 + tanh(evaluation.value(table) / 10)) / 2
+
+    return uct_step(state, iterations, rng, judge, exploration=0.1)
+
+
+def player(name: str, rng: Random) -> Player:
+    if name in LEVELS:
+        return partial(choose_move, level=name, rng=rng)
+    if name == "random":
+        return partial(whole_move, choose=lambda state: rng.choice(state.decision.options))
+    method, _, size = name.partition("-")
+    search = {"uct": uct_step, "mcts": evaluated_step}[method]
+    return partial(whole_move, choose=lambda state: search(state, int(size), rng))
+
+
+def play_match(names: list[str], number: int) -> dict[str, Any]:
+    """The first player's points and lead, and each player's CPU time for each move."""
+    seats = SEATS if number % 2 else SEATS[::-1]
+    seconds: list[list[float]] = [[], []]
+
+    def timed(index: int) -> Player:
+        move_for = player(names[index], Random(f"{number} {index}"))
+
+        def move(state: State) -> tuple[str, ...]:
+            began = time.process_time()
+            steps = move_for(state)
+            seconds[index].append(round(time.process_time() - began, 4))
+            return steps
+
+        return move
+
+    players = {seat: timed(index) for index, seat in enumerate(seats)}
+    play = play_out(Playthrough.of(setup_of(house_cards())), players, Random(number // 2))
+    outcome = result(play.state)
+    assert outcome is not None and outcome.influence is not None
+    return {
+        "points": {seats[0]: 1, "draw": 0.5, seats[1]: 0}[outcome.winner],
+        "lead": outcome.influence[seats[0]].total - outcome.influence[seats[1]].total,
+        "seconds": seconds,
+    }
+
+
+def report(names: list[str], matches: list[dict[str, Any]]) -> str:
+    points, count = sum(match["points"] for match in matches), len(matches)
+    low, high = wilson_interval(points, count)
+    lead = sum(match["lead"] for match in matches) / count
+    lines = [
+        f"{names[0]} against {names[1]}: {points:g} of {count}, {points / count:.1%}"
+        f" (95%: {low:.1%} to {high:.1%}), mean lead {lead:+.1f}"
+    ]
+    for index, name in enumerate(names):
+        moves = [seconds for match in matches for seconds in match["seconds"][index]]
+        mean = sum(moves) / len(moves)
+        lines.append(f"  {name}: {mean:.3f} s of CPU a move, {max(moves):.3f} s at most")
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("players", nargs=2)
+    parser.add_argument("--matches", type=int, default=100)
+    parser.add_argument("--log", type=Path, help="keeps each result, and resumes from them")
+    arguments = parser.parse_args()
+    log: Path | None = arguments.log
+    matches = list(map(json.loads, log.read_text().splitlines())) if log and log.exists() else []
+    for number in range(len(matches), arguments.matches):
+        matches.append(play_match(arguments.players, number))
+        if log:
+            with log.open("a") as file:
+                print(json.dumps(matches[-1]), file=file)
+    print(report(arguments.players, matches))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""The yardstick for the computer: plain UCT over single steps, with random playouts."""
+
+from collections.abc import Callable
+from math import log, sqrt
+from random import Random
+
+from app.bots.goals import seen_by
+from app.engine import CHANCE, State, apply, result
+from app.engine.chance import draw
+from app.engine.game import take
+from app.engine.seats import SEAT_INDEX
+from app.engine.table import Table
+
+Judge = Callable[[Table], float]
+"""Orange's share of the point, from a position that the tree has just reached."""
+
+EXPLORATION = sqrt(2)
+
+
+class Node:
+    __slots__ = ("children", "points", "visits")
+
+    def __init__(self) -> None:
+        self.children: dict[str, Node] = {}
+        self.visits, self.points = 0, 0.0
+
+
+def playout(table: Table, rng: Random) -> float:
+    random = rng.random
+    while (decision := table.decision).actor:
+        if decision.weights:
+            take(table, draw(decision, rng.randrange))
+        else:
+            take(table, decision.options[int(random() * len(decision.options))])
+    outcome = result(table.freeze())
+    assert outcome is not None
+    return {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]
+
+
+def _select(node: Node, actor: str, options: tuple[str, ...], rng: Random, bonus: float) -> str:
+    if len(node.children) < len(options):
+        return rng.choice([step for step in options if step not in node.children])
+    scale, sign = bonus * sqrt(log(node.visits)), 1 if actor == "orange" else -1
+    return max(
+        node.children.items(),
+        key=lambda item: sign * item[1].points / item[1].visits + scale / sqrt(item[1].visits),
+    )[0]
+
+
+def uct_step(
+    state: State,
+    iterations: int,
+    rng: Random,
+    judge: Judge | None = None,
+    exploration: float = EXPLORATION,
+) -> str:
+    """The most visited step. With a `judge` in place of playouts, the tree stops at chance."""
+    root = Node()
+    for _ in range(iterations):
+        table, path = Table(state), [root]
+        while (actor := table.decision.actor) and (path[-1].visits or len(path) == 1):
+            if actor != CHANCE:
+                step = _select(path[-1], actor, table.decision.options, rng, exploration)
+            elif judge:
+                break
+            else:
+                step = draw(table.decision, rng.randrange)
+            take(table, step)
+            path.append(path[-1].children.setdefault(step, Node()))
+        points = judge(table) if judge else playout(table, rng)
+        for node in path:
+            node.visits += 1
+            node.points += points
+    sign = 1 if state.decision.actor == "orange" else -1
+    return max(root.children.items(), key=lambda item: (item[1].visits, sign * item[1].points))[0]
+
+
+def whole_move(state: State, choose: Callable[[State], str]) -> tuple[str, ...]:
+    actor, move = state.decision.actor or "", []
+    state = seen_by(state, SEAT_INDEX[actor])
+    while state.decision.actor == actor:
+        move.append(choose(state))
+        state = apply(state, move[-1])
+    return tuple(move)
