@@ -1,0 +1,36 @@
+"""Getting the database ready for a server."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from filelock import FileLock, Timeout
+
+from app.errors import Fatal
+from app.settings import Settings
+from app.storage.connection import describe, parse_url, sqlite_file
+from app.storage.schema import migrate
+
+
+@contextmanager
+def database_to_serve(settings: Settings, workers: int) -> Iterator[str]:
+    """Migrate the database and yield its place in words.
+
+    SQLite carries no notices between processes, so one process at a time may serve a file.
+    """
+    url = parse_url(settings.database_url)
+    path = sqlite_file(url)
+    if path and workers > 1:
+        raise Fatal(
+            "SQLite serves from one process: use --workers 1, "
+            "or set HEMLOCH_DATABASE_URL to a postgresql:// database"
+        )
+    with ExitStack() as stack:
+        try:
+            if path:
+                stack.enter_context(FileLock(f"{path}.lock", timeout=3))
+        except Timeout:
+            raise Fatal(f"another server is using {path}; several need Postgres") from None
+        except OSError as error:
+            raise Fatal(f"cannot open the database {path}: {error.strerror}") from None
+        migrate(url)
+        yield describe(url)
