@@ -1,0 +1,122 @@
+"""The API's route table, and the OpenAPI document made from it.
+
+These are plain Starlette routes with msgspec bodies: FastAPI's own parsing would refuse a bad
+body before a bad token, against the contract's order, and costs more than the move itself.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import cache
+from http import HTTPStatus
+from inspect import getdoc
+from typing import Any, Final, NamedTuple
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from app.web.problems import Problem
+
+PREFIX: Final = "/api/v1"
+_ANY_ROUTE: Final = (401, 404, 503)
+_ANY_POST: Final = (403, 413)
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+class Operation(NamedTuple):
+    method: str
+    path: str
+    endpoint: Endpoint
+    answer: Any
+    status: int
+    body: Any
+    refusals: tuple[int, ...]
+    keyed: bool
+
+
+OPERATIONS: list[Operation] = []
+
+
+def operation(
+    method: str,
+    path: str,
+    answer: Any,
+    *,
+    status: int = 200,
+    body: Any = None,
+    refusals: tuple[int, ...] = (),
+    keyed: bool = False,
+) -> Callable[[Endpoint], Endpoint]:
+    """An `answer` of None is an event stream; `keyed` routes honour an Idempotency-Key."""
+
+    def register(endpoint: Endpoint) -> Endpoint:
+        OPERATIONS.append(
+            Operation(method, PREFIX + path, endpoint, answer, status, body, refusals, keyed)
+        )
+        return endpoint
+
+    return register
+
+
+def routes() -> list[Route]:
+    async def openapi(request: Request) -> Response:
+        return Response(_document(), media_type="application/json")
+
+    return [
+        *(Route(each.path, each.endpoint, methods=[each.method]) for each in OPERATIONS),
+        Route(f"{PREFIX}/openapi.json", openapi),
+        Route("/openapi.json", openapi),
+    ]
+
+
+@cache
+def _document() -> bytes:
+    types = [Problem, *(t for each in OPERATIONS for t in (each.answer, each.body) if t)]
+    schemas, components = msgspec.json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    schema = dict(zip(types, schemas, strict=True))
+    paths: dict[str, dict[str, Any]] = {}
+    for each in OPERATIONS:
+        paths.setdefault(each.path, {})[each.method.lower()] = _describe(each, schema)
+    return msgspec.json.encode(
+        {
+            "openapi": "3.1.0",
+            "info": {"title": "Hemloch", "version": "1"},
+            "paths": paths,
+            "security": [{}, {"token": []}],
+            "components": {
+                "schemas": components,
+                "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            },
+        }
+    )
+
+
+def _describe(each: Operation, schema: dict[Any, dict[str, Any]]) -> dict[str, Any]:
+    def content(media: str, kind: Any) -> dict[str, Any]:
+        return {"content": {media: {"schema": schema[kind]} if kind else {}}}
+
+    def response(status: int, media: str, kind: Any) -> tuple[str, dict[str, Any]]:
+        return str(status), {"description": HTTPStatus(status).phrase, **content(media, kind)}
+
+    refusals = {*_ANY_ROUTE, *each.refusals, *(_ANY_POST if each.method == "POST" else ())}
+    media = "application/json" if each.answer else "text/event-stream"
+    text = {"schema": {"type": "string"}}
+    parameters = [{"name": "id", "in": "path", "required": True, **text}] * ("{id}" in each.path)
+    parameters += [{"name": "Idempotency-Key", "in": "header", **text}] * each.keyed
+    described: dict[str, Any] = {
+        "operationId": each.endpoint.__name__,
+        "description": getdoc(each.endpoint),
+        "parameters": parameters,
+        "responses": dict(
+            [
+                response(each.status, media, each.answer),
+                *(response(s, "application/problem+json", Problem) for s in sorted(refusals)),
+            ]
+        ),
+    }
+    if each.body:
+        described["requestBody"] = {"required": True, **content("application/json", each.body)}
+    return described

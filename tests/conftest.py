@@ -1,0 +1,134 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from app.services.core import open_core  # noqa: E402
+from app.settings import Settings  # noqa: E402
+from tests.support.browser import DESKTOP, PATIENCE_MS, chromium  # noqa: E402
+from tests.support.postgres import Postgres  # noqa: E402
+from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
+
+DATABASES = ["sqlite", "postgres"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    report = yield
+    if report.skipped and os.environ.get("HEMLOCH_TEST_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    cluster = Postgres()
+    yield cluster
+    cluster.remove()
+
+
+@pytest.fixture(scope="session")
+def new_database(request, tmp_path_factory):
+    """`new_database(kind)` is the URL of an empty database."""
+
+    def make(kind="sqlite"):
+        if kind == "postgres":
+            return request.getfixturevalue("postgres").new_database()
+        return f"sqlite:///{tmp_path_factory.mktemp('database')}/hemloch.db"
+
+    return make
+
+
+@pytest.fixture(params=DATABASES)
+def database_url(request, new_database):
+    """An empty database: the test runs on each kind."""
+    return new_database(request.param)
+
+
+@pytest.fixture
+async def core(database_url):
+    """The service layer on an empty database of each kind, for tests marked `anyio`."""
+    async with open_core(Settings(database_url, ADMIN_TOKEN, rate_limits=False)) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def shared_servers(new_database):
+    started = {}
+
+    def get(kind):
+        if kind not in started:
+            started[kind] = Server(new_database(kind)).start()
+        return started[kind]
+
+    yield get
+    for running in started.values():
+        running.close()
+
+
+@pytest.fixture
+def server(shared_servers):
+    """A SQLite server that other tests use too."""
+    return shared_servers("sqlite")
+
+
+@pytest.fixture(params=DATABASES)
+def each_server(request, shared_servers):
+    """Like `server`, but the test runs on each kind of database."""
+    return shared_servers(request.param)
+
+
+@pytest.fixture
+def own_server(new_database):
+    """`own_server(database_url=None, *flags, **settings)` starts a server for this test alone."""
+    started = []
+
+    def start(database_url=None, *arguments, wait=True, **settings):
+        started.append(Server(database_url or new_database(), *arguments, **settings).launch())
+        return started[-1].ready() if wait else started[-1]
+
+    yield start
+    for running in started:
+        running.close()
+
+
+# Playwright's sync API keeps an event loop running, which would break `anyio` tests elsewhere.
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page(**context options)` is a page with its own cookies. Script errors, breaches of
+    the Content-Security-Policy and requests to other hosts fail the test."""
+    contexts, faults = [], []
+
+    def note_breach(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def note_stranger(request):
+        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+            faults.append(request.url)
+
+    def open_page(**options):
+        context = browser.new_context(**{"viewport": DESKTOP, **options})
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("console", note_breach)
+        context.on("request", note_stranger)
+        contexts.append(context)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

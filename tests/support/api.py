@@ -1,0 +1,73 @@
+"""Playing over the JSON API."""
+
+import json
+import random
+from contextlib import contextmanager
+
+from tests.support.server import ADMIN_TOKEN
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"} if token else {}
+
+
+class ApiMatch:
+    """Create a match, and seat blue unless `join` is false. `who` is a seat, `admin` or None."""
+
+    def __init__(self, server, mode="remote", join=True, seed=1, name="Orange", **options):
+        self.server, self.random = server, random.Random(seed)
+        answer = server.http.post("/api/v1/matches", json={"mode": mode, "name": name, **options})
+        assert answer.status_code == 201, answer.text
+        made = answer.json()
+        self.id, self.invite = made["id"], made["invite"]
+        self.path = f"/api/v1/matches/{self.id}"
+        self.tokens = {"orange": made["token"], "admin": ADMIN_TOKEN, None: None}
+        if mode == "hotseat":
+            self.tokens["blue"] = made["token"]
+        elif mode == "remote" and join:
+            self.tokens["blue"] = self.join().json()["token"]
+
+    def join(self, name="Blue", **headers):
+        body = {"name": name, "invite": self.invite}
+        return self.server.http.post(f"{self.path}/join", json=body, headers=headers)
+
+    def headers(self, who):
+        return bearer(self.tokens.get(who, who))
+
+    def get(self, route="", who=None):
+        return self.server.http.get(self.path + route, headers=self.headers(who))
+
+    def post(self, route, who, **body):
+        return self.server.http.post(self.path + route, json=body, headers=self.headers(who))
+
+    def view(self, who=None):
+        return self.get(who=who).raise_for_status().json()
+
+    def choose(self):
+        """A random whole move for the seat to act: (seat, seq, steps)."""
+        seat = self.view()["to_act"]
+        view, steps = self.view(seat), []
+        while not view.get("complete"):
+            steps.append(self.random.choice(view["options"]))
+            view = (
+                self.post("/preview", seat, seq=view["seq"], steps=steps).raise_for_status().json()
+            )
+        return seat, view["seq"], steps
+
+    def move(self):
+        seat, seq, steps = self.choose()
+        return self.post("/moves", seat, seq=seq, steps=steps).raise_for_status().json()
+
+    def play_out(self):
+        while (view := self.move())["status"] == "playing":
+            pass
+        return view
+
+    @contextmanager
+    def events(self, who=None, through=None):
+        """An iterator over the stream's views."""
+        client, path = (through or self.server).http, f"{self.path}/events"
+        with client.stream("GET", path, headers=self.headers(who)) as response:
+            assert response.status_code == 200
+            lines = response.iter_lines()
+            yield (json.loads(line[5:]) for line in lines if line.startswith("data:"))

@@ -1,0 +1,35 @@
+"""Chromium, driven by Playwright."""
+
+import os
+from contextlib import contextmanager
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.programs import need
+
+DESKTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 360, "height": 740}
+PATIENCE_MS = 30_000
+
+_QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+_WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+
+
+@contextmanager
+def chromium():
+    """Set HEMLOCH_TEST_CHROMIUM if the browser is not on PATH."""
+    names = ["chromium-browser", "google-chrome", "chromium"]
+    path = need(*filter(None, [os.environ.get("HEMLOCH_TEST_CHROMIUM"), *names]))
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        yield browser
+        browser.close()
+
+
+def assert_accessible(page):
+    """axe-core finds nothing at WCAG 2.2 AA."""
+    options = {"runOnly": {"type": "tag", "values": _WCAG}, "resultTypes": ["violations"]}
+    found = Axe().run(page, options=options)
+    assert found.violations_count == 0, found.generate_report()
