@@ -8,7 +8,9 @@ seats swapped. A draw counts half.
 import argparse
 import json
 import time
+from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from math import tanh
 from pathlib import Path
 from random import Random
@@ -18,7 +20,7 @@ from app.bots import LEVELS, choose_move
 from app.bots.evaluation import Evaluation
 from app.bots.selfplay import Player, play_out, wilson_interval
 from app.bots.turns import at_weeks_end, obvious_pick
-from app.engine import SEATS, Playthrough, State, result, setup_of
+from app.engine import SEATS, CardSet, Playthrough, Setup, State, result, setup_of
 from app.engine.game import take
 from app.engine.table import Table
 from app.formats.shipped import house_cards
@@ -46,7 +48,36 @@ def player(name: str, rng: Random) -> Player:
     return partial(whole_move, choose=lambda state: search(state, int(size), rng))
 
 
-def play_match(names: list[str], number: int) -> dict[str, Any]:
+def widest_setup(deal: int) -> Setup:
+    """The most choices that the format allows: full grids, Nights of 6, four effects a card."""
+    anywhere = {"where": "anywhere"}
+    effects = [
+        {"do": "mark", **anywhere},
+        {"do": "shift", "whose": "rival", **anywhere},
+        {"do": "play", "minion": "any", **anywhere},
+        {"do": "move", "whose": "own", "from": "anywhere", "to": "anywhere"},
+    ]
+    if deal % 2:
+        effects[0] = {"do": "shift", "whose": "own", **anywhere}
+    data = house_cards().to_data()
+    data["supply"] = dict.fromkeys(data["supply"], 50)
+    data["items"] = dict.fromkeys(data["items"], effects)
+    for district in data["districts"]:
+        district["nights"] = [6, 6]
+        district["front"] |= {"grid": ["#####"] * 5, "scheme": effects}
+    for spoil in data["spoils"]:
+        spoil["ability"] = [{"do": "take", "item": "any"}, *effects[:3]]
+    return setup_of(CardSet.from_data(data), agendas=True)
+
+
+SETUPS: dict[str, Callable[[int], Setup]] = {
+    "house": lambda deal: setup_of(house_cards()),
+    "random": lambda deal: import_module("tests.support.cardsets").random_setup(deal),
+    "widest": widest_setup,
+}
+
+
+def play_match(names: list[str], cards: str, number: int) -> dict[str, Any]:
     """The first player's points and lead, and each player's CPU time for each move."""
     seats = SEATS if number % 2 else SEATS[::-1]
     seconds: list[list[float]] = [[], []]
@@ -63,7 +94,7 @@ def play_match(names: list[str], number: int) -> dict[str, Any]:
         return move
 
     players = {seat: timed(index) for index, seat in enumerate(seats)}
-    play = play_out(Playthrough.of(setup_of(house_cards())), players, Random(number // 2))
+    play = play_out(Playthrough.of(SETUPS[cards](number // 2)), players, Random(number // 2))
     outcome = result(play.state)
     assert outcome is not None and outcome.influence is not None
     return {
@@ -92,12 +123,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("players", nargs=2)
     parser.add_argument("--matches", type=int, default=100)
+    parser.add_argument("--cards", choices=SETUPS, default="house")
     parser.add_argument("--log", type=Path, help="keeps each result, and resumes from them")
     arguments = parser.parse_args()
     log: Path | None = arguments.log
     matches = list(map(json.loads, log.read_text().splitlines())) if log and log.exists() else []
     for number in range(len(matches), arguments.matches):
-        matches.append(play_match(arguments.players, number))
+        matches.append(play_match(arguments.players, arguments.cards, number))
         if log:
             with log.open("a") as file:
                 print(json.dumps(matches[-1]), file=file)

@@ -1,7 +1,7 @@
 """The lead that orange can expect at the end of the match, in Influence."""
 
 from collections.abc import Mapping, Sequence
-from math import exp
+from math import tanh
 from typing import Final, TypeAlias
 
 from app.bots import features, goals
@@ -19,6 +19,7 @@ Weights: TypeAlias = Mapping[str, Sequence[float]]
 _OVERFLOW: Final = "overflow"
 _GOALS: Final = "goals"
 _TIE_BREAK: Final = 0.5
+_LAST_SEIZURES_SPREAD: Final = 0.4
 
 
 class Evaluation:
@@ -124,6 +125,6 @@ def describe(state: State) -> tuple[int, Features]:
 
 def chance_of(lead: float, state: State) -> float:
     """How often an expected lead becomes a win, from the state's stage of the match."""
-    turn = turn_of(Table(state))
-    stage = min(moment_of(state, turn).stage, len(SPREADS) - 1)
-    return 1 / (1 + exp(min(-lead / SPREADS[stage], 50)))
+    stage = moment_of(state, turn_of(Table(state))).stage
+    spread = (*SPREADS, _LAST_SEIZURES_SPREAD)[stage]
+    return (1 + tanh(lead / spread / 2)) / 2

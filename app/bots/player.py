@@ -29,9 +29,9 @@ class Level(Struct, frozen=True):
 
 
 LEVELS: Final = {
-    "easy": Level(steps=2_500, seconds=0.15, beam=1, blur=3),
-    "normal": Level(steps=2_500, seconds=0.15, beam=2, blur=0.3),
-    "hard": Level(steps=20_000, seconds=1.6, beam=2, looks_ahead=True),
+    "easy": Level(steps=3_000, seconds=0.18, beam=1, blur=1.8),
+    "normal": Level(steps=3_000, seconds=0.18, beam=2, blur=0.5),
+    "hard": Level(steps=20_000, seconds=1.7, beam=2, looks_ahead=True),
 }
 
 

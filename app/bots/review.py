@@ -16,7 +16,6 @@ from app.bots.search import Search
 from app.bots.turns import Budget, Turn, Turns
 from app.engine import CHANCE, Playthrough, State, result
 from app.engine.seats import SEAT_INDEX
-from app.engine.table import Table
 
 REVIEWER: Final = Level(steps=5_000, seconds=0.8, beam=2, looks_ahead=True)
 
@@ -60,7 +59,7 @@ def judge(state: State, start: int, steps: Sequence[str]) -> Verdict:
     values = Search(turns).values(known, moves)
     loss = round(max(SIGN[seat] * (values[-1] - values[0]), 0), 1)
     made, ideal = values[0], values[-1] if loss else values[0]
-    secret = Evaluation(state).value(Table(state)) - evaluation.value(Table(state))
+    secret = Evaluation(state).value(moves[0].table) - moves[0].value
     after = round(chance_of(made + secret, state), 4)
     if outcome := result(Playthrough(state).after(steps).state):
         after = {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]

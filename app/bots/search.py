@@ -10,6 +10,7 @@ from app.bots.moment import DAWN, SIGN, turn_of
 from app.bots.turns import Turn, Turns
 from app.engine import State
 from app.engine.seats import SEAT_INDEX
+from app.engine.setup import SPOILS_REVEALED
 from app.engine.table import Table
 
 # A second way to use the same Spoil is seldom as instructive as another Spoil's best.
@@ -54,6 +55,8 @@ class Search:
         found: list[Turn] = []
         for step in state.decision.options:
             found += self._turns.starting_with(state, step)
+            if len(found) >= SPOILS_REVEALED and self._turns.budget.spent:
+                break
         return _shortlist(found, _sign(Table(state)))
 
     def best(self, state: State, candidates: list[Turn]) -> Turn:
@@ -105,10 +108,10 @@ class Search:
             turn.untried = sorted(turn.table.decision.options, key=self._refutations.__getitem__)
         best = max([sign * reply.value for reply in turn.replies], default=-inf)
         while turn.untried and best < sign * enough:
-            if self._turns.budget.spent:
-                raise _OutOfBudget
             step = turn.untried.pop()
             found = self._turns.starting_with(turn.table.freeze(), step)
+            if self._turns.budget.spent:
+                raise _OutOfBudget
             turn.replies += found
             best = max(best, *[sign * reply.value for reply in found])
             if best >= sign * enough:

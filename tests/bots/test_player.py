@@ -1,0 +1,96 @@
+from itertools import count
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from app.bots import LEVELS, choose_move
+from app.bots.player import move_at
+from app.bots.selfplay import play_out
+from app.engine import SEATS, Playthrough, result, setup_of, start
+from app.formats.shipped import house_cards
+from tests.support.cardsets import random_match, random_setup
+from tests.support.positions import SECOND_WEEK, WEEK, after, end_of_night, markers
+from tests.support.selfplay import bot, never, positions_of, sensible_match, states_of
+
+HASTY_HARD = replace(LEVELS["hard"], steps=600)
+
+
+def is_whole_move(state, move):
+    play = Playthrough(state).after_own(move)
+    return bool(move) and play.to_act != state.decision.actor
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_it_plays_any_card_set_from_any_decision(seed):
+    states = states_of(random_match(random_setup(seed), seed))
+    asked = [state for state in states if state.decision.actor in SEATS]
+    for index, state in enumerate(asked[seed % 3 :: 3]):
+        level = (LEVELS["easy"], LEVELS["normal"], HASTY_HARD)[index % 3]
+        assert is_whole_move(state, move_at(state, level, Random(0), never))
+
+
+@pytest.mark.parametrize("level", [LEVELS["easy"], LEVELS["normal"], HASTY_HARD], ids=list(LEVELS))
+def test_the_rivals_agenda_does_not_change_the_move(level):
+    for state in positions_of(sensible_match(agendas=True))[-22:]:
+        seat = SEATS.index(state.decision.actor)
+        moves = set()
+        for other in set(state.setup.agenda) - {state.agendas[seat]}:
+            agendas = (state.agendas[0], other) if seat == 0 else (other, state.agendas[1])
+            moves.add(move_at(replace(state, agendas=agendas), level, Random(1), never))
+        assert len(moves) == 1
+
+
+def test_it_plays_for_its_own_agenda():
+    last_turn = next(
+        state
+        for state in reversed(positions_of(sensible_match(agendas=True)))
+        if state.pending[0].do == "special"
+    )
+    seat = SEATS.index(last_turn.decision.actor)
+    # Nothing is left to contest: one more card, or a Scepter's Marker beside another.
+    state = replace(
+        last_turn,
+        sides=tuple(("leader", *["masqued"] * 3) if at % 2 != seat else () for at in range(8)),
+        markers=tuple(0b10 if at == seat else 0 for at in range(8)),
+        cohorts=(("ghoul",) * 9,) * 2,
+        face_up=(("scepter", "scepter"), ()) if seat == 0 else ((), ("scepter", "scepter")),
+        supply=(5,) * 9,
+        decision=replace(last_turn.decision, options=("recruit ghoul", "use scepter")),
+    )
+
+    def first_step(agenda):
+        return bot("hard")(replace(state, agendas=(agenda, agenda)))[0]
+
+    assert first_step("courtier") == "recruit ghoul"
+    assert first_step("fence") == "use scepter"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_it_joins_its_markers(level):
+    state = end_of_night(WEEK + SECOND_WEEK, orange={"courtyards": "ghoul b3"})
+    move = bot(level)(state)
+    assert "b2" in markers(after(state, *move), "orange", "courtyards")
+
+
+def test_a_move_is_still_whole_when_the_clock_runs_out():
+    for state in positions_of(random_match(random_setup(3), 3)):
+        assert is_whole_move(state, choose_move(state, "hard", Random(0), count(step=10).__next__))
+
+
+def test_hard_stops_thinking_at_its_deadline():
+    ticks = count()
+    choose_move(positions_of(sensible_match())[0], "hard", Random(0), ticks.__next__)
+    assert next(ticks) == 3  # The start, one second later, and two.
+
+
+def test_chance_has_no_move():
+    with pytest.raises(ValueError, match="no seat is to act"):
+        choose_move(start(setup_of(house_cards())), "easy", Random(0))
+
+
+@pytest.mark.parametrize("seat", SEATS)
+def test_normal_beats_easy_from_either_seat(seat):
+    players = dict.fromkeys(SEATS, bot("easy")) | {seat: bot("normal")}
+    play = play_out(Playthrough.of(setup_of(house_cards())), players, Random(1))
+    assert result(play.state).winner == seat

@@ -1,0 +1,39 @@
+"""Seeded matches between computer players."""
+
+from functools import cache, partial
+from random import Random
+
+from app.bots import choose_move
+from app.bots.review import moves_of
+from app.bots.selfplay import play_out
+from app.engine import SEATS, Playthrough, apply, setup_of, start
+from app.formats.shipped import house_cards
+
+
+def never():
+    """A clock that stands still, so that a slow machine cannot cut a search short."""
+    return 0.0
+
+
+def bot(level, seed=0):
+    return partial(choose_move, level=level, rng=Random(seed), clock=never)
+
+
+@cache
+def sensible_match(seed=0, agendas=False):
+    setup = setup_of(house_cards(), agendas=agendas)
+    return play_out(Playthrough.of(setup), dict.fromkeys(SEATS, bot("easy", seed)), Random(seed))
+
+
+def states_of(play):
+    """The state before each step."""
+    states = [start(play.state.setup)]
+    for step in play.steps[:-1]:
+        states.append(apply(states[-1], step))
+    return states
+
+
+def positions_of(play):
+    """The state before each move of a seat."""
+    states = states_of(play)
+    return [states[first] for first, _ in moves_of(play)]
