@@ -1,0 +1,174 @@
+"""Everything on a match's page: the board, the move being made, and the latest news."""
+
+from typing import Final
+
+from msgspec import Struct
+
+from app.engine import CHANCE, Playthrough, Result
+from app.engine import result as final_result
+from app.services.table import prompt
+from app.services.table.board import BoardView, board_view
+from app.services.table.forecast import Note
+from app.services.table.narration import Line, narrate
+from app.services.table.picks import Choices, Pick, choices
+from app.services.table.prompt import Prompt
+from app.services.table.shortcuts import Shortcut, shortcuts
+from app.services.table.viewer import Viewer
+
+# The log always reaches back at least this many steps.
+_RECENT_STEPS: Final = 8
+
+
+class Draft(Struct, frozen=True):
+    """A half-made move: whole steps, and perhaps the first pick of the next."""
+
+    steps: tuple[str, ...] = ()
+    held: str = ""
+
+
+class TrayCard(Struct, frozen=True, gc=False):
+    """A pick beside the prompt, where there is room for its notes. Pass has no kind."""
+
+    kind: str
+    pick: Pick
+    held: bool
+
+
+class Move(Struct, frozen=True):
+    """The viewer's move so far. `undo` is how many steps Undo keeps, or None if it has no work."""
+
+    steps: tuple[str, ...]
+    complete: bool
+    undo: int | None
+    lines: tuple[Line, ...]
+    notes: tuple[Note, ...] = ()
+    tray: tuple[TrayCard, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = ()
+    zone: str = ""
+
+
+class TableView(Struct, frozen=True):
+    """`move` is None unless the viewer is to act. `news` came since their last move."""
+
+    viewer: Viewer
+    board: BoardView
+    prompt: Prompt
+    move: Move | None
+    earlier: tuple[Line, ...]
+    news: tuple[Line, ...]
+    result: Result | None
+
+
+def table_view(
+    play: Playthrough, viewer: Viewer, draft: Draft | None = None, result: Result | None = None
+) -> TableView:
+    """`play`, `result` and what the viewer sees are the stored match's, whatever the draft does.
+
+    Raises IllegalStep if the draft's steps are not the start of the viewer's move.
+    """
+    result = result or final_result(play.state)
+    since = _since(play, viewer)
+    lines = narrate(play, viewer, max(0, min(since - 1, len(play.steps) - _RECENT_STEPS)))
+    cut = _news_start(lines, since)
+    earlier, news = lines[:cut], lines[cut:]
+    if result or play.to_act != viewer.seat:
+        to_act = None if result else play.to_act
+        told = prompt.verdict(result, viewer) if result else prompt.waiting(play.state, viewer)
+        board = board_view(play, viewer, since, to_act=to_act)
+        return TableView(viewer, board, told, None, earlier, news, result)
+
+    draft = draft or Draft()
+    ahead = play.after_own(draft.steps)
+    drafted = narrate(ahead, viewer, len(play.steps))
+    if ahead.to_act == play.to_act:
+        offered = choices(ahead.state, draft.held, secrets=viewer.near in viewer.sees)
+        told = prompt.asking(ahead.state, viewer, offered.held)
+        move = _open_move(ahead, draft, offered, drafted)
+    else:
+        offered, told = Choices({}), prompt.confirming(viewer)
+        move = Move(draft.steps, True, len(draft.steps) - 1, drafted, _unbidden(ahead, drafted))
+    board = board_view(
+        ahead, viewer, len(play.steps) if draft.steps else since, offered, play.to_act
+    )
+    return TableView(viewer, board, told, move, earlier, news, None)
+
+
+def _since(play: Playthrough, viewer: Viewer) -> int:
+    """The index of the first step after the viewer's last, or else of the latest move."""
+    actors = play.actors
+    end = len(actors)
+    if viewer.seat and actors[-1:] != (viewer.seat,):
+        while end and actors[end - 1] != viewer.seat:
+            end -= 1
+        return end
+    while end and actors[end - 1] == CHANCE:
+        end -= 1
+    mover = actors[end - 1] if end else None
+    while end and actors[end - 1] == mover:
+        end -= 1
+    return end
+
+
+def _news_start(lines: tuple[Line, ...], since: int) -> int:
+    """A Seizure set off by the step before `since` is news too."""
+    for at, line in enumerate(lines):
+        if line.step >= since or (line.step == since - 1 and line.kind in ("seizure", "night")):
+            return at
+    return len(lines)
+
+
+def _unbidden(ahead: Playthrough, drafted: tuple[Line, ...]) -> tuple[Note, ...]:
+    """What the draft's last step set off by itself, short of a Seizure."""
+    notes = []
+    for line in drafted:
+        if line.step == len(ahead.steps) - 1:
+            if line.kind in ("seizure", "night"):
+                break
+            if line.kind == "automatic":
+                notes.append(Note("plain", line.text))
+    return tuple(notes)
+
+
+def _open_move(
+    ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...]
+) -> Move:
+    state = ahead.state
+    special = state.pending[0].do == "special"
+    tray, notes = [], list(_unbidden(ahead, drafted))
+    for place, pick in (offered.others or offered.lit).items():
+        if place[0] == "supply" and not special:
+            tray.append(TrayCard(place[1], pick, place == offered.holding))
+        elif offered.held:
+            continue
+        elif place[0] in ("item", "used"):
+            tray.append(TrayCard(place[2], pick, False))
+        elif place[0] == "pass":
+            tray.append(TrayCard("", pick, False))
+    in_tray = [card.pick for card in tray]
+    for place, pick in offered.lit.items():
+        # Spoils, Districts and the tray show their own notes; small cards and spaces cannot.
+        if place[0] not in ("spoil", "side") and pick not in in_tray:
+            notes += [note for note in pick.notes if note.tone not in ("plain", "good")]
+    count = len(draft.steps)
+    return Move(
+        steps=draft.steps,
+        complete=False,
+        undo=count if offered.others else count - 1 if count else None,
+        lines=drafted,
+        notes=tuple(dict.fromkeys(notes)),
+        tray=tuple(sorted(tray, key=lambda card: not card.kind)),
+        shortcuts=shortcuts(state),
+        zone=_zone(offered, special),
+    )
+
+
+def _zone(offered: Choices, special: bool) -> str:
+    """The part of the board where the picks lie, if they are not all beside the prompt."""
+    match next(iter(offered.lit), ("cohort",))[0]:
+        case "spoil":
+            return "spoils"
+        case "side" | "card" | "space":
+            return "city"
+        case "cohort":
+            return "near"
+    return "near" if special else ""
