@@ -3,7 +3,12 @@
 import sys
 from pathlib import Path
 
+from app.engine import CardSet
+from app.errors import Fatal
+from app.formats.cards import LARGEST_CARD_SET, CardSetError, read_card_set
+from app.formats.sheet import doubts
 from app.formats.text import Unreadable, printable
+from app.formats.words import counted
 
 
 def read_start(name: str, limit: int) -> bytes:
@@ -20,3 +25,16 @@ def read_start(name: str, limit: int) -> bytes:
 def complain(name: str, error: Exception) -> None:
     for line in str(error).split("\n"):
         print(f"{printable(name)}: {line}", file=sys.stderr)
+
+
+def read_cards(name: str) -> CardSet:
+    try:
+        cards = read_card_set(read_start(name, LARGEST_CARD_SET))
+    except Unreadable as error:
+        raise Fatal(f"{printable(name)}: {error}") from None
+    except CardSetError as error:
+        complain(name, error)
+        raise Fatal(f"the card set has {counted(len(error.mistakes), 'mistake')}") from None
+    for doubt in doubts(cards):
+        print(f"{printable(name)}: note: {doubt}", file=sys.stderr)
+    return cards
