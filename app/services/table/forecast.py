@@ -63,14 +63,15 @@ class Forecaster:
             state = max(after, key=lambda each: self._score(each, self.seat))
         return self._score(state, self.seat) - self._score(self.state, self.seat)
 
-    def strength_note(self, step: str, owner: int, district: str) -> Note:
+    def strength_note(self, step: str, district: str) -> Note:
         place = self.state.setup.district[district]
         after = _alone(self.state, step)
-        was, now = (strength(s.side(owner, place.row), place) for s in (self.state, after))
-        lead = self._leads(after)[place.row]
-        verdict = ("you trail", "a tie", "you lead")[lead + 1]
-        whose = "Strength" if owner == self.seat else "Rival"
-        return Note("good" if lead > 0 else "plain", f"{whose} {was} → {now}: {verdict}")
+        own = strength(after.side(self.seat, place.row), place)
+        rival = strength(after.side(1 - self.seat, place.row), place)
+        if own == rival:
+            return Note("plain", f"You would tie at {own}")
+        tone, verb = ("good", "lead") if own > rival else ("plain", "trail")
+        return Note(tone, f"You would {verb} {own} to {rival}")
 
     def notes(self, step: str) -> tuple[Note, ...]:
         events: list[Event] = []

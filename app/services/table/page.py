@@ -1,5 +1,6 @@
 """Everything on a match's page: the board, the move being made, and the latest news."""
 
+from collections.abc import Iterable
 from typing import Final
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from app.services.table import prompt
 from app.services.table.board import BoardView, board_view
 from app.services.table.forecast import Note
 from app.services.table.narration import Line, narrate
-from app.services.table.picks import Choices, Pick, choices
+from app.services.table.picks import Choices, Option, choices
 from app.services.table.prompt import Prompt
 from app.services.table.shortcuts import Shortcut, shortcuts
 from app.services.table.viewer import Viewer
@@ -25,13 +26,13 @@ class Draft(Struct, frozen=True):
     steps: tuple[str, ...] = ()
     held: str = ""
 
-
-class TrayCard(Struct, frozen=True, gc=False):
-    """A pick beside the prompt, where there is room for its notes. Pass has no kind."""
-
-    kind: str
-    pick: Pick
-    held: bool
+    @classmethod
+    def from_form(cls, steps: Iterable[str], hold: str = "", keep: str = "") -> "Draft":
+        """Each of `steps` is steps joined by commas. `keep` is Undo's: how many of them stay."""
+        chosen = tuple(step for joined in steps for step in joined.split(",") if step)
+        if keep.isascii() and keep.isdigit() and len(keep) < 5:
+            return cls(chosen[: int(keep)])
+        return cls(chosen, hold)
 
 
 class Move(Struct, frozen=True):
@@ -42,7 +43,8 @@ class Move(Struct, frozen=True):
     undo: int | None
     lines: tuple[Line, ...]
     notes: tuple[Note, ...] = ()
-    tray: tuple[TrayCard, ...] = ()
+    tray: tuple[Option, ...] = ()
+    menu: tuple[Option, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
     zone: str = ""
 
@@ -82,7 +84,7 @@ def table_view(
     drafted = narrate(ahead, viewer, len(play.steps))
     if ahead.to_act == play.to_act:
         offered = choices(ahead.state, draft.held, secrets=viewer.near in viewer.sees)
-        told = prompt.asking(ahead.state, viewer, offered.held)
+        told = prompt.asking(ahead.state, viewer, offered)
         move = _open_move(ahead, draft, offered, drafted)
     else:
         offered, told = Choices({}), prompt.confirming(viewer)
@@ -132,43 +134,29 @@ def _unbidden(ahead: Playthrough, drafted: tuple[Line, ...]) -> tuple[Note, ...]
 def _open_move(
     ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...]
 ) -> Move:
-    state = ahead.state
-    special = state.pending[0].do == "special"
-    tray, notes = [], list(_unbidden(ahead, drafted))
-    for place, pick in (offered.others or offered.lit).items():
-        if place[0] == "supply" and not special:
-            tray.append(TrayCard(place[1], pick, place == offered.holding))
-        elif offered.held:
-            continue
-        elif place[0] in ("item", "used"):
-            tray.append(TrayCard(place[2], pick, False))
-        elif place[0] == "pass":
-            tray.append(TrayCard("", pick, False))
-    in_tray = [card.pick for card in tray]
-    for place, pick in offered.lit.items():
-        # Spoils, Districts and the tray show their own notes; small cards and spaces cannot.
-        if place[0] not in ("spoil", "side") and pick not in in_tray:
-            notes += [note for note in pick.notes if note.tone not in ("plain", "good")]
+    notes = list(_unbidden(ahead, drafted))
+    if not offered.tray and not offered.menu:
+        # Spoils and Districts show their own notes; small cards and spaces have no room.
+        for place, pick in offered.lit.items():
+            if place[0] in ("card", "space"):
+                notes += [note for note in pick.notes if note.tone not in ("plain", "good")]
     count = len(draft.steps)
     return Move(
         steps=draft.steps,
         complete=False,
-        undo=count if offered.others else count - 1 if count else None,
+        undo=count if offered.narrowed else count - 1 if count else None,
         lines=drafted,
         notes=tuple(dict.fromkeys(notes)),
-        tray=tuple(sorted(tray, key=lambda card: not card.kind)),
-        shortcuts=shortcuts(state),
-        zone=_zone(offered, special),
+        tray=offered.tray,
+        menu=offered.menu,
+        shortcuts=shortcuts(ahead.state),
+        zone=_zone(offered),
     )
 
 
-def _zone(offered: Choices, special: bool) -> str:
-    """The part of the board where the picks lie, if they are not all beside the prompt."""
-    match next(iter(offered.lit), ("cohort",))[0]:
-        case "spoil":
-            return "spoils"
-        case "side" | "card" | "space":
-            return "city"
-        case "cohort":
-            return "near"
-    return "near" if special else ""
+def _zone(offered: Choices) -> str:
+    """The part of the board where the picks lie, unless they are all in the tray."""
+    first = next(iter(offered.lit), ("",))[0]
+    if first == "spoil" or (offered.menu and not offered.narrowed):
+        return "spoils"
+    return "city" if first in ("side", "card", "space") else ""

@@ -1,7 +1,10 @@
 """A decision's options as things to point at, at most two picks to a step.
 
 A first pick is *held*. It is written as the step without its last word, such as "play ghoul".
+Among the Special Actions "recruit" and "deploy" can be held too.
 """
+
+from typing import Final
 
 from msgspec import Struct
 
@@ -14,9 +17,14 @@ from app.services.table.forecast import Forecaster, Note, stand_in
 from app.services.table.phrases import a, signed
 from app.services.table.places import Place, route
 
+_VERBS: Final = {
+    "recruit": "Add a Minion from the supply to your Cohort.",
+    "deploy": "Send a card from your Cohort to a District. No Scheme triggers.",
+}
+
 
 class Pick(Struct, frozen=True, gc=False):
-    """A button. It sends `value` as the form's `field`: `steps`, or `hold` for a first pick."""
+    """A button. It sends `value` as the form's `field`: `steps`, `hold` or `show`."""
 
     field: str
     value: str
@@ -27,38 +35,88 @@ class Pick(Struct, frozen=True, gc=False):
     @property
     def spoken(self) -> str:
         notes = [f"{note.text}: {note.detail}" if note.detail else note.text for note in self.notes]
-        return ". ".join([self.label, *notes])
+        return ". ".join([self.label, *(note.rstrip(".") for note in notes)])
+
+
+class Option(Struct, frozen=True, gc=False):
+    """A pick drawn as a card of its own. `kind` is a Minion, an Item or a Special Action."""
+
+    kind: str
+    title: str
+    pick: Pick
+    held: bool
 
 
 class Choices(Struct, frozen=True):
-    """`lit` is what can be picked now; `holding` is where the `held` pick lies.
+    """`lit` is what can be picked on the board; `holding` is where the `held` pick lies.
 
-    `others` are the first picks that could be held in its place.
+    `tray` repeats the picks among small cards, with room for their notes, and `menu` is the
+    Special Actions. `narrowed` says that the player holds a pick, and could let go of it.
     """
 
     lit: dict[Place, Pick]
     held: str = ""
     holding: Place = ()
-    others: dict[Place, Pick] = {}
+    tray: tuple[Option, ...] = ()
+    menu: tuple[Option, ...] = ()
+    narrowed: bool = False
 
 
 def choices(state: State, held: str, secrets: bool) -> Choices:
     """Without `secrets` no `deploy` is offered, since those name the Cohort's cards."""
-    seat = SEATS[state.pending[0].seat]
+    seat, forecaster = SEATS[state.pending[0].seat], Forecaster(state, secrets)
     starts: dict[Place, list[str]] = {}
     for option in state.decision.options:
         if secrets or not option.startswith("deploy "):
             starts.setdefault(route(option, seat)[0], []).append(option)
-    forecaster = Forecaster(state, secrets)
     firsts = {
         place: _whole(forecaster, steps[0]) if len(steps) == 1 else _first(forecaster, steps[0])
         for place, steps in starts.items()
     }
+    menu: tuple[Option, ...] = ()
+    if state.pending[0].do == "special":
+        menu = _menu(state, firsts, held)
+        if not any(option.held for option in menu):
+            return Choices(firsts, menu=menu)
+        verb = held.split(" ")[0]
+        firsts = {place: pick for place, pick in firsts.items() if pick.value.startswith(verb)}
     for place, pick in firsts.items():
         if pick.field == "hold" and (pick.value == held or len(firsts) == 1):
             lit = {route(step, seat)[1]: _whole(forecaster, step) for step in starts[place]}
-            return Choices(lit, pick.value, place, firsts if len(firsts) > 1 else {})
-    return Choices(firsts)
+            narrowed = bool(menu) or len(firsts) > 1
+            return Choices(lit, pick.value, place, _tray(firsts, place), menu, narrowed)
+    return Choices(firsts, tray=_tray(firsts, ()), menu=menu, narrowed=bool(menu))
+
+
+def _tray(firsts: dict[Place, Pick], holding: Place) -> tuple[Option, ...]:
+    return tuple(
+        Option(
+            place[-1],
+            pick.label.removeprefix("Play a ") if place[-1] == LEADER else kind_name(place[-1]),
+            pick,
+            place == holding,
+        )
+        for place, pick in firsts.items()
+        if place[0] in ("supply", "cohort", "used") and len(firsts) > 1
+    )
+
+
+def _menu(state: State, firsts: dict[Place, Pick], held: str) -> tuple[Option, ...]:
+    menu = []
+    for verb, text in _VERBS.items():
+        title, notes = verb.capitalize(), (Note("plain", text),)
+        if some := next((pick for pick in firsts.values() if pick.value.startswith(verb)), None):
+            pick = Pick("hold", verb, f"{title}: {some.badge} Influence", some.badge, notes)
+            menu.append(Option(verb, title, pick, held.split(" ")[0] == verb))
+        elif any(option.startswith(verb) for option in state.decision.options):
+            pick = Pick("show", "1", "Deploy: show your Cohort", signed(-1), notes)
+            menu.append(Option(verb, title, pick, False))
+    menu += [
+        Option(place[-1], f"Use {kind_name(place[-1])}", pick, False)
+        for place, pick in firsts.items()
+        if place[0] == "item"
+    ]
+    return (*menu, Option("pass", "Pass", firsts["pass",], False))
 
 
 def _first(forecaster: Forecaster, step: str) -> Pick:
@@ -89,8 +147,8 @@ def _whole(forecaster: Forecaster, step: str) -> Pick:
         told = (*notes, *forecaster.notes(step))
         return Pick("steps", step, f"{label}: {gain} Influence", gain, told)
 
-    def fighting(label: str, owner: int, district: str) -> Pick:
-        notes = (forecaster.strength_note(step, owner, district), *forecaster.notes(step))
+    def fighting(label: str, district: str) -> Pick:
+        notes = (forecaster.strength_note(step, district), *forecaster.notes(step))
         return Pick("steps", step, label, "", notes)
 
     match step.split(" "):
@@ -99,18 +157,18 @@ def _whole(forecaster: Forecaster, step: str) -> Pick:
                 "steps", step, f"Use {setup.spoil[spoil].name}", "", forecaster.idle_notes(step)
             )
         case ["play", kind, district]:
-            return fighting(f"Play {a(kind)} in {place(district)}", seat, district)
+            return fighting(f"Play {a(kind)} in {place(district)}", district)
         case ["deploy", kind, district]:
-            strength = forecaster.strength_note(step, seat, district)
+            strength = forecaster.strength_note(step, district)
             return scoring(f"Deploy {a(kind)} to {place(district)}", strength)
         case ["move", owner, kind, origin, target]:
             label = f"Move {_card(forecaster, owner, kind, origin)} to {place(target)}"
-            return fighting(label, SEAT_INDEX[owner], target)
+            return fighting(label, target)
         case ["discard", owner, kind, district]:
             label = f"Discard {_card(forecaster, owner, kind, district)}"
-            return fighting(label, SEAT_INDEX[owner], district)
+            return fighting(label, district)
         case ["withdraw", kind, district]:
-            strength = forecaster.strength_note(step, seat, district)
+            strength = forecaster.strength_note(step, district)
             return scoring(f"Withdraw {_card(forecaster, SEATS[seat], kind, district)}", strength)
         case ["recruit", kind]:
             return scoring(f"Recruit {a(kind)}")
@@ -129,7 +187,7 @@ def _whole(forecaster: Forecaster, step: str) -> Pick:
             return Pick(
                 "steps", step, f"{label}: rival {gain} Influence", gain, forecaster.notes(step)
             )
-    return Pick("steps", step, "Pass: 0 Influence", "0")
+    return Pick("steps", step, "Pass: 0 Influence", "0", (Note("plain", "Do nothing."),))
 
 
 def _use(forecaster: Forecaster, step: str, item: str) -> Pick:
@@ -139,12 +197,12 @@ def _use(forecaster: Forecaster, step: str, item: str) -> Pick:
         notes.append(Note("good", f"{signed(cost)} to use it, then up to {signed(best - cost)}"))
     if gift := forecaster.gain(step, 1 - forecaster.seat):
         notes.append(Note("warning", f"Rival gets most Items: {signed(gift)}"))
-    label = f"Use {a(item)}: {signed(best)} Influence"
+    label = f"Use {kind_name(item)}: {signed(best)} Influence"
     return Pick("steps", step, label, signed(best), (*notes, *forecaster.notes(step)))
 
 
 def _item_text(forecaster: Forecaster, item: str) -> Note:
-    return Note("plain", effects_text(forecaster.state.setup.cards.items.of(item)).rstrip("."))
+    return Note("plain", effects_text(forecaster.state.setup.cards.items.of(item)))
 
 
 def _card(forecaster: Forecaster, owner: str, kind: str, district: str) -> str:

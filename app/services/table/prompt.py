@@ -9,6 +9,7 @@ from app.engine import Result, State
 from app.engine.seats import rival_of
 from app.formats.words import counted, effect_text, effects_text, kind_name
 from app.services.table.phrases import source_name
+from app.services.table.picks import Choices
 from app.services.table.viewer import Viewer
 
 _DOING: Final = {
@@ -25,7 +26,7 @@ _ASKS: Final = {
     "take": "Choose an Item to take.",
     "ready": "Choose a used Item to turn face up.",
     "recruit": "Choose a Minion to recruit.",
-    "deploy": "Choose a card of your Cohort to deploy.",
+    "deploy": "Choose a card to deploy.",
     "withdraw": "Choose your Minion to withdraw.",
     "move": "Choose {whose} Minion to move.",
     "discard": "Choose {whose} card to discard.",
@@ -45,20 +46,20 @@ class Prompt(Struct, frozen=True, gc=False):
     to_come: str = ""
 
 
-def asking(state: State, viewer: Viewer, held: str) -> Prompt:
+def asking(state: State, viewer: Viewer, offered: Choices) -> Prompt:
     """For the seat to act, in the middle of its move."""
     task, seat = state.pending[0], viewer.near
-    if held:
-        text = _destination(held)
-    elif task.do == "cull":
+    do = next((option.kind for option in offered.menu if option.held), task.do)
+    if offered.held:
+        text = _destination(offered.held)
+    elif do == "cull":
         text = f"Keep two in {state.setup.districts[task.row].name}."
-    elif task.do == "deploy" and seat not in viewer.sees:
+    elif not offered.lit:
         text = "Show your Cohort to deploy from it."
     else:
-        text = _ASKS[task.do].format(whose="a rival" if task.effect.whose == "rival" else "your")
+        text = _ASKS[do].format(whose="a rival" if task.effect.whose == "rival" else "your")
     source = source_name(state.setup, state.source) if state.source else ""
-    detail = "" if held and task.do == "special" else _detail(state)
-    return Prompt(seat, _turn(viewer), text, source, detail, _to_come(state))
+    return Prompt(seat, _turn(viewer), text, source, _detail(state), _to_come(state))
 
 
 def confirming(viewer: Viewer) -> Prompt:
@@ -100,7 +101,7 @@ def _detail(state: State) -> str:
         case "spoil":
             return "It brings a Minion to a District, and then its ability follows."
         case "special":
-            return "Recruit from the supply, deploy from your Cohort, use an Item, or pass."
+            return "One Special Action each ends the Night."
         case "bribe":
             return ""
         case "cull":
