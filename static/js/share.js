@@ -1,0 +1,25 @@
+// The copy and share buttons beside a link.
+(() => {
+  const box = document.querySelector("[data-share]");
+  if (!box) return;
+  const [copy, send, copied] = ["copy", "send", "copied"].map((id) => document.getElementById(id));
+
+  async function toClipboard() {
+    try {
+      await navigator.clipboard.writeText(box.value);
+      return true;
+    } catch {
+      box.select(); // a plain-HTTP address has no Clipboard API
+      return document.execCommand("copy");
+    }
+  }
+
+  box.addEventListener("click", () => box.select());
+  copy.addEventListener("click", async () => {
+    copied.textContent = (await toClipboard()) ? "Copied" : "The link is selected: copy it now";
+  });
+  // Closing the share sheet rejects the promise, and is no fault.
+  send.addEventListener("click", () => navigator.share({ url: box.value }).catch(() => {}));
+  copy.hidden = false;
+  send.hidden = !navigator.share;
+})();
