@@ -2,13 +2,12 @@
 
 from typing import Final
 
-import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection
 
 from app.engine import Result
 from app.services.core import Core
-from app.services.match import BOTH, OPEN, Caller, unknown_token
+from app.services.match import BOTH, OPEN, Caller, result_of, unknown_token
 from app.storage import lobby
 from app.storage.rows import MatchRow
 
@@ -29,10 +28,7 @@ class Listed(Struct, frozen=True):
 
     @property
     def result(self) -> Result | None:
-        try:
-            return msgspec.json.decode(self.row.result or "", type=Result)
-        except msgspec.DecodeError:
-            return None
+        return result_of(self.row)
 
 
 class Lobby(Struct, frozen=True):

@@ -85,7 +85,7 @@ class Match(Struct, frozen=True, eq=False):
 
     @property
     def result(self) -> Result | None:
-        return msgspec.json.decode(self.row.result, type=Result) if self.row.result else None
+        return result_of(self.row)
 
     @property
     def resigned(self) -> str | None:
@@ -97,7 +97,10 @@ class Match(Struct, frozen=True, eq=False):
     def closed_because(self) -> str | None:
         if self.status != "closed":
             return None
-        return msgspec.json.decode(self.entries[-1].payload, type=Close).reason
+        try:
+            return msgspec.json.decode(self.entries[-1].payload, type=Close).reason
+        except (IndexError, msgspec.DecodeError):
+            return "The reason is lost."
 
     def playthrough(self) -> Playthrough:
         """`play`, refusing a companion or a damaged match."""
@@ -142,6 +145,14 @@ class Match(Struct, frozen=True, eq=False):
         if self.status not in OPEN:
             return SEATS
         return (you,) if you else ()
+
+
+def result_of(row: MatchRow) -> Result | None:
+    """None also if the stored result is unreadable, since a damaged match must still list."""
+    try:
+        return msgspec.json.decode(row.result, type=Result) if row.result else None
+    except msgspec.DecodeError:
+        return None
 
 
 def unknown_token() -> Refusal:

@@ -126,6 +126,19 @@ reviews = Table(
     _time(),
 )
 
+faults = Table("faults", metadata, _match_id(), _text("reason"), _time())
+
+verifications = Table(
+    "verifications",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("checked", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("done", Boolean, nullable=False),
+    _time("started_at"),
+    _time(),
+)
+
 card_sets = Table(
     "card_sets",
     metadata,

@@ -1,8 +1,9 @@
 """Rendering templates."""
 
 import hashlib
+from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -20,6 +21,12 @@ def static(path: str) -> str:
     """A static file's address, which changes with its contents and so may be cached for good."""
     fingerprint = hashlib.sha256((STATIC / path).read_bytes()).hexdigest()[:8]
     return f"/static/{path}?v={fingerprint}"
+
+
+@lru_cache(maxsize=4096)
+def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, for pieces of the board that seldom change between renders."""
+    return macro(*arguments)
 
 
 def clock(at: int) -> str:
@@ -42,7 +49,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.globals.update(static=static, words=words, form_key=keys.new_secret)
+templates.globals.update(static=static, words=words, cached=cached, form_key=keys.new_secret)
 templates.filters.update(clock=clock, ago=ago)
 
 

@@ -59,6 +59,16 @@ def upgrade() -> None:
     op.create_index("ix_matches_public", "matches", ["public", "status", "created_at"])
     op.create_index("ix_matches_status", "matches", ["status", "created_at", "id"])
     op.create_table(
+        "verifications",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("checked", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=False),
+        sa.Column("done", sa.Boolean(), nullable=False),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_verifications"),
+    )
+    op.create_table(
         "chat",
         sa.Column("match_id", sa.Text(), nullable=False),
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
@@ -98,6 +108,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("match_id", "seq", name="pk_entries"),
     )
     op.create_index("ix_entries_at", "entries", ["at"])
+    op.create_table(
+        "faults",
+        sa.Column("match_id", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["match_id"], ["matches.id"], name="fk_faults_match_id", ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("match_id", name="pk_faults"),
+    )
     op.create_table(
         "idempotency",
         sa.Column("digest", sa.Text(), nullable=False),

@@ -10,10 +10,11 @@ from starlette.responses import Response
 
 from app.engine import CardSet
 from app.formats.cards import CardSetError, card_set_from
-from app.formats.shipped import HOUSE, house_cards
-from app.services import lobby, moves, seating, views
+from app.formats.shipped import HOUSE
+from app.services import cardsets, lobby, moves, seating, views
+from app.services.admin.audit import note_secrets_seen
 from app.services.core import Core
-from app.services.match import Caller, Match
+from app.services.match import ADMIN, Caller, Match
 from app.services.refusal import Refusal
 from app.services.views import PreviewView, View
 from app.web.api.bodies import CreateBody, Created, JoinBody, Joined, MoveBody, body_of
@@ -116,10 +117,8 @@ async def create(request: Request) -> Response:
 
 
 async def _cards(core: Core, cards: str | dict[str, Any] | None) -> CardSet:
-    if cards is None or cards == HOUSE:
-        return house_cards()
-    if isinstance(cards, str):
-        raise Refusal(422, "bad-cards", "There is no card set with that id.")
+    if not isinstance(cards, dict):
+        return await cardsets.find(core, HOUSE if cards is None else cards)
     try:
         return card_set_from(cards)
     except CardSetError as error:
@@ -155,7 +154,11 @@ async def cancel(request: Request, core: Core, match_id: str, caller: Caller) ->
 @about_a_match
 async def record(request: Request, core: Core, match_id: str, caller: Caller) -> Response:
     """The record, once the match is over; the admin's token has it at any time."""
-    return _json(views.record(await core.fetch(match_id), caller))
+    match = await core.fetch(match_id)
+    data = views.record(match, caller)
+    if caller is ADMIN:
+        await note_secrets_seen(core, match, client_of(request), "the record, through the API")
+    return _json(data)
 
 
 @operation("GET", "/matches/{id}/cards", CardSet, refusals=(409,))
