@@ -9,7 +9,7 @@ from typing import Final
 from app.bots import LEVELS
 from app.bots.balance import Tally, Trial, try_out
 from app.commands import Subcommands
-from app.commands.cards import _read as read_cards
+from app.commands._files import read_cards
 from app.engine import setup_of
 from app.errors import Fatal
 from app.formats.balance import balance_data, balance_report

@@ -1,0 +1,49 @@
+"""The computer's services without processes: jobs run in the test, when it says so."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from app.formats.shipped import house_cards
+from app.services import seating
+from app.services.thinking import ThinkingFailed
+
+
+class Desk:
+    """Stands in for Workers. Each job waits for `answer` or `fail`."""
+
+    def __init__(self):
+        self.jobs = asyncio.Queue()
+
+    @asynccontextmanager
+    async def one(self, patience):
+        yield self
+
+    async def run(self, job, *arguments):
+        answer = asyncio.get_running_loop().create_future()
+        self.jobs.put_nowait((answer, job, arguments))
+        return await answer
+
+    async def asked(self):
+        """Wait until there is a job."""
+        self.jobs.put_nowait(await self.jobs.get())
+
+    async def answer(self):
+        answer, job, arguments = await self.jobs.get()
+        answer.set_result(found := job(*arguments))
+        return found
+
+    async def fail(self):
+        answer, _, _ = await self.jobs.get()
+        answer.set_exception(ThinkingFailed())
+
+
+async def new_match(core, mode, **options):
+    """The match and its host."""
+    wish = seating.NewMatch(mode, "Orange", house_cards(), **{"level": "easy", **options})
+    return await seating.create(core, wish, "a client")
+
+
+async def until(check):
+    async with asyncio.timeout(60):
+        while not check():
+            await asyncio.sleep(0.005)
