@@ -1,0 +1,5 @@
+// A form that comes back from the browser's history has a used key, which would lead to the
+// match that it made before.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) document.getElementById("start").elements.key.value = Math.random().toString(36);
+});
