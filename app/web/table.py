@@ -14,6 +14,7 @@ from app.services.refusal import Refusal, Unavailable
 from app.services.table import Draft, narrate
 from app.services.table.screen import Screen, screen, viewer_of
 from app.web import around
+from app.web.coach import hint_for
 from app.web.context import browser_of, core_of, set_cookie
 from app.web.pages import fragment, is_htmx, page, redirect
 from app.web.problems import RETRY_SECONDS, unavailable
@@ -65,7 +66,14 @@ async def table(request: Request, match_id: str) -> Response:
         return _answer(request, match, screen(match, held))
     if form.seq != match.seq:
         return _answer(request, match, screen(match, held, message=_STALE), 409)
-    shown = screen(match, held, form.draft, form.show)
+    draft, message = form.draft, ""
+    if "hint" in request.query_params:
+        try:
+            hint = await hint_for(request, match, match.seq)
+            draft, message = Draft(hint.steps), f"Hint: {hint.sentence}"
+        except Refusal as refusal:
+            return _refused(request, match, form, refusal)
+    shown = screen(match, held, draft, form.show, message)
     return _answer(request, match, shown, 422 if shown.refused else 200)
 
 
@@ -138,8 +146,8 @@ def _board(match: Match, held: str | None) -> str:
 def _answer(request: Request, match: Match, shown: Screen, status: int = 200) -> Response:
     if is_htmx(request):
         return HTMLResponse(fragment("table/live.html", screen=shown), status)
-    still, beside = "still" in request.query_params, around.panel(request, match)
-    return page(request, "table/match.html", status, screen=shown, around=beside, still=still)
+    beside = around.panel(request, match)
+    return page(request, "table/match.html", status, screen=shown, around=beside)
 
 
 def _refused(request: Request, match: Match, form: _Form, refusal: Refusal) -> Response:

@@ -91,11 +91,13 @@
     if (busy) return;
     busy = true;
     document.body.classList.add("sending");
+    event.submitter?.setAttribute("aria-busy", "true");
     try {
       await send(event.target, event.submitter);
     } finally {
       busy = false;
       document.body.classList.remove("sending");
+      event.submitter?.removeAttribute("aria-busy");
     }
   });
 

@@ -83,9 +83,10 @@ def table_view(
     ahead = play.after_own(draft.steps)
     drafted = narrate(ahead, viewer, len(play.steps))
     if ahead.to_act == play.to_act:
-        offered = choices(ahead.state, draft.held, secrets=viewer.near in viewer.sees)
+        secrets = viewer.near in viewer.sees
+        offered = choices(ahead.state, draft.held, secrets)
         told = prompt.asking(ahead.state, viewer, offered)
-        move = _open_move(ahead, draft, offered, drafted)
+        move = _open_move(ahead, draft, offered, drafted, secrets)
     else:
         offered, told = Choices({}), prompt.confirming(viewer)
         move = Move(draft.steps, True, len(draft.steps) - 1, drafted, _unbidden(ahead, drafted))
@@ -132,7 +133,7 @@ def _unbidden(ahead: Playthrough, drafted: tuple[Line, ...]) -> tuple[Note, ...]
 
 
 def _open_move(
-    ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...]
+    ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...], secrets: bool
 ) -> Move:
     notes = list(_unbidden(ahead, drafted))
     if not offered.tray and not offered.menu:
@@ -149,7 +150,7 @@ def _open_move(
         notes=tuple(dict.fromkeys(notes)),
         tray=offered.tray,
         menu=offered.menu,
-        shortcuts=shortcuts(ahead.state),
+        shortcuts=shortcuts(ahead.state, secrets),
         zone=_zone(offered),
     )
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from app.engine import IllegalStep
+from app.services.hints import offers_hints
 from app.services.match import BOTH, Match
 from app.services.moves import STEPS_IN_A_MOVE
 from app.services.table.page import Draft, TableView, table_view
@@ -19,6 +20,7 @@ class Screen(Struct, frozen=True):
     held: str | None
     turn: str
     curtain: str
+    hints: bool
     view: TableView
     message: str
     refused: bool
@@ -52,4 +54,7 @@ def screen(
     playing = match.status == "playing"
     turn = "yours" if view.move else "theirs" if playing and held else "none"
     curtain = ("open" if show else "drawn") if playing and held == BOTH else ""
-    return Screen(match.id, match.seq, match.status, held, turn, curtain, view, message, refused)
+    hints = turn == "yours" and offers_hints(match)
+    return Screen(
+        match.id, match.seq, match.status, held, turn, curtain, hints, view, message, refused
+    )

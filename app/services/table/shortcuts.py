@@ -6,12 +6,15 @@ from itertools import combinations
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from app.engine import State, apply
 from app.engine.grid import BIT, largest_group, marker_influence, names, neighbours
+from app.engine.influence import influence
 from app.engine.seizure import strength
 from app.engine.setup import KEPT_AFTER_A_WEEK
 from app.engine.state import Cards
+from app.engine.table import put
 from app.formats.words import counted, kind_name
 from app.services.table.phrases import signed
 
@@ -27,9 +30,10 @@ class Shortcut(Struct, frozen=True, gc=False):
     kinds: Cards = ()
 
 
-def shortcuts(state: State) -> tuple[Shortcut, ...]:
+def shortcuts(state: State, secrets: bool) -> tuple[Shortcut, ...]:
+    """With `secrets`, the Influence quoted counts the Agenda."""
     if _is_seizing(state, state.pending[0].seat):
-        return (_best_spaces(state),)
+        return (_best_spaces(state, secrets),)
     if state.pending[0].do == "cull":
         return _keeps(state)
     return ()
@@ -47,27 +51,28 @@ def _asks(state: State, seat: int, do: str) -> bool:
     return not state.over and state.pending[0].do == do and state.pending[0].seat == seat
 
 
-def _best_spaces(start: State) -> Shortcut:
+def _best_spaces(start: State, secrets: bool) -> Shortcut:
     """Every Marker that the seat places before someone else acts."""
     seat = start.pending[0].seat
     owed, state = Counter[int](), start
     while _is_seizing(state, seat):
-        row, before = state.here, state
+        row, earlier = state.here, state
         state = apply(state, state.decision.options[0])
-        owed[row] += (state.markers[2 * row + seat] ^ before.markers[2 * row + seat]).bit_count()
-    wanted, gain = set[str](), 0
+        owed[row] += (state.markers[2 * row + seat] ^ earlier.markers[2 * row + seat]).bit_count()
+    wanted, markers = set[str](), start.markers
     for row, count in owed.items():
         district, own = start.setup.districts[row], start.markers[2 * row + seat]
         empty = district.spaces & ~own & ~start.markers[2 * row + 1 - seat]
         best = _best_additions(own, empty, count)
         wanted.update(f"mark {district.id} {space}" for space in names(best))
-        gain += marker_influence(own | best) - marker_influence(own)
+        markers = put(markers, 2 * row + seat, own | best)
     steps, state = [], start
     while _is_seizing(state, seat):
         options = state.decision.options
         steps.append(next((option for option in options if option in wanted), options[0]))
         state = apply(state, steps[-1])
-    detail = f"{counted(owed.total(), 'Marker')}, {signed(gain)} Influence"
+    before, after = (influence(s, seat, secrets) for s in (start, replace(start, markers=markers)))
+    detail = f"{counted(owed.total(), 'Marker')}, {signed(after.total - before.total)} Influence"
     return Shortcut("Best spaces", detail, tuple(steps))
 
 
