@@ -4,8 +4,8 @@
   const UNREACHABLE = "The server could not be reached. Your move is kept here: try again in a moment.";
   const find = (selector) => document.querySelector(selector);
   const table = () => find("#table");
-  const words = (selector) =>
-    [...table().querySelectorAll(selector)].map((each) => each.textContent).join(" ");
+  const words = (...selectors) =>
+    selectors.flatMap((each) => [...table().querySelectorAll(each)]).map((each) => each.textContent).join(" ");
   let swaps = Promise.resolve();
 
   function parse(html) {
@@ -37,7 +37,7 @@
 
   function push(html) {
     const next = parse(html);
-    if (next) return show(next, isNews, () => say(words("#log li:not(.old), #prompt")));
+    if (next) return show(next, isNews, () => say(words("#log li:not(.old)", "#prompt")));
   }
 
   function moveOn(confirmed) {
@@ -45,8 +45,8 @@
     const first = next || (!confirmed && find(".board .pick"));
     (first || find("#prompt")).focus({ preventScroll: true });
     if (first && first.closest(".board")) reveal(first.closest(".city, .vault") || first, first);
-    const news = confirmed ? "#log :is(.night, .seizure, .automatic):not(.old), " : "";
-    say(words(`${news}.dock .notice, .words p`));
+    if (confirmed) say(words(".dock .notice", "#log :is(.night, .seizure, .automatic):not(.old)", "#prompt"));
+    else say(words(".dock .notice", ".dock .notes", "#prompt", ".detail"));
   }
 
   // On a phone the next targets may be off the screen, or under the dock.

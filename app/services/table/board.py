@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from app.engine import CardSet, Influence, Playthrough, rival_of
 from app.engine.cards import Agenda, Spoil
-from app.engine.setup import District
+from app.engine.events import Seized
+from app.engine.setup import NIGHTS_IN_A_WEEK, District
 from app.engine.state import Cards
 from app.engine.view import Board, DistrictView, GoalView, HouseView, board
 from app.services.table.forecast import Note, spoil_notes
@@ -88,8 +89,11 @@ class Offer(Struct, frozen=True, gc=False):
 
 
 class Night(Struct, frozen=True, gc=False):
+    """One of the Week's Night cards. `outcome` is empty until its Seizure."""
+
     district: District
     markers: int
+    outcome: str
     current: bool
 
 
@@ -118,15 +122,11 @@ def board_view(
     marks = _Marks(changed(play.events[since:] if since is not None else ()), choices)
     source = seen.asking.source if seen.asking else None
     in_use = source.id if source and source.kind == "spoil" else None
-    seizing = source.id if source and source.kind in ("seizure", "leader") else None
     near, far = viewer.near, rival_of(viewer.near)
     return BoardView(
         cards=setup.cards,
         week=seen.week,
-        nights=tuple(
-            Night(setup.district[night.district], night.markers, night.district == seizing)
-            for night in seen.nights
-        ),
+        nights=_nights(play, seen, viewer),
         far=_house(play, seen, far, viewer, marks, to_act),
         near=_house(play, seen, near, viewer, marks, to_act),
         quarters=tuple(
@@ -172,6 +172,34 @@ class _Marks:
 @lru_cache(maxsize=4096)
 def _counts(cards: Cards) -> tuple[tuple[str, int], ...]:
     return tuple(Counter(cards).items())
+
+
+def _nights(play: Playthrough, seen: Board, viewer: Viewer) -> tuple[Night, ...]:
+    outcomes = []
+    if len(seen.nights) == NIGHTS_IN_A_WEEK and not seen.revealed:
+        seizures = [event for events in play.events for event in events if type(event) is Seized]
+        outcomes = [
+            _outcome(each, viewer) for each in seizures[(seen.week - 1) * NIGHTS_IN_A_WEEK :]
+        ]
+    placing = seen.asking is not None and seen.asking.do == "mark"
+    return tuple(
+        Night(
+            play.state.setup.district[card.district],
+            card.markers,
+            outcomes[at] if at < len(outcomes) else "",
+            placing and at == len(outcomes) - 1,
+        )
+        for at, card in enumerate(seen.nights)
+    )
+
+
+def _outcome(seized: Seized, viewer: Viewer) -> str:
+    high, low = sorted(seized.strengths, reverse=True)
+    return (
+        f"Tied at {high}"
+        if high == low
+        else f"{viewer.subject(seized.winners[0])}, {high} to {low}"
+    )
 
 
 def _culling(seen: Board) -> bool:

@@ -15,16 +15,11 @@ from app.engine.seizure import strength
 from app.engine.state import STOCK
 from app.engine.table import put, without
 from app.formats.words import effects_text, kind_name
-from app.services.table.phrases import WHY_SUPPORT, lack, signed
+from app.services.table.phrases import WHY_SUPPORT, lack
 
 _GAINFUL: Final = ("mark", "shift", "take", "ready", "recruit", "withdraw", "deploy")
-_COMPELLED: Final = {
-    "deploy": "deploy",
-    "withdraw": "withdraw a Minion",
-    "move": "move a Minion",
-    "discard": "discard",
-    "shift": "shift a Marker",
-}
+_COMPELLED: Final = ("deploy", "withdraw", "move", "discard", "shift")
+_LOST_CARD: Final = "costs you 1 Influence"
 
 
 class Note(Struct, frozen=True, gc=False):
@@ -81,7 +76,7 @@ class Forecaster:
         if deployed and not self.secrets:
             # What follows would tell which card the hidden Cohort holds.
             told = self._told(events[: events.index(deployed)])
-            return (*told, Note("warning", "You must deploy: −1 Influence"))
+            return (*told, _compelled("deploy", _LOST_CARD))
         return tuple(dict.fromkeys((*self._told(events), *self._harm(step, forced, after))))
 
     def idle_notes(self, step: str) -> tuple[Note, ...]:
@@ -130,13 +125,13 @@ class Forecaster:
         if after.over or after.pending[0].do not in _COMPELLED:
             return
         if after.pending[0].do == "deploy":
-            yield _compelled("deploy", "−1 Influence")
+            yield _compelled("deploy", _LOST_CARD)
             return
         options = after.decision.options
         costs = list(takewhile(bool, (self._cost(after, _alone(after, o)) for o in options)))
         if len(costs) == len(options):
             yield _compelled(
-                options[0], costs[0] if len(set(costs)) == 1 else "every way costs you"
+                options[0], costs[0] if len(set(costs)) == 1 else "costs you, whatever you choose"
             )
 
     def _cost(self, before: State, after: State) -> str:
@@ -145,11 +140,13 @@ class Forecaster:
             for seat in (self.seat, 1 - self.seat)
         )
         if own < rival:
-            return f"{signed(own)} Influence" if own < 0 else f"rival {signed(rival)} Influence"
+            return (
+                f"costs you {-own} Influence" if own < 0 else f"gives the rival {rival} Influence"
+            )
         leads = zip(before.setup.districts, self._leads(before), self._leads(after), strict=True)
         for district, was, now in leads:
             if now < was:
-                return f"you lose {'the lead' if was > 0 else 'the tie'} in {district.name}"
+                return f"costs you {'the lead' if was > 0 else 'the tie'} in {district.name}"
         return ""
 
     def _score(self, state: State, seat: int) -> int:
@@ -204,4 +201,4 @@ def _skipped(event: Skipped) -> Note:
 
 
 def _compelled(step: str, cost: str) -> Note:
-    return Note("warning", f"You must {_COMPELLED[step.split(' ')[0]]}: {cost}")
+    return Note("warning", f"A forced {step.split(' ')[0]} {cost}")

@@ -95,7 +95,7 @@ def _taken(setup: Setup, viewer: Viewer, run: list[Taken]) -> tuple[str, str, st
     if first.actor not in SEATS:
         return "automatic", *_drawn(setup, viewer, steps)
     text = f"{viewer.subject(first.actor)} {_deed(setup, viewer, first.actor, steps)}"
-    if first.forced and len(run) == 1:
+    if first.forced and len(run) == 1 and steps[0][0] not in ("take", "recruit"):
         text += " (the only choice)"
     if first.source is None:
         return "turn", first.actor, f"{text}."

@@ -62,6 +62,9 @@ class Choices(Struct, frozen=True):
     narrowed: bool = False
 
 
+_SHOW: Final = Pick("show", "1", "Show my Cohort")
+
+
 def choices(state: State, held: str, secrets: bool) -> Choices:
     """Without `secrets` no `deploy` is offered, since those name the Cohort's cards."""
     seat, forecaster = SEATS[state.pending[0].seat], Forecaster(state, secrets)
@@ -73,6 +76,8 @@ def choices(state: State, held: str, secrets: bool) -> Choices:
         place: _whole(forecaster, steps[0]) if len(steps) == 1 else _first(forecaster, steps[0])
         for place, steps in starts.items()
     }
+    if not firsts:
+        return Choices({}, tray=(Option("", _SHOW.label, _SHOW, False),))
     menu: tuple[Option, ...] = ()
     if state.pending[0].do == "special":
         menu = _menu(state, firsts, held)

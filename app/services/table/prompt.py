@@ -35,6 +35,12 @@ _ASKS: Final = {
 }
 
 
+_AIM: Final = (
+    "It sends a Minion to a District. At the Week’s end the stronger side there wins the "
+    "Markers at stake."
+)
+
+
 class Prompt(Struct, frozen=True, gc=False):
     """`lead` says whose turn it is; `source` is the card that asks, and `detail` its words."""
 
@@ -98,6 +104,8 @@ def _destination(held: str) -> str:
 def _detail(state: State) -> str:
     task = state.pending[0]
     match task.do:
+        case "spoil" if len(state.nights) == 1:
+            return _AIM
         case "spoil":
             return "It brings a Minion to a District, and then its ability follows."
         case "special":

@@ -1,0 +1,137 @@
+"""Playing at the table in a browser, and starting a match from a chosen position."""
+
+import asyncio
+import random
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+from app.engine import SEATS, Playthrough, setup_of
+from app.formats.shipped import house_cards
+from app.services import keys, seating
+from app.services.core import open_core
+from app.services.match import BOTH
+from app.settings import Settings
+from app.web.context import PLAYER_COOKIE
+from tests.support.cardsets import random_match
+from tests.support.server import ADMIN_TOKEN
+
+NAMES = {"orange": "Orange", "blue": "Blue"}
+
+
+@cache
+def house_match(seed=0, backs=()):
+    """A whole random match of the house set, with Agendas."""
+    return random_match(setup_of(house_cards(), backs, agendas=True), seed)
+
+
+def moments(match):
+    """Each decision of a seat, as (the match when that move began, the move's steps so far)."""
+    play = began = Playthrough.of(match.state.setup)
+    for step in match.steps:
+        if play.actors[-1:] != (play.to_act,):
+            began = play
+        if play.to_act in SEATS:
+            yield began, play.steps[len(began.steps) :]
+        play = play.after([step])
+
+
+def first_moment(do, backs=(), night=1):
+    """The first of `moments` in the house matches that asks for `do`, on that Night or later."""
+    for seed in range(50):
+        for began, steps in moments(house_match(seed, backs)):
+            state = began.after(steps).state
+            if state.pending[0].do == do and len(state.nights) >= night:
+                return began, steps
+    raise AssertionError(f"no match asks for {do}")
+
+
+def last_move(match):
+    """The match before its last move, and that move."""
+    began, _ = list(moments(match))[-1]
+    return began, match.steps[len(began.steps) :]
+
+
+class Seated:
+    """A match written to the server's database at `play`, with a player cookie for each seat."""
+
+    def __init__(self, server, play, mode="remote", names=NAMES):
+        self.server, self.to_act = server, play.to_act
+        self.secrets = {seat: keys.new_secret() for seat in (SEATS if mode == "remote" else [BOTH])}
+        # Playwright keeps an event loop running in this thread.
+        with ThreadPoolExecutor(1) as thread:
+            match = thread.submit(asyncio.run, self._write(play, mode, names)).result()
+        self.id, self.seq, self.path = match.id, match.seq, f"/m/{match.id}"
+
+    async def _write(self, play, mode, names):
+        setup = play.state.setup
+        draft = seating.draft_of(
+            seating.NewMatch(
+                mode, names["orange"], setup.cards, setup.backs, setup.agendas,
+                rival=names["blue"], steps=play.steps,
+            )
+        )  # fmt: skip
+        if mode == "remote":
+            seating.begin(draft, names["blue"], "random", play.steps)
+        for seat, secret in self.secrets.items():
+            draft.grant(keys.digest(secret), seat, "browser")
+        async with open_core(Settings(self.server.database_url, ADMIN_TOKEN), True) as core:
+            return await core.commit(draft)
+
+    def _secret(self, seat):
+        return self.secrets.get(seat or "", self.secrets.get(BOTH) if seat else None)
+
+    def request(self, method, route, seat, live=False, **sent):
+        """As that seat's browser, or with None a spectator's. `live` asks as the script does."""
+        headers = {"Cookie": f"{PLAYER_COOKIE}={self._secret(seat)}"} if seat else {}
+        headers |= {"HX-Request": "true"} if live else {}
+        return self.server.http.request(method, self.path + route, headers=headers, **sent)
+
+    def pick(self, seat, live=False, **fields):
+        return self.request("GET", "", seat, live, params={"seq": self.seq, **fields})
+
+    def confirm(self, seat, steps, live=False, **fields):
+        data = {"seq": self.seq, "steps": ",".join(steps), **fields}
+        return self.request("POST", "/move", seat, live, data=data)
+
+    def open(self, page, seat, steps=(), **fields):
+        if seat:
+            cookie = {"name": PLAYER_COOKIE, "value": self._secret(seat), "url": self.server.url}
+            page.context.add_cookies([cookie])
+        asked = {"seq": self.seq, "steps": ",".join(steps), **fields} if steps or fields else {}
+        page.goto(str(self.server.http.build_request("GET", self.path, params=asked).url))
+        return page
+
+
+class Player:
+    """Makes random moves on a match's page, through the buttons that a person would use."""
+
+    def __init__(self, page, seed=0):
+        self.page, self.random = page, random.Random(seed)
+
+    @property
+    def seq(self):
+        return int(self.page.get_attribute("#table", "data-seq"))
+
+    @property
+    def turn(self):
+        return self.page.get_attribute("#table", "data-turn")
+
+    def press(self, button):
+        """Click, and wait for the answer to be shown."""
+        button.click()
+        self.page.wait_for_selector("body:not(.sending)", state="attached")
+
+    def catch_up(self, seq):
+        self.page.wait_for_selector(f'#table[data-seq="{seq}"]', state="attached")
+
+    def pick(self):
+        picks = self.page.locator("#move .pick:not(.held, .held > *)")
+        self.press(picks.nth(self.random.randrange(picks.count())))
+
+    def draft(self):
+        while self.page.is_disabled("#confirm"):
+            self.pick()
+
+    def move(self):
+        self.draft()
+        self.press(self.page.locator("#confirm"))
