@@ -8,13 +8,13 @@ The payloads, by the entry's kind:
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, Final, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from app.companions.sheet import Result, Roll, Roller, Sheet
+from app.companions.sheet import Action, Result, Roll, Roller, Sheet
 from app.companions.values import Refusal, Ruling
 
 RULES_VERSION: Final = 1
@@ -24,10 +24,6 @@ UNDO: Final = "undo"
 
 S = TypeVar("S")
 Payload: TypeAlias = dict[str, Any]
-
-
-class Act(Protocol[S]):
-    def apply(self, state: S, sheet: Sheet) -> S: ...
 
 
 class Rulebook(Struct, Generic[S], frozen=True):
@@ -45,9 +41,6 @@ class Rulebook(Struct, Generic[S], frozen=True):
 
 class BadLog(Exception):
     """A stored entry that these rules cannot replay."""
-
-    def __init__(self, seq: int, reason: str) -> None:
-        super().__init__(f"entry {seq}: {reason}")
 
 
 class _Start(Struct, forbid_unknown_fields=True):
@@ -70,7 +63,7 @@ class Line(Struct, frozen=True):
     seq: int
     kind: str
     result: Result
-    action: object = None
+    action: Action | None = None
     undone: bool = False
 
 
@@ -86,7 +79,21 @@ class Ledger(Struct, Generic[S], frozen=True):
     def undoable(self) -> Line | None:
         return self._line(self.earlier[-1][0]) if self.earlier else None
 
-    def act(self, action: Act[S], typed: Mapping[str, Roll], roller: Roller | None) -> Payload:
+    def clashes(self, seq: int, action: Action) -> list[Line]:
+        """What came after `seq` and should make whoever chose `action` back then look again."""
+        return [
+            line
+            for line in self.lines
+            if line.seq > seq
+            and not line.undone
+            and (
+                action.overwrites
+                or line.action is None
+                or (type(line.action) is type(action) and line.action.subject == action.subject)
+            )
+        ]
+
+    def act(self, action: Action, typed: Mapping[str, Roll], roller: Roller | None) -> Payload:
         """The payload that records `action` with every die that it uses, or a Refusal."""
         sheet = Sheet(typed, roller)
         action.apply(self.state, sheet)
@@ -108,15 +115,15 @@ class Ledger(Struct, Generic[S], frozen=True):
             if kind == UNDO:
                 return self._undone(seq, msgspec.convert(payload, _Undo).seq)
         except (Refusal, msgspec.ValidationError) as error:
-            raise BadLog(seq, str(error)) from error
-        raise BadLog(seq, f"no entry of the kind “{kind}” can stand here")
+            raise BadLog(str(error)) from error
+        raise BadLog(f"no entry of the kind “{kind}” can stand here")
 
     def _acted(self, seq: int, entry: _Acted) -> "Ledger[S]":
-        action: Act[S] = msgspec.convert(entry.action, self.book.actions)
+        action: Action = msgspec.convert(entry.action, self.book.actions)
         sheet = Sheet(entry.dice)
         state = action.apply(self.state, sheet)
         if spare := entry.dice.keys() - sheet.used.keys():
-            raise BadLog(seq, f"the roll “{min(spare)}” is not used")
+            raise BadLog(f"the roll “{min(spare)}” is not used")
         line = Line(seq, ACTION, sheet.result(), action)
         return Ledger(self.book, state, (*self.lines, line), (*self.earlier, (seq, self.state)))
 
@@ -141,10 +148,10 @@ def opened(book: Rulebook[S], seq: int, payload: Payload) -> Ledger[S]:
     try:
         start = msgspec.convert(payload, _Start)
         if start.rules != RULES_VERSION:
-            raise BadLog(seq, f"rules version {start.rules} is unknown to this release")
+            raise BadLog(f"rules version {start.rules} is unknown to this release")
         state = book.begin(msgspec.convert(start.setup, book.setup), sheet)
     except msgspec.ValidationError as error:
-        raise BadLog(seq, str(error)) from error
+        raise BadLog(str(error)) from error
     return Ledger(book, state, (Line(seq, START, sheet.result()),))
 
 

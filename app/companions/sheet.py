@@ -1,14 +1,16 @@
 """The working of one action: the dice that it uses and the result that it reports."""
 
 from collections.abc import Callable, Mapping
-from typing import Literal, TypeAlias
+from typing import Any, ClassVar, Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from app.companions.values import Refusal, listed
+from app.companions.values import Name, Refusal, listed
 
 Roller: TypeAlias = Callable[[int], int]
 """Given a die's number of sides, the face that came up."""
+
+_SUBJECTS: Final = ("avatar", "hero", "elder", "minion", "well", "gate", "chore")
 
 
 class Roll(Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,6 +28,28 @@ class Result(Struct, frozen=True):
 
 class Action(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
     """Something done at the table. Its tag and its fields are a stored format."""
+
+    # Whether it sets values outright, and so would wipe out a change made in the meantime.
+    overwrites: ClassVar[bool] = False
+
+    @property
+    def subject(self) -> object:
+        """Whom or what it is done to. Two alike on one subject may be one deed entered twice."""
+        return next((getattr(self, name) for name in _SUBJECTS if hasattr(self, name)), None)
+
+    def apply(self, state: Any, sheet: "Sheet") -> Any:
+        """The state after it, with the working put on `sheet`; or a Refusal."""
+        raise NotImplementedError
+
+
+class Addition(Action, frozen=True):
+    """Brings someone new to the table."""
+
+    name: Name
+
+    @property
+    def subject(self) -> object:
+        return self.name
 
 
 class Sheet:

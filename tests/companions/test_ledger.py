@@ -52,17 +52,17 @@ def test_undo_is_a_further_entry_and_goes_back_one_action_at_a_time():
 
 
 @pytest.mark.parametrize(
-    ("kind", "payload"),
+    ("kind", "payload", "reason"),
     [
-        ("move", {}),
-        ("undo", {"seq": 1}),
-        ("action", {"action": {"do": "dance"}, "dice": {}}),
-        ("action", {"action": {"do": "roll-minion-chart"}, "dice": {}}),
-        ("action", {"action": {"do": "keep-mystery"}, "dice": {"chart": {"faces": [1]}}}),
+        ("move", {}, "kind"),
+        ("undo", {"seq": 1}, "latest"),
+        ("action", {"action": {"do": "dance"}, "dice": {}}, "dance"),
+        ("action", {"action": {"do": "roll-minion-chart"}, "dice": {}}, "needs a roll"),
+        ("action", {"action": {"do": "keep-mystery"}, "dice": {"chart": {"faces": [1]}}}, "not used"),
     ],
 )
-def test_an_entry_that_cannot_replay_is_named(kind, payload):
-    with pytest.raises(BadLog, match="entry 9"):
+def test_an_entry_that_cannot_replay_says_why(kind, payload, reason):
+    with pytest.raises(BadLog, match=reason):
         Witch().ledger.then(9, kind, payload)
 
 

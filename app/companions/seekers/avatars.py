@@ -5,15 +5,13 @@ from typing import Final
 from msgspec.structs import replace
 
 from app.companions.seekers.state import Avatar, State
-from app.companions.sheet import Action, Sheet
+from app.companions.sheet import Action, Addition, Sheet
 from app.companions.values import Count, Name, Refusal, added, counted, without
 
 MOST_COLOURED_POTIONS: Final = 2
 
 
-class AddAvatar(Action, frozen=True, tag="add-avatar"):
-    name: Name
-
+class AddAvatar(Addition, frozen=True, tag="add-avatar"):
     def apply(self, state: State, sheet: Sheet) -> State:
         sheet.headline = f"{self.name} joins the table."
         return replace(state, avatars=added(state.avatars, Avatar(self.name), "avatar"))
@@ -32,6 +30,8 @@ class RemoveAvatar(Action, frozen=True, tag="remove-avatar"):
 
 
 class CarryPotions(Action, frozen=True, tag="carry-potions"):
+    overwrites = True
+
     avatar: Name
     count: Count
 

@@ -1,6 +1,6 @@
 """Quests: accepting, attempting, turning in and dropping them."""
 
-from typing import Final
+from typing import Final, Literal
 
 from msgspec.structs import replace
 
@@ -36,6 +36,11 @@ def open_quest_of(avatar: Avatar) -> Quest:
         reason = f"{avatar.name}’s quest is fulfilled. What remains is to turn it in."
         raise Refusal("Tracking Quest Progress", reason)
     return quest
+
+
+def check_means(quest: Quest, means: Literal["search", "kill"]) -> None:
+    if (quest.kind == "gatherer") != (means == "search"):
+        raise Refusal(_rule(quest.kind), f"A {means} will not do: {quest.goal}.")
 
 
 def _rule(kind: QuestKind) -> str:
@@ -109,8 +114,7 @@ class Search(Action, frozen=True, tag="search"):
     def apply(self, state: State, sheet: Sheet) -> State:
         avatar = state.avatar(self.avatar)
         quest = open_quest_of(avatar)
-        if quest.kind != "gatherer":
-            raise Refusal(_rule(quest.kind), f"Searching will not do: {quest.goal}.")
+        check_means(quest, "search")
         _check_terrain(quest, self.terrain)
         quest = _attempt(sheet, avatar, quest, self.luck, self.soulshards, power=1)
         if not quest.fulfilled:
@@ -132,8 +136,7 @@ class Harvest(Action, frozen=True, tag="harvest"):
     def apply(self, state: State, sheet: Sheet) -> State:
         avatar = state.avatar(self.avatar)
         quest = open_quest_of(avatar)
-        if quest.kind == "gatherer":
-            raise Refusal(_rule(quest.kind), f"A kill will not do: {quest.goal}.")
+        check_means(quest, "kill")
         if not same(self.creature, quest.creature):
             reason = f"The creature’s type must be {quest.creature}, not {self.creature}."
             raise Refusal(_rule(quest.kind), reason)

@@ -23,6 +23,13 @@ def owed(state: State, kind: ChoreKind, subject: str | None = None) -> Chore | N
     return next((c for c in state.chores if c.kind == kind and subject in (None, c.subject)), None)
 
 
+def numbered(state: State, number: str) -> Chore:
+    for chore in state.chores:
+        if str(chore.number) == number:
+            return chore
+    raise Refusal("This table", "That is no longer on the checklist.")
+
+
 def done(state: State, *chores: Chore | None) -> State:
     return replace(state, chores=tuple(c for c in state.chores if c not in chores))
 
@@ -33,8 +40,6 @@ class Tick(Action, frozen=True, tag="tick"):
     chore: int
 
     def apply(self, state: State, sheet: Sheet) -> State:
-        for chore in state.chores:
-            if chore.number == self.chore:
-                sheet.headline = f"Ticked off: {chore.text}"
-                return done(state, chore)
-        raise Refusal("This table", "That is no longer on the checklist.")
+        chore = numbered(state, str(self.chore))
+        sheet.headline = f"Ticked off: {chore.text}"
+        return done(state, chore)

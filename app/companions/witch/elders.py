@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from app.companions.sheet import Action, Sheet
+from app.companions.sheet import Action, Addition, Sheet
 from app.companions.values import Label, Name, Positive, Refusal, Small, added, counted, listed
 from app.companions.witch.chores import owe
 from app.companions.witch.minions import summon
@@ -44,8 +44,7 @@ def _settle(state: State, sheet: Sheet, name: str) -> State:
     return state
 
 
-class AddElder(Action, frozen=True, tag="add-elder"):
-    name: Name
+class AddElder(Addition, frozen=True, tag="add-elder"):
     honor: Small
     spirit: Positive
 
@@ -57,6 +56,8 @@ class AddElder(Action, frozen=True, tag="add-elder"):
 
 
 class EditElder(Action, frozen=True, tag="edit-elder"):
+    overwrites = True
+
     elder: Name
     honor: Small
     spirit: Positive

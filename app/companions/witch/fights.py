@@ -28,6 +28,11 @@ def skill(hero: Hero, minion: Minion | None) -> tuple[int, str]:
     return hero.combat, "Combat"
 
 
+def routs(state: State, minion: Minion) -> bool:
+    """Whether it may drive off a Hero who does no Hits."""
+    return state.advanced and minion.kind == "ghost-soldiers"
+
+
 class Round(Action, frozen=True, kw_only=True):
     """`extra_dice` come from the base game's cards; `with_solomon` is sharing his Space."""
 
@@ -87,7 +92,7 @@ class FightMinion(Round, frozen=True, kw_only=True, tag="fight-minion"):
             sheet.tell(f"Remove {minion.name}. {hero.name} gains {profile.victory} Investigation.")
             return dismiss(state, minion)
         sheet.headline += f" {minion.name}: {wounds} of {profile.wounds} Wounds."
-        if state.advanced and minion.kind == "ghost-soldiers" and not struck:
+        if routs(state, minion) and not struck:
             if sheet.die("rout", "No Hits on the Ghost Soldiers") <= HIGHEST_ROUT:
                 sheet.tell(f"On a 1 or 2 the horde drives {hero.name} off: Escape now if possible.")
             else:

@@ -4,7 +4,7 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from app.companions.sheet import Action, Sheet
+from app.companions.sheet import Action, Addition, Sheet
 from app.companions.values import Count, Label, Name, Refusal, Small, added, counted, without
 from app.companions.witch.chores import done
 from app.companions.witch.state import Hero, State
@@ -46,8 +46,7 @@ def leave_showdown(state: State, sheet: Sheet, hero: Hero) -> State:
     return replace(state, showdown=None)
 
 
-class AddHero(Action, frozen=True, tag="add-hero"):
-    name: Name
+class AddHero(Addition, frozen=True, tag="add-hero"):
     spirit: Small
     cunning: Small
     combat: Small
@@ -64,6 +63,8 @@ class AddHero(Action, frozen=True, tag="add-hero"):
 
 
 class EditHero(Action, frozen=True, tag="edit-hero"):
+    overwrites = True
+
     hero: Name
     spirit: Small
     cunning: Small

@@ -23,6 +23,7 @@ from app.companions.witch.state import Chore, Minion, MinionKind, State
 
 class Profile(Struct, frozen=True):
     title: str
+    keywords: str
     fight_dice: int
     wounds: int
     against_spirit: bool
@@ -30,9 +31,15 @@ class Profile(Struct, frozen=True):
 
 
 PROFILES: Final[dict[MinionKind, Profile]] = {
-    "ghost-soldiers": Profile("Ghost Soldiers", fight_dice=3, wounds=3, against_spirit=True),
-    "living-trees": Profile("Living Trees", fight_dice=3, wounds=4, against_spirit=False),
-    "shadow-spectre": Profile("Shadow Spectre", fight_dice=5, wounds=2, against_spirit=True),
+    "ghost-soldiers": Profile(
+        "Ghost Soldiers", "Ghost, Horde", fight_dice=3, wounds=3, against_spirit=True
+    ),
+    "living-trees": Profile(
+        "Living Trees", "Magik, Plant", fight_dice=3, wounds=4, against_spirit=False
+    ),
+    "shadow-spectre": Profile(
+        "Shadow Spectre", "Ghost", fight_dice=5, wounds=2, against_spirit=True
+    ),
 }
 SOLDIERS: Final = PROFILES["ghost-soldiers"].title
 TREES: Final = PROFILES["living-trees"].title
@@ -117,6 +124,8 @@ class ResolveWrath(Action, frozen=True, tag="resolve-wrath"):
 
 
 class EditMinion(Action, frozen=True, tag="edit-minion"):
+    overwrites = True
+
     minion: Name
     location: Label = ""
     wounds: Small = 0

@@ -8,11 +8,15 @@ from app.companions.witch.chores import owe
 from app.companions.witch.state import State
 
 
+def check_ready(state: State) -> None:
+    if state.chores:
+        reason = f"The checklist comes first. {state.chores[0].text}"
+        raise Refusal("Mystery Phase", reason)
+
+
 class StartMysteryPhase(Action, frozen=True, tag="start-mystery-phase"):
     def apply(self, state: State, sheet: Sheet) -> State:
-        if state.chores:
-            reason = f"Finish the checklist, or tick it off, first: {state.chores[0].text}"
-            raise Refusal("Mystery Phase", reason)
+        check_ready(state)
         heroes = tuple(replace(hero, played_lair=False) for hero in state.heroes)
         state = replace(state, phase=state.phase + 1, heroes=heroes)
         sheet.headline = f"Mystery Phase {state.phase} starts."

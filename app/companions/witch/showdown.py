@@ -67,6 +67,8 @@ class StartShowdown(Action, frozen=True, tag="start-showdown"):
 
 
 class ChangeShowdown(Action, frozen=True, tag="change-showdown"):
+    overwrites = True
+
     heroes: tuple[Name, ...] = ()
     elders: tuple[Name, ...] = ()
 

@@ -66,6 +66,8 @@ class DiscardMystery(Action, frozen=True, tag="discard-mystery"):
 class AdjustWitch(Action, frozen=True, tag="adjust-witch"):
     """What the base game and its cards have done to her."""
 
+    overwrites = True
+
     wounds: Count
     extra_wounds: Modifier = 0
     extra_combat: Modifier = 0

@@ -1,0 +1,59 @@
+"""What the templates are given to draw one companion."""
+
+from typing import Any, Final
+from urllib.parse import urlencode
+
+from msgspec.structs import asdict
+
+from app.companions.ledger import Line
+from app.companions.seekers import potions, runes, wells
+from app.companions.seekers.state import QUEST_KINDS
+from app.companions.values import counted
+from app.companions.witch import fights, minions, villain
+from app.services.companions import Companion
+
+# What each game's templates may ask of its rules.
+_RULES: Final[dict[str, dict[str, Any]]] = {
+    "seekers": {
+        "quest_kinds": QUEST_KINDS,
+        "potion_price": potions.POTION_PRICE,
+        "rune_price": runes.RUNE_PRICE,
+        "has_purity": potions.has_purity,
+        "has_shielding": runes.has_shielding,
+        "well_names": wells.WELL_NAMES,
+    },
+    "shadow-witch": {"combat": villain.combat, "profiles": minions.PROFILES},
+}
+
+
+class Screen:
+    """A companion hides nothing from its table, so the whole state is on view."""
+
+    counted = staticmethod(counted)
+
+    def __init__(self, companion: Companion) -> None:
+        self.match, ledger = companion.match, companion.ledger
+        self.book, self.state, self.lines = ledger.book, ledger.state, ledger.lines
+        self.undoable = ledger.undoable
+        self.rules = _RULES[self.book.game]
+        self.address = f"/companions/{self.match.id}"
+        self.open = self.match.status == "playing"
+
+    def link(self, tag: str, /, **given: object) -> str:
+        return f"{self.address}/do/{tag}" + (f"?{urlencode(given)}" if given else "")
+
+    def time_of(self, line: Line) -> int:
+        return self.match.entries[line.seq - 1].at
+
+    @property
+    def next_round(self) -> str | None:
+        """The latest Fight Round's form, filled in as it was, while that Fight can go on."""
+        last = self.lines[-1].action
+        if isinstance(last, fights.FightMinion):
+            goes_on = any(minion.name == last.minion for minion in self.state.minions)
+        elif isinstance(last, fights.FightShowdown):
+            goes_on = self.state.showdown is not None
+        else:
+            return None
+        given = {name: "" if value is False else value for name, value in asdict(last).items()}
+        return self.link(str(last.__struct_config__.tag), **given) if goes_on else None

@@ -1,0 +1,35 @@
+"""Random play through the real templates and forms, without a server."""
+
+import pytest
+
+from app.services import companions
+from app.web.companions.acting import BY_TAG
+from tests.web.companions.wander import wander
+
+ADVANCED = {"level": "advanced", "play": "cooperative"}
+
+
+def tags_of(book):
+    return {action.__struct_config__.tag for action in book.actions.__args__}
+
+
+@pytest.mark.parametrize("game", companions.BOOKS)
+def test_every_action_has_a_form(game):
+    assert {tag for owner, tag in BY_TAG if owner == game} == tags_of(companions.BOOKS[game])
+
+
+@pytest.mark.parametrize(
+    ("game", "setup"), [("seekers", {"spent": "returned"}), ("shadow-witch", ADVANCED)]
+)
+def test_every_action_can_be_reached_from_the_table_and_the_log_replays(game, setup):
+    wanted = tags_of(companions.BOOKS[game])
+    companion, taken = wander(game, setup, until=wanted)
+    assert wanted - taken == set()
+    ledger, damage = companions.replay(companion.match)
+    assert (ledger, damage) == (companion.ledger, None)
+
+
+def test_a_basic_table_offers_nothing_advanced():
+    _, taken = wander("shadow-witch", {"level": "basic", "play": "competitive"}, steps=150)
+    assert {"fight-minion", "fight-showdown"} <= taken
+    assert not taken & {"murder", "buy-clue", "move-solomon", "add-elder", "resolve-wrath"}

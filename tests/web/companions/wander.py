@@ -1,0 +1,78 @@
+"""A seeded player who follows the table's links and fills in their forms at random."""
+
+import html
+import random
+import re
+from collections import Counter, defaultdict
+from urllib.parse import parse_qsl
+
+from app.companions.ledger import start_payload
+from app.companions.values import Refusal
+from app.services.companions import companion_of
+from app.services.draft import Draft
+from app.web.companions import entries
+from app.web.companions.acting import BY_TAG
+from app.web.companions.screen import Screen
+from app.web.pages import fragment
+
+MARKUP = "<i>'&\""
+NAMES = ["orange", "blue", MARKUP]
+# These bring the rare actions within reach: a rune, and a 7 on Solomon's chart.
+HABITS = {
+    "lux": ("20",),
+    "at_start": (),
+    "cunning": ("0",),
+    "extra_dice": ("0",),
+    "strange": ("yes",),
+    "holy": (),
+}
+EAGER = ("tick", "start-mystery-phase", "move-solomon", "cunning-test")
+
+
+def fill(field, chance):
+    options = [value for value, _ in field.options]
+    if field.name in HABITS:
+        return HABITS[field.name]
+    if field.kind == "number":
+        return (str(chance.choice([0, 1, 2, 4, 6])),)
+    if field.kind == "check":
+        return chance.choice([(), ("yes",)])
+    if field.kind == "some":
+        return tuple(chance.sample(options, chance.randint(0, len(options))))
+    if field.kind == "dice" or any(field.values):
+        return field.values
+    return (chance.choice(options or NAMES),)
+
+
+def appended(match, kind, payload):
+    draft = Draft(match)
+    draft.append(kind, "table", payload)
+    return companion_of(draft.seal()[1])
+
+
+def wander(game, setup, until=None, steps=1500, seed=1):
+    """The companion after `steps` tries, or once every tag in `until` is taken; and those tags."""
+    chance, taken = random.Random(seed), Counter()
+    new = Draft.of_new(game, "companion", "playing").match
+    companion = appended(new, "start", start_payload(setup))
+    for _ in range(steps):
+        if until and until <= taken.keys():
+            break
+        board = fragment("companions/board.html", screen=Screen(companion))
+        assert MARKUP not in board
+        links = re.findall(r'/do/([a-z-]+)\??([^"]*)"', board)
+        # The checklist must keep moving, or no Mystery Phase could start.
+        weights = [1 if tag in EAGER else 1 / (1 + taken[tag]) ** 2 for tag, _ in links]
+        tag, query = chance.choices(links, weights)[0]
+        (action, build), ledger = BY_TAG[game, tag], companion.ledger
+        try:
+            form = build(ledger.state, defaultdict(str, parse_qsl(html.unescape(query))))
+            entered = {field.name: fill(field, chance) for field in form.fields}
+            payload = ledger.act(
+                *entries.read(form, action, entered), lambda sides: chance.randint(1, sides)
+            )
+        except (Refusal, entries.Mistakes):
+            continue
+        companion = appended(companion.match, "action", payload)
+        taken[tag] += 1
+    return companion, set(taken)
