@@ -62,7 +62,7 @@ def of_district(
         "prize": prizes[0] - prizes[1],
         "can be joined": bool(empty & neighbours(lone(orange)))
         - bool(empty & neighbours(lone(blue))),
-        "room": bool(empty & neighbours(orange)) - bool(empty & neighbours(blue)),
+        "markers": orange.bit_count() - blue.bit_count(),
         "minions": len(orange_side) - len(blue_side),
         "masqued": orange_side.count(MASQUED) - blue_side.count(MASQUED),
         "strong minion": swing * (best - blue_best),

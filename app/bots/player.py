@@ -29,7 +29,7 @@ class Level(Struct, frozen=True):
 
 
 LEVELS: Final = {
-    "easy": Level(steps=3_000, seconds=0.18, beam=1, blur=1.8),
+    "easy": Level(steps=3_000, seconds=0.18, beam=1, blur=2.2),
     "normal": Level(steps=3_000, seconds=0.18, beam=2, blur=0.5),
     "hard": Level(steps=20_000, seconds=1.7, beam=2, looks_ahead=True),
 }
@@ -64,8 +64,10 @@ def move_at(
         elif level.looks_ahead:
             steps = search.best(state, search.candidates(state)).steps
         else:
+            best, *others = search.candidates(state)
+            # Even a misjudged turn should be one that a person might take, and nobody passes.
             steps = max(
-                search.candidates(state),
+                [best, *[turn for turn in others if turn.steps != ("pass",)]],
                 key=lambda turn: SIGN[seat] * turn.value + rng.gauss(0, level.blur),
             ).steps
         for step in steps:
