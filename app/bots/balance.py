@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from app.bots.player import choose_move
 from app.bots.selfplay import play_out
-from app.engine import SEATS, CardSet, Playthrough, Setup, result, setup_of
+from app.engine import SEATS, CardSet, Playthrough, Setup, result, rival_of, setup_of
 from app.engine.events import Taken, Triggered
 from app.engine.influence import progress
 
@@ -36,12 +36,15 @@ class Trial(Struct, frozen=True):
 
 @dataclass
 class Tally:
-    """`times` counts happenings; `points` adds up how the match ended for whoever caused each."""
+    """`times` counts happenings; `points` adds up how the match ended for whoever caused each.
+
+    `leads` counts the first player's final leads, and `parts` adds up each part of Influence.
+    """
 
     times: Counter[tuple[str, ...]] = field(default_factory=Counter)
     points: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
     scores: Counter[int] = field(default_factory=Counter)
-    margins: Counter[int] = field(default_factory=Counter)
+    leads: Counter[int] = field(default_factory=Counter)
     parts: Counter[str] = field(default_factory=Counter)
 
     def note(self, points: float, *happening: str) -> None:
@@ -51,7 +54,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.times.update(other.times)
         self.scores.update(other.scores)
-        self.margins.update(other.margins)
+        self.leads.update(other.leads)
         self.parts.update(other.parts)
         for happening, points in other.points.items():
             self.points[happening] += points
@@ -68,9 +71,9 @@ class Tally:
             self.note(points[first], "default match")
         for district in setup.districts:
             self.note(0, "face", district.id, face_name(district.back))
-        totals = [influence.total for influence in outcome.influence.values()]
+        totals = [outcome.influence[seat].total for seat in (first, rival_of(first))]
         self.scores.update(totals)
-        self.margins[max(totals) - min(totals)] += 1
+        self.leads[totals[0] - totals[1]] += 1
         for influence in outcome.influence.values():
             self.parts.update(asdict(influence))
         self._count_cards(play, points)

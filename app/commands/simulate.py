@@ -74,7 +74,7 @@ def _play(trial: Trial, matches: int, jobs: int | None) -> Tally:
         try:
             for done in as_completed([pool.submit(try_out, trial, batch) for batch in batches]):
                 total.add(done.result())
-                bar.update(done.result().margins.total())
+                bar.update(done.result().leads.total())
         except BrokenExecutor:
             raise Fatal("a worker process was killed, so the simulation is incomplete") from None
     return total

@@ -1,8 +1,7 @@
 """A card set's balance, as data and as a report in plain text."""
 
 import statistics
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from app.bots.balance import Tally, Trial
@@ -16,8 +15,8 @@ def _share(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
-def _spread(counts: Counter[int]) -> dict[str, float]:
-    values = sorted(counts.elements())
+def _spread(scores: Iterable[int]) -> dict[str, float]:
+    values = sorted(scores)
     return {
         "mean": round(statistics.fmean(values), 2),
         "deviation": round(statistics.pstdev(values), 2),
@@ -50,8 +49,9 @@ def balance_data(trial: Trial, tally: Tally) -> dict[str, Any]:
         "first_player_with_default_options": first_player("default match"),
         "tie_breaks": times["reason", "markers"],
         "draws": times["reason", "draw"],
-        "score": _spread(tally.scores),
-        "margin": _spread(tally.margins),
+        "score": _spread(tally.scores.elements()),
+        "margin": _spread(map(abs, tally.leads.elements())),
+        "first_player_lead": _spread(tally.leads.elements()),
         "influence": {part: _share(total, 2 * matches) for part, total in tally.parts.items()},
         "spoils": [
             {
@@ -148,6 +148,7 @@ def balance_report(data: dict[str, Any]) -> Iterator[str]:
         ("Scores", "mean", "deviation", "least", "10%", "median", "90%", "most"),
         ("A seat's Influence", *data["score"].values()),
         ("Winning margin", *data["margin"].values()),
+        ("First player's lead", *data["first_player_lead"].values()),
     )
     yield from _table(
         ("Influence from", *[part.replace("_", " ") for part in data["influence"]]),

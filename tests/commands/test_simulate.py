@@ -32,6 +32,7 @@ def test_one_match_is_counted_as_it_was_played():
     assert data["first_player_with_default_options"] is None
     assert [data["score"]["least"], data["score"]["most"]] == totals
     assert data["margin"]["mean"] == totals[1] - totals[0]
+    assert (data["first_player_lead"]["mean"] > 0) == data["first_player"]["wins"]
     for figure, times in (("used", 32), ("picked_first", 8)):
         assert round(sum((s[figure] or 0) * s["revealed"] for s in data["spoils"])) == times
     for item in data["items"]:
