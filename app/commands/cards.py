@@ -8,8 +8,6 @@ from app.errors import Fatal
 from app.formats.sheet import sheet
 from app.formats.shipped import house_text
 
-_read = read_cards
-
 
 def register(subcommands: Subcommands) -> None:
     actions = subcommands.add_parser(
