@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 from app.engine import CHANCE, SEATS, Playthrough, Result
@@ -16,7 +15,7 @@ from app.services.table.prompt import Prompt, verdict
 
 
 class Entry(NamedTuple):
-    """A line of the log, and the position that shows it done. `when` is past, now or ahead."""
+    """A line of the log, and the position that shows it. `when` is past, now or ahead."""
 
     line: Line
     at: int
@@ -63,6 +62,7 @@ def position(record: Record, at: int | None, near: str) -> Position:
     since = stops[index - 1] if index else 0
     viewer = Viewer.of(record.names, near, SEATS, shared=True)
     result = record.result if last else None
+    news, told = narrate(play, viewer, since), len(narrate(play, viewer))
     return Position(
         at=at,
         stops=stops,
@@ -72,8 +72,8 @@ def position(record: Record, at: int | None, near: str) -> Position:
         board=board_view(
             play, viewer, since or None, to_act=record.to_act if last else play.to_act
         ),
-        news=narrate(play, viewer, since),
-        log=tuple(_log(narrate(record.play, viewer), stops, at)),
+        news=news,
+        log=tuple(_log(narrate(record.play, viewer), stops, told, len(news))),
         result=result,
         verdict=verdict(result, viewer) if result else None,
         playable=not play.state.over,
@@ -95,12 +95,11 @@ async def play_on(
     return match
 
 
-def _log(lines: tuple[Line, ...], stops: tuple[int, ...], at: int) -> Iterator[Entry]:
-    # One line may tell of several steps; it is done where the next line's step begins.
-    ends = dict(pairwise([*sorted({line.step for line in lines}), stops[-1]]))
-    for line in lines:
-        end = stops[bisect_left(stops, ends[line.step])]
-        yield Entry(line, end, "ahead" if line.step >= at else "now" if end >= at else "past")
+def _log(lines: tuple[Line, ...], stops: tuple[int, ...], told: int, new: int) -> Iterator[Entry]:
+    """The first `told` lines have happened, the last `new` of them just now."""
+    for index, line in enumerate(lines):
+        when = "ahead" if index >= told else "now" if index >= told - new else "past"
+        yield Entry(line, stops[bisect_left(stops, line.step + 1)], when)
 
 
 def _until(record: Record, at: int) -> Playthrough:
