@@ -58,7 +58,11 @@ def test_undo_is_a_further_entry_and_goes_back_one_action_at_a_time():
         ("undo", {"seq": 1}, "latest"),
         ("action", {"action": {"do": "dance"}, "dice": {}}, "dance"),
         ("action", {"action": {"do": "roll-minion-chart"}, "dice": {}}, "needs a roll"),
-        ("action", {"action": {"do": "keep-mystery"}, "dice": {"chart": {"faces": [1]}}}, "not used"),
+        (
+            "action",
+            {"action": {"do": "keep-mystery"}, "dice": {"chart": {"faces": [1]}}},
+            "not used",
+        ),
     ],
 )
 def test_an_entry_that_cannot_replay_says_why(kind, payload, reason):

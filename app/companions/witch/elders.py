@@ -97,7 +97,7 @@ class Murder(Action, frozen=True, tag="murder"):
                 where = self.location or "the Location of the “Murder!”"
                 text = f"Move Solomon to {where} by the shortest route."
                 return owe(state, "move-solomon", text, self.location)
-            sheet.show(f"{roll} is 4 or more, so {GUILTY}.")
+            sheet.show(f"{roll} is 4 or more, which activates {GUILTY}.")
         return _the_guilty_pay(state, sheet)
 
 
@@ -116,7 +116,7 @@ def _the_guilty_pay(state: State, sheet: Sheet) -> State:
             state = state.with_elder(elder, resolve=elder.resolve - 1)
         else:
             marked.append(elder.name)
-            sheet.show(f"{guilty}, so markers go to {elder.markers + 1} of {elder.spirit}.")
+            sheet.show(f"{guilty}, a marker ({elder.markers + 1} of {elder.spirit}).")
             state = _settle(state.with_elder(elder, markers=elder.markers + 1), sheet, elder.name)
     sheet.headline = f"“Murder!” puts a Transformation marker on {listed(marked or ['nobody'])}."
     if risen := state.spectres - spectres:

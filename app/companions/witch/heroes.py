@@ -13,9 +13,10 @@ from app.companions.witch.villain import clue_reduction
 TRAIL: Final = "On the Trail of Evil"
 
 
-def _values(hero: Hero) -> str:
+def values_of(state: State, hero: Hero) -> str:
     keywords = ", Strange" * hero.strange + ", Holy" * hero.holy
-    return f"Spirit {hero.spirit}, Cunning {hero.cunning}, Combat {hero.combat}{keywords}."
+    for_solomon = f", Cunning {hero.cunning}{keywords}" if state.advanced else ""
+    return f"Spirit {hero.spirit}, Combat {hero.combat}{for_solomon}."
 
 
 def check_lair_playable(state: State, hero: Hero) -> None:
@@ -48,15 +49,15 @@ def leave_showdown(state: State, sheet: Sheet, hero: Hero) -> State:
 
 class AddHero(Addition, frozen=True, tag="add-hero"):
     spirit: Small
-    cunning: Small
     combat: Small
+    cunning: Small = 0
     strange: bool = False
     holy: bool = False
 
     def apply(self, state: State, sheet: Sheet) -> State:
         hero = Hero(self.name, self.spirit, self.cunning, self.combat, self.strange, self.holy)
         sheet.headline = f"{hero.name} joins the hunt."
-        sheet.show(_values(hero))
+        sheet.show(values_of(state, hero))
         if state.advanced:
             sheet.tell(f"{hero.name} draws a free Lair card.")
         return replace(state, heroes=added(state.heroes, hero, "Hero"))
@@ -67,8 +68,8 @@ class EditHero(Action, frozen=True, tag="edit-hero"):
 
     hero: Name
     spirit: Small
-    cunning: Small
     combat: Small
+    cunning: Small = 0
     strange: bool = False
     holy: bool = False
 
@@ -82,7 +83,7 @@ class EditHero(Action, frozen=True, tag="edit-hero"):
             holy=self.holy,
         )
         hero = state.hero(self.hero)
-        sheet.headline = f"{hero.name} now has {_values(hero)}"
+        sheet.headline = f"{hero.name} now has {values_of(state, hero)}"
         return state
 
 

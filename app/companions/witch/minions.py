@@ -54,7 +54,7 @@ CHARTS: Final = {
 def summon(state: State, kind: MinionKind, location: str | None = None) -> State:
     """Put a minion on the board; with no location, the players are to draw one at random."""
     number = state.minions_made + 1
-    minion = Minion(f"{PROFILES[kind].title} {number}", kind, location or "")
+    minion = Minion(f"{PROFILES[kind].title} #{number}", kind, location or "")
     state = replace(state, minions=added(state.minions, minion, "minion"), minions_made=number)
     if location is not None:
         return state

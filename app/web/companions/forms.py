@@ -60,8 +60,10 @@ def text(
     return Field("text", name, label, (value,), hint, options, needed)
 
 
-def number(name: str, label: str, value: int | None = None, hint: str = "") -> Field:
-    return Field("number", name, label, ("" if value is None else str(value),), hint)
+def number(
+    name: str, label: str, value: int | None = None, hint: str = "", needed: bool = False
+) -> Field:
+    return Field("number", name, label, ("" if value is None else str(value),), hint, (), needed)
 
 
 def check(name: str, label: str, ticked: bool = False) -> Field:

@@ -9,7 +9,7 @@ from app.companions.ledger import Line
 from app.companions.seekers import potions, runes, wells
 from app.companions.seekers.state import QUEST_KINDS
 from app.companions.values import counted
-from app.companions.witch import fights, minions, villain
+from app.companions.witch import fights, heroes, minions, villain
 from app.services.companions import Companion
 
 # What each game's templates may ask of its rules.
@@ -22,7 +22,11 @@ _RULES: Final[dict[str, dict[str, Any]]] = {
         "has_shielding": runes.has_shielding,
         "well_names": wells.WELL_NAMES,
     },
-    "shadow-witch": {"combat": villain.combat, "profiles": minions.PROFILES},
+    "shadow-witch": {
+        "combat": villain.combat,
+        "profiles": minions.PROFILES,
+        "values_of": heroes.values_of,
+    },
 }
 
 

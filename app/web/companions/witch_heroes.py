@@ -22,24 +22,27 @@ from app.web.companions.forms import (
 AS_THEY_STAND: Final = "Enter the values as they stand, with what Items and Allies add."
 
 
-def _values(hero: Hero | None) -> tuple[Field, ...]:
-    return (
-        number("spirit", "Spirit", hero.spirit if hero else None),
-        number("cunning", "Cunning", hero.cunning if hero else None),
-        number("combat", "Combat", hero.combat if hero else None),
+def _values(state: State, hero: Hero | None) -> tuple[Field, ...]:
+    for_solomon = (
+        number("cunning", "Cunning", hero.cunning if hero else None, needed=True),
         check("strange", "Keyword Strange", bool(hero and hero.strange)),
         check("holy", "Keyword Holy", bool(hero and hero.holy)),
+    )
+    return (
+        number("spirit", "Spirit", hero.spirit if hero else None),
+        number("combat", "Combat", hero.combat if hero else None),
+        *(for_solomon if state.advanced else ()),
     )
 
 
 def add_hero(state: State, given: Given) -> Form:
-    fields = text("name", "Name"), *_values(None)
+    fields = text("name", "Name"), *_values(state, None)
     return Form("Add a Hero", *fields, submit="Add", notes=[AS_THEY_STAND], repeatable=True)
 
 
 def edit_hero(state: State, given: Given) -> Form:
     hero = state.hero(given["hero"])
-    fields = fixed("hero", hero.name), *_values(hero)
+    fields = fixed("hero", hero.name), *_values(state, hero)
     return Form(f"{hero.name}’s values", *fields, submit="Save", notes=[AS_THEY_STAND])
 
 

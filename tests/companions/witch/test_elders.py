@@ -28,7 +28,7 @@ def test_markers_equal_to_spirit_make_a_spectre_once(dead):
     game.do("murder", {"guilty": 3})
     assert game.state.spectres == 0
     assert "2 markers ≥ Spirit 2" in game.do("murder", {"guilty": 3})
-    assert game.chores == [("place-minion", "Shadow Spectre 1")]
+    assert game.chores == [("place-minion", "Shadow Spectre #1")]
     game.do("murder", {"guilty": 3})
     assert (game.state.spectres, markers(game)) == (1, [2, 0])
     assert "removed" in game.refusal("edit-elder", elder="judge", honor=1, spirit=1).reason

@@ -82,10 +82,10 @@ def test_the_wrath_raises_a_spectre_for_each_ally():
     assert "Allies from the game" in game.do("resolve-wrath", allies=2)
     assert game.state.spectres == 2
     assert game.refusal("resolve-wrath", allies=1).rule == "Wrath of the Shadow Witch"
-    game.do("edit-minion", minion="Shadow Spectre 1", location="marsh")
-    game.do("remove-minion", minion="Shadow Spectre 2")
+    game.do("edit-minion", minion="Shadow Spectre #1", location="marsh")
+    game.do("remove-minion", minion="Shadow Spectre #2")
     assert ([minion.location for minion in game.state.minions], game.chores) == (["marsh"], [])
-    assert "defeat" in game.refusal("edit-minion", minion="Shadow Spectre 1", wounds=2).reason
+    assert "defeat" in game.refusal("edit-minion", minion="Shadow Spectre #1", wounds=2).reason
 
 
 def test_her_attack_is_one_round_and_no_showdown_and_hits_earn_investigation():

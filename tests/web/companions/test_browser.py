@@ -66,9 +66,9 @@ def test_two_phones_stay_in_step_and_an_update_spares_a_half_filled_form(server,
     press(one, "Start Mystery Phase 1")
     expect(other.locator("#news")).to_contain_text("Mystery Phase 1 starts")
     submit(other)
-    expect(one.locator("#minions")).to_contain_text("Ghost Soldiers 1 at marsh")
+    expect(one.locator("#minions")).to_contain_text("Ghost Soldiers #1 at marsh")
 
-    press(one, "Fight : Ghost Soldiers 1")
+    press(one, "Fight : Ghost Soldiers #1")
     submit(one, {"In Solomon’s Space: −1 die": True, "The Hero’s roll": "5 1"})
     expect(other.locator("#minions")).to_contain_text("1 of 3 Wounds")
     press(other, "Fight another round")
@@ -102,7 +102,7 @@ def test_the_pages_fit_a_phone_and_pass_axe(server, table, new_table, new_phone)
         f"{table.path}/log",
         seekers.path,
         f"{seekers.path}/do/provoke?avatar={'W' * 40}",
-        f"{table.path}/do/fight-minion?minion=Living Trees 1",
+        f"{table.path}/do/fight-minion?minion=Living Trees %231",
     ):
         page.goto(server.url + path)
         assert_fits_and_is_accessible(page)

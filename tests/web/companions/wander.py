@@ -26,7 +26,8 @@ HABITS = {
     "strange": ("yes",),
     "holy": (),
 }
-EAGER = ("tick", "start-mystery-phase", "move-solomon", "cunning-test")
+# The checklist must keep moving, or no Mystery Phase could start.
+EAGERNESS = {"tick": 0.5, "start-mystery-phase": 2, "move-solomon": 9, "cunning-test": 9}
 
 
 def fill(field, chance):
@@ -38,7 +39,7 @@ def fill(field, chance):
     if field.kind == "check":
         return chance.choice([(), ("yes",)])
     if field.kind == "some":
-        return tuple(chance.sample(options, chance.randint(0, len(options))))
+        return tuple(chance.sample(options, min(len(options), chance.randint(1, 2))))
     if field.kind == "dice" or any(field.values):
         return field.values
     return (chance.choice(options or NAMES),)
@@ -50,19 +51,22 @@ def appended(match, kind, payload):
     return companion_of(draft.seal()[1])
 
 
-def wander(game, setup, until=None, steps=1500, seed=1):
+def links_on(companion):
+    board = fragment("companions/board.html", screen=Screen(companion))
+    assert MARKUP not in board
+    return re.findall(r'/do/([a-z-]+)\??([^"]*)"', board)
+
+
+def wander(game, setup, until=None, steps=2000, seed=4):
     """The companion after `steps` tries, or once every tag in `until` is taken; and those tags."""
     chance, taken = random.Random(seed), Counter()
     new = Draft.of_new(game, "companion", "playing").match
     companion = appended(new, "start", start_payload(setup))
+    links = links_on(companion)
     for _ in range(steps):
         if until and until <= taken.keys():
             break
-        board = fragment("companions/board.html", screen=Screen(companion))
-        assert MARKUP not in board
-        links = re.findall(r'/do/([a-z-]+)\??([^"]*)"', board)
-        # The checklist must keep moving, or no Mystery Phase could start.
-        weights = [1 if tag in EAGER else 1 / (1 + taken[tag]) ** 2 for tag, _ in links]
+        weights = [EAGERNESS.get(tag, 1 / (1 + taken[tag]) ** 2) for tag, _ in links]
         tag, query = chance.choices(links, weights)[0]
         (action, build), ledger = BY_TAG[game, tag], companion.ledger
         try:
@@ -74,5 +78,6 @@ def wander(game, setup, until=None, steps=1500, seed=1):
         except (Refusal, entries.Mistakes):
             continue
         companion = appended(companion.match, "action", payload)
+        links = links_on(companion)
         taken[tag] += 1
     return companion, set(taken)
