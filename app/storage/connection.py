@@ -71,6 +71,18 @@ def engine_for(url: URL, connections: int = 2) -> Engine:
     return engine
 
 
+@contextmanager
+def opened(url: URL) -> Iterator[Engine]:
+    """An engine for a command, which stops with one line if the database fails."""
+    engine = engine_for(url)
+    try:
+        yield engine
+    except (DBAPIError, OSError) as error:
+        raise Fatal(f"cannot use the database {describe(url)}: {reason(error)}") from None
+    finally:
+        engine.dispose()
+
+
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # FULL syncs the log at each commit, so an acknowledged move survives a power cut too.
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
