@@ -1,0 +1,45 @@
+# Hemloch and Postgres. Set the two secrets in a `.env` file beside this one: see docs/hosting.md.
+services:
+  app:
+    build: .
+    command: ["hemloch", "serve", "--host", "0.0.0.0", "--port", "8000", "--workers", "${HEMLOCH_WORKERS:-1}"]
+    environment:
+      HEMLOCH_DATABASE_URL: postgresql://hemloch@db/hemloch
+      # Outside the URL, so that any character in the password is safe.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+      HEMLOCH_ADMIN_TOKEN: ${HEMLOCH_ADMIN_TOKEN:?set HEMLOCH_ADMIN_TOKEN in .env}
+      HEMLOCH_PUBLIC_URL: ${HEMLOCH_PUBLIC_URL:-}
+      HEMLOCH_TRUSTED_PROXIES: ${HEMLOCH_TRUSTED_PROXIES:-}
+    ports:
+      - "${HEMLOCH_LISTEN:-127.0.0.1:8000}:8000"
+    volumes:
+      - backups:/data
+    depends_on:
+      db:
+        condition: service_healthy
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
+      interval: 10s
+      timeout: 6s
+      start_period: 20s
+    init: true
+    restart: unless-stopped
+
+  db:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: hemloch
+      POSTGRES_DB: hemloch
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: ["CMD", "pg_isready", "-h", "127.0.0.1", "-U", "hemloch"]
+      interval: 5s
+      timeout: 3s
+      retries: 12
+    restart: unless-stopped
+
+volumes:
+  backups:
+  postgres:
