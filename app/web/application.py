@@ -19,13 +19,12 @@ from app.web.problems import handle_errors
 _PAGES = "table around health home lobby learn site cards replay coach companions admin"
 
 
-def create_app(settings: Settings | None = None) -> FastAPI:
+def create_app(settings: Settings) -> FastAPI:
     """The database must already be migrated."""
-    chosen = settings or Settings.from_env()
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Core]]:
-        async with open_core(chosen, migrated=True) as core, AsyncExitStack() as stack:
+        async with open_core(settings, migrated=True) as core, AsyncExitStack() as stack:
             core.spawn(Upkeep(core).run())
             state = {"core": core}
             if importlib.util.find_spec("app.services.computer"):
@@ -41,5 +40,5 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             app.include_router(importlib.import_module(f"app.web.{name}").router)
     app.mount("/static", StaticFiles(directory=STATIC, check_dir=False))
     handle_errors(app)
-    app.add_middleware(Guard, public_url=chosen.public_url)
+    app.add_middleware(Guard, public_url=settings.public_url)
     return app

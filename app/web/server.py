@@ -1,18 +1,24 @@
 """Running the application under uvicorn."""
 
+import multiprocessing
 import os
+import signal
 import socket
 import tempfile
+import threading
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from typing import Any, Final
 
 import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from app.errors import Fatal
 from app.settings import Settings
 
 _BACKLOG: Final = 4096
+_SEND_BUFFER_BYTES: Final = 32 * 1024
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -26,6 +32,8 @@ def listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         why = os.strerror(error.errno or 0)
         raise Fatal(f"cannot listen on {host} port {port}: {why}") from None
+    # Connections inherit this. Left to grow, the buffer of a client that stops reading takes MBs.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
     listener.set_inheritable(True)
     return listener
 
@@ -35,7 +43,7 @@ def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
     os.environ["HEMLOCH_ADMIN_TOKEN"] = settings.admin_token
     _allow_many_connections()
     config = uvicorn.Config(
-        "app.web.application:create_app",
+        "app.web.server:process_app",
         factory=True,
         workers=workers,
         backlog=_BACKLOG,
@@ -55,6 +63,21 @@ def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
     with tempfile.TemporaryDirectory(prefix="hemloch-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         Multiprocess(config, sockets=[listener]).run()
+
+
+def process_app() -> ASGIApp:
+    """The application, in a process that does nothing else."""
+    from app.web.application import create_app
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
+    return create_app(Settings.from_env())
+
+
+def _stop_after(parent: BaseProcess) -> None:
+    """A worker that outlived a killed parent would keep the port from its successor."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _allow_many_connections() -> None:

@@ -11,6 +11,13 @@ def bearer(token):
     return {"Authorization": f"Bearer {token}"} if token else {}
 
 
+def refused(answer, status, code):
+    """Check a refusal, and return its problem details."""
+    assert (answer.status_code, answer.json()["code"]) == (status, code)
+    assert answer.headers["content-type"] == "application/problem+json"
+    return answer.json()
+
+
 class ApiMatch:
     """Create a match, and seat blue unless `join` is false. `who` is a seat, `admin` or None."""
 

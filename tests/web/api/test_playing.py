@@ -5,18 +5,12 @@ import pytest
 
 from app.engine import rival_of
 from app.formats.records import read_record
-from tests.support.api import ApiMatch
+from tests.support.api import ApiMatch, refused
 
 
 @pytest.fixture
 def match(each_server):
     return ApiMatch(each_server, first="orange", agendas=True)
-
-
-def refused(answer, status, code):
-    assert (answer.status_code, answer.json()["code"]) == (status, code)
-    assert answer.headers["content-type"] == "application/problem+json"
-    return answer.json()
 
 
 def test_a_whole_match_streams_every_move_and_leaves_a_record(match):
