@@ -1,0 +1,38 @@
+"""Each measurement starts its own server on loopback, and stops by itself."""
+
+import argparse
+import asyncio
+import resource
+
+from benchmarks.load import idle, latency, scale, throughput
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.load", description=__doc__)
+    parser.add_argument("--database", help="a scratch Postgres URL, in place of a new SQLite file")
+    kinds = parser.add_subparsers(dest="kind", required=True)
+    kind = kinds.add_parser("throughput", help=throughput.__doc__)
+    kind.add_argument("paths", nargs="*", default=["json", "html", "boardgame.io"])
+    kind.add_argument("--rounds", type=int, default=3)
+    kind = kinds.add_parser("latency", help=latency.__doc__)
+    kind.add_argument("--matches", type=int, default=1000)
+    kind.add_argument("--bots", type=int, default=0, help="further matches against the computer")
+    kind.add_argument("--seconds", type=int, default=60)
+    kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
+    kinds.add_parser("scale", help=scale.__doc__)
+    given = parser.parse_args()
+
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65536), most))
+    if given.kind == "throughput":
+        throughput.run(given.paths, given.rounds, given.database)
+    elif given.kind == "latency":
+        asyncio.run(latency.measure(given.matches, given.bots, given.seconds, given.database))
+    elif given.kind == "idle":
+        asyncio.run(idle.measure(given.streams, given.database))
+    else:
+        asyncio.run(scale.measure())
+
+
+if __name__ == "__main__":
+    main()
