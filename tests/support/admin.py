@@ -1,0 +1,69 @@
+"""Matches for the admin to inspect, and reading the admin's pages."""
+
+import html
+import random
+import re
+
+from app.formats.shipped import house_cards
+from app.services import moves, seating
+from tests.support.api import bearer
+from tests.support.server import ADMIN_TOKEN
+
+ADDRESS = "192.0.2.1"
+
+
+class Played:
+    """A match made through the services. `callers` holds each seat's token."""
+
+    @classmethod
+    async def create(cls, core, mode="remote", name="Orange", rival="Blue", join=True):
+        self = cls()
+        self.core, self.random = core, random.Random(0)
+        wish = seating.NewMatch(mode, name, house_cards(), (), True, "orange", rival=rival)
+        self.match, host = await seating.create(core, wish, ADDRESS)
+        self.id, self.invite = self.match.id, seating.invite_of(self.match, host)
+        self.callers = {"orange": host, "blue": host}
+        if mode == "remote" and join:
+            self.match, self.callers["blue"] = await seating.join(core, self.id, rival, self.invite)
+        return self
+
+    async def move(self, times=1):
+        """Random moves, stopping at the end of the match."""
+        self.match = await self.core.fetch(self.id)
+        for _ in range(times):
+            began = play = self.match.play
+            if not (seat := began.to_act):
+                break
+            while play.to_act == seat:
+                play = play.after([self.random.choice(play.state.decision.options)])
+            steps, caller = play.steps[len(began.steps) :], self.callers[seat]
+            self.match = await moves.move(self.core, self.id, caller, self.match.seq, steps)
+        return self
+
+    async def finish(self):
+        return await self.move(1000)
+
+
+async def sql(core, statement):
+    await core.db.write(lambda connection: connection.exec_driver_sql(statement))
+
+
+class Admin:
+    """Asks for the pages under /admin with the admin's token."""
+
+    def __init__(self, server):
+        self.http = server.http
+
+    def get(self, path="", **params):
+        return self.http.get(f"/admin{path}", params=params, headers=bearer(ADMIN_TOKEN))
+
+    def post(self, path, **data):
+        return self.http.post(f"/admin{path}", data=data, headers=bearer(ADMIN_TOKEN))
+
+    def read(self, path="", **params):
+        return words_of(self.get(path, **params).raise_for_status())
+
+
+def words_of(response):
+    """A page's text, on one line."""
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", response.text)).split())
