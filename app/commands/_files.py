@@ -1,11 +1,13 @@
 """Files named on a command line."""
 
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from app.engine import CardSet
 from app.errors import Fatal
 from app.formats.cards import LARGEST_CARD_SET, CardSetError, read_card_set
+from app.formats.records import LARGEST_RECORD, Record, RecordError, read_record
 from app.formats.sheet import doubts
 from app.formats.text import Unreadable, printable
 from app.formats.words import counted
@@ -38,3 +40,17 @@ def read_cards(name: str) -> CardSet:
     for doubt in doubts(cards):
         print(f"{printable(name)}: note: {doubt}", file=sys.stderr)
     return cards
+
+
+def for_each_record(names: Iterable[str], answer: Callable[[str, Record], str]) -> int:
+    """Print an answer for each good record and complain of each bad one. Gives the exit status."""
+    status = 0
+    for name in names:
+        try:
+            record = read_record(read_start(name, LARGEST_RECORD))
+        except (RecordError, Unreadable) as error:
+            complain(name, error)
+            status = 1
+        else:
+            print(answer(printable(name), record), flush=True)
+    return status

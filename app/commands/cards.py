@@ -5,6 +5,7 @@ import argparse
 from app.commands import Subcommands
 from app.commands._files import read_cards
 from app.errors import Fatal
+from app.formats.fields import keyword
 from app.formats.sheet import sheet
 from app.formats.shipped import house_text
 
@@ -55,7 +56,7 @@ def _manage(arguments: argparse.Namespace) -> int:
                 return f"Installed {cards.name} ({cards.id})"
             if arguments.action == "remove":
                 await cardsets.remove(core, arguments.id)
-                return f"Removed {arguments.id}"
+                return f"Removed {keyword(arguments.id)}"
             offers = await cardsets.offers(core)
             width = max(len(offer.id) for offer in offers)
             return "\n".join(f"{offer.id:<{width}}  {offer.name}" for offer in offers)

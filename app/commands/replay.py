@@ -6,11 +6,10 @@ import json
 import msgspec
 
 from app.commands import Subcommands
-from app.commands._files import complain, read_start
+from app.commands._files import for_each_record
 from app.engine import SEATS, Influence, Result, rival_of
 from app.engine.refusals import duty
-from app.formats.records import LARGEST_RECORD, Record, RecordError, read_record
-from app.formats.text import Unreadable, printable
+from app.formats.records import Record
 from app.formats.words import counted
 
 
@@ -29,16 +28,9 @@ def register(subcommands: Subcommands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = 0
-    for name in arguments.files:
-        try:
-            record = read_record(read_start(name, LARGEST_RECORD))
-        except (RecordError, Unreadable) as error:
-            complain(name, error)
-            status = 1
-        else:
-            print(_as_json(record) if arguments.json else f"{printable(name)}: {_in_words(record)}")
-    return status
+    if arguments.json:
+        return for_each_record(arguments.files, lambda _, record: _as_json(record))
+    return for_each_record(arguments.files, lambda name, record: f"{name}: {_in_words(record)}")
 
 
 def _as_json(record: Record) -> str:

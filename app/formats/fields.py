@@ -20,9 +20,7 @@ MISSING: Final = object()
 
 _WHOLE_NUMBER: Final = re.compile(r"([+-]?[0-9]{1,9})(?:\.0)?")
 _FLAGS: Final = {"true": True, "yes": True, "false": False, "no": False}
-_TURNS_TEXT: Final = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e") | frozenset(
-    "\u2066\u2067\u2068\u2069"
-)
+_TURNS_TEXT: Final = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 # A list that is far too long is a mistake already, so its tail need not be read.
 _ENTRIES_READ: Final = 60
 

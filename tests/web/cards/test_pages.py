@@ -63,6 +63,15 @@ def test_an_unreadable_file_names_the_cause_and_leaves_the_pasted_text(server, f
     assert message in answer.text
 
 
+def test_a_new_match_with_a_faulty_set_is_refused_and_keeps_the_set(server):
+    with server.client() as host:
+        host.get("/")
+        form = {"mode": "remote", "name": "Orange", "cards": "_own"}
+        answer = host.post("/new", data=form, files={"cards_file": ("set.toml", SLIPPED.encode())})
+    assert (answer.status_code, kept(answer)) == (422, SLIPPED)
+    assert "has 2 mistakes" in answer.text
+
+
 def test_an_empty_form_says_what_to_do(server):
     assert "Choose a file, or paste a card set." in check(server).text
 
