@@ -16,6 +16,7 @@ def test_an_owner_edits_the_template_mends_a_slip_and_plays_with_the_cards(serve
     host.get_by_label("Upload a card set").set_input_files(file)
     host.get_by_role("button", name="Check the cards").click()
     expect(host.get_by_role("alert")).to_contain_text('spoils[3] "Crâne d’Été": unknown minion')
+    expect(host.get_by_role("alert")).to_be_focused()
     assert_accessible(host)
 
     text = host.get_by_label("Or paste one")
