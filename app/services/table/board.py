@@ -50,14 +50,17 @@ class Side(Struct, frozen=True, gc=False):
 
 
 class Quarter(Struct, frozen=True, gc=False):
-    """A District with both its sides. `target` is the pick that sends a card here."""
+    """A District with both its sides. `target` is the pick that sends a card here.
+
+    `at_stake` is None once the Week's Seizures are over.
+    """
 
     district: District
     far: Side
     near: Side
     cells: tuple[Cell, ...]
     empty: tuple[str, ...]
-    at_stake: int
+    at_stake: int | None
     to_come: tuple[int, ...]
     target: Pick | None
 
@@ -249,7 +252,7 @@ def _quarter(
         near=near,
         cells=tuple(cells),
         empty=tuple([space for space, look in squares.items() if look == "space"]),
-        at_stake=0 if settled else view.at_stake,
+        at_stake=None if settled else view.at_stake,
         to_come=tuple([n.markers for n in seen.nights_to_come if n.district == district.id]),
         target=marks.lit.get(("side", near.seat, district.id))
         or marks.lit.get(("side", far.seat, district.id)),

@@ -201,7 +201,7 @@ def _seizure(setup: Setup, viewer: Viewer, seized: Seized) -> Iterator[tuple[str
     sums = [
         f"{viewer.subject(owner)}: "
         + ", ".join(
-            f"{kind_name(kind)} {'' if count == 1 else f'{count}×'}{worth(kind, district)}"
+            f"{kind_name(kind)}{f' ×{count}' * (count > 1)} ({count * worth(kind, district)})"
             for kind, count in Counter(side).items()
         )
         + "."
