@@ -18,12 +18,22 @@
     find("#say").textContent = text.replace(/\s+/g, " ");
   }
 
+  // On a phone a new board may be taller or shorter above what the player is looking at.
+  function holdScroll() {
+    const inView = (part) => part?.getBoundingClientRect().bottom > 0 && part.getBoundingClientRect().top < innerHeight;
+    const anchor = scrollY > 0 && [".beside :focus", "#spoils", "#city", "#near", ".beside"].map(find).find(inView);
+    const top = anchor && anchor.getBoundingClientRect().top;
+    return () => anchor?.isConnected && scrollBy(0, anchor.getBoundingClientRect().top - top);
+  }
+
   // One swap at a time, so that `wanted` judges against the board that is really shown.
   function show(next, wanted, then) {
     const swap = async () => {
       if (!wanted(next.dataset, table().dataset)) return;
       const hadFocus = table().contains(document.activeElement);
+      const restoreScroll = holdScroll();
       await htmx.swap({ text: next.outerHTML, target: table(), sourceElement: table(), swap: "outerMorph settle:0" });
+      restoreScroll();
       if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
       then();
       document.dispatchEvent(new CustomEvent("table:updated"));

@@ -1,0 +1,83 @@
+"""Whole matches in Chromium, from the home page to the final Influence."""
+
+import random
+
+from playwright.sync_api import expect
+
+from tests.support.table import Player
+
+# Playwright waits for whatever moves to stand still before it clicks.
+STILL = {"reduced_motion": "reduce"}
+SMALL = {"viewport": {"width": 1024, "height": 600}, **STILL}
+
+
+def start(server, page, button):
+    page.goto(server.url)
+    page.get_by_label("Your name").first.fill("Orange")
+    page.get_by_role("button", name=button).click()
+    return page
+
+
+def assert_result_shown(server, page):
+    match_id = page.url.split("/m/")[1].split("?")[0]
+    result = server.http.get(f"/api/v1/matches/{match_id}").json()["result"]
+    for seat, parts in result["influence"].items():
+        expect(page.locator(f".final .{seat} td")).to_have_text([str(n) for n in parts.values()])
+
+
+def test_a_remote_match_between_two_pages(server, new_page):
+    host, guest = start(server, new_page(**STILL), "Play a friend"), new_page(**SMALL)
+    guest.goto(host.input_value("#invite"))
+    guest.get_by_label("Your name").fill("Blue")
+    guest.get_by_role("button", name="Join the match").click()
+    players = [Player(host, 1), Player(guest, 2)]
+    while mover := next((player for player in players if player.turn == "yours"), None):
+        mover.move()
+        for player in players:
+            player.catch_up(mover.seq)
+    for page in (host, guest):
+        assert_result_shown(server, page)
+
+
+def test_a_hot_seat_match(server, new_page):
+    player = Player(start(server, new_page(**SMALL), "Play on this screen"))
+    while player.turn == "yours":
+        assert player.page.locator("#near .holding").first.locator(".mini:not(.back)").count() == 0
+        player.move()
+    assert_result_shown(server, player.page)
+
+
+def test_a_match_with_javascript_off(server, new_page):
+    page = start(server, new_page(java_script_enabled=False, **SMALL), "Play on this screen")
+    player = Player(page)
+    while player.turn == "yours":
+        player.move()
+    assert_result_shown(server, page)
+
+
+def test_a_match_by_keyboard_alone(server, new_page):
+    page, chance = new_page(**SMALL), random.Random(1)
+
+    def focused(selector):
+        return page.evaluate("selector => document.activeElement.matches(selector)", selector)
+
+    def tab_to(selector):
+        for _ in range(40):
+            if focused(selector):
+                return
+            page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {selector}")
+
+    page.goto(server.url)
+    tab_to("[name=name]")
+    page.keyboard.type("Orange")
+    tab_to("[value=hotseat]")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/m/*")
+    while Player(page).turn == "yours":
+        tab_to(".pick:not(.held, .held > *), #confirm")
+        if chance.random() < 0.5:
+            page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        page.wait_for_function("() => !document.body.matches('.sending')")
+    assert_result_shown(server, page)
