@@ -115,10 +115,11 @@ async def create(
 
 async def act(
     core: Core, match_id: str, seen: int, action: Action, typed: Mapping[str, Roll], client: str
-) -> None:
+) -> int:
     """Record an action chosen when the log ended at `seen`, rolling the dice not in `typed`.
 
-    Raises Clash, or the rules' own Refusal. Unrelated actions since `seen` are no obstacle.
+    Returns its seq, or raises Clash or the rules' own Refusal. Unrelated actions since `seen`
+    are no obstacle.
     """
 
     def decide(draft: Draft) -> None:
@@ -127,7 +128,7 @@ async def act(
             raise Clash(lines)
         draft.append(rules.ACTION, ACTOR, ledger.act(action, typed, _roll))
 
-    await _change(core, match_id, decide, client)
+    return await _change(core, match_id, decide, client)
 
 
 async def undo(core: Core, match_id: str, seq: int, client: str) -> None:
@@ -139,11 +140,11 @@ async def undo(core: Core, match_id: str, seq: int, client: str) -> None:
     await _change(core, match_id, decide, client)
 
 
-async def _change(core: Core, match_id: str, decide: Callable[[Draft], None], client: str) -> None:
+async def _change(core: Core, match_id: str, decide: Callable[[Draft], None], client: str) -> int:
     core.limits.spend(ACTIONS, client)
     # The core retries only its own refusals on fresh data, so the rules must start from it.
     await core.fetch(match_id)
-    await core.change(match_id, decide)
+    return (await core.change(match_id, decide)).seq
 
 
 def _writable(match: Match) -> Ledger[Any]:

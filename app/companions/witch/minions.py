@@ -77,7 +77,7 @@ class RollMinionChart(Action, frozen=True, tag="roll-minion-chart"):
         roll = sheet.die("chart", "Minion chart")
         entry = CHARTS[state.setup.level][roll - 1]
         where = self.location or "the Location"
-        sheet.headline = f"The minion chart gives: {entry}" + ("" if entry == ATTACK else ".")
+        sheet.headline = f"The minion chart gives “{entry}”."
         sheet.show(f"On the {state.setup.level.title()} chart, {roll} is “{entry}”.")
         if entry == WRATH:
             text = "Wrath: discard the top 2 cards of each Location Deck, and count the Allies."

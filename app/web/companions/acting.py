@@ -64,7 +64,7 @@ class ActionPage:
             form = self._form()
             entered = {field.name: () for field in form.fields} | dict(entered)
             action, rolls = entries.read(form, self._action, entered)
-            await companions.act(
+            seq = await companions.act(
                 core_of(request), match.id, seen, action, rolls, client_of(request)
             )
         except Mistakes as mistakes:
@@ -79,7 +79,9 @@ class ActionPage:
             told = Forbidden("Not recorded", refusal.message)
             return self._draw(refusal.status, entered, seen, refusal=told)
         again = form.repeatable and "again" in entered
-        return redirect(request, request.url.path if again else f"/companions/{match.id}")
+        return redirect(
+            request, request.url.path if again else f"/companions/{match.id}?mine={seq}"
+        )
 
     def _draw(
         self,

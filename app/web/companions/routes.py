@@ -3,7 +3,7 @@
 from typing import Annotated, Final, Literal
 
 import msgspec
-from fastapi import APIRouter, Form, Query
+from fastapi import APIRouter, Form
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -29,8 +29,8 @@ async def _entered(request: Request) -> Entered:
         return {name: tuple(map(str, form.getlist(name))) for name in form}
 
 
-async def _screen(request: Request, companion_id: str) -> Screen:
-    return Screen(await companions.fetch(core_of(request), companion_id))
+async def _screen(request: Request, companion_id: str, mine: int = 0) -> Screen:
+    return Screen(await companions.fetch(core_of(request), companion_id), mine)
 
 
 @router.get("")
@@ -59,8 +59,8 @@ def _table(request: Request, screen: Screen, refusal: Forbidden | None = None) -
 
 
 @router.get("/{companion_id}")
-async def table(request: Request, companion_id: str) -> Response:
-    return _table(request, await _screen(request, companion_id))
+async def table(request: Request, companion_id: str, mine: int = 0) -> Response:
+    return _table(request, await _screen(request, companion_id, mine))
 
 
 @router.get("/{companion_id}/log")
@@ -74,7 +74,8 @@ async def log(request: Request, companion_id: str, before: int | None = None) ->
 async def stream(
     request: Request,
     companion_id: str,
-    part: Annotated[Literal["board", "news"], Query()] = "board",
+    part: Literal["board", "news"] = "board",
+    mine: int = 0,
 ) -> Response:
     """The whole board, or for a page with a form on it, only the latest line."""
     sent = 0
@@ -83,7 +84,7 @@ async def stream(
         nonlocal sent
         if match.seq <= sent:
             return b""
-        sent, screen = match.seq, Screen(companions.companion_of(match))
+        sent, screen = match.seq, Screen(companions.companion_of(match), mine)
         return event(fragment(f"companions/{part}.html", screen=screen))
 
     return MatchStream(request, companion_id, SPECTATOR, render)

@@ -12,6 +12,8 @@ from app.companions.values import counted
 from app.companions.witch import fights, heroes, minions, villain
 from app.services.companions import Companion
 
+OVERTAKEN_WITHIN: Final = 3
+
 # What each game's templates may ask of its rules.
 _RULES: Final[dict[str, dict[str, Any]]] = {
     "seekers": {
@@ -31,17 +33,27 @@ _RULES: Final[dict[str, dict[str, Any]]] = {
 
 
 class Screen:
-    """A companion hides nothing from its table, so the whole state is on view."""
+    """A companion hides nothing from its table, so the whole state is on view.
+
+    `mine` is the seq of the action that this phone has just taken.
+    """
 
     counted = staticmethod(counted)
 
-    def __init__(self, companion: Companion) -> None:
+    def __init__(self, companion: Companion, mine: int = 0) -> None:
         self.match, ledger = companion.match, companion.ledger
         self.book, self.state, self.lines = ledger.book, ledger.state, ledger.lines
         self.undoable = ledger.undoable
         self.rules = _RULES[self.book.game]
         self.address = f"/companions/{self.match.id}"
         self.open = self.match.status == "playing"
+        self.mine = mine
+
+    @property
+    def overtaken(self) -> Line | None:
+        """This phone's own result, if others have only just pushed it from the top."""
+        recent = self.lines[-OVERTAKEN_WITHIN - 1 : -1]
+        return next((line for line in recent if line.seq == self.mine and not line.undone), None)
 
     def link(self, tag: str, /, **given: object) -> str:
         return f"{self.address}/do/{tag}" + (f"?{urlencode(given)}" if given else "")

@@ -71,8 +71,14 @@ def test_two_phones_stay_in_step_and_an_update_spares_a_half_filled_form(server,
     press(one, "Fight : Ghost Soldiers #1")
     submit(one, {"In Solomon’s Space: −1 die": True, "The Hero’s roll": "5 1"})
     expect(other.locator("#minions")).to_contain_text("1 of 3 Wounds")
-    press(other, "Fight another round")
-    expect(other.get_by_label("In Solomon’s Space")).to_be_checked()
+    press(one, "Fight another round")
+    expect(one.get_by_label("In Solomon’s Space")).to_be_checked()
+
+    # This button was drawn for an earlier entry and then updated in place.
+    other.get_by_role("button", name="Undo").dblclick()
+    expect(other.locator("#minions")).to_contain_text("0 of 3 Wounds")
+    expect(one.locator("#news")).to_contain_text("Undone: orange does 1 Hit")
+    assert table.text("/log").count("Undone:") == 1
 
 
 def test_an_open_page_outlives_a_crash_of_the_server(own_server, new_table, new_phone):
@@ -84,7 +90,7 @@ def test_an_open_page_outlives_a_crash_of_the_server(own_server, new_table, new_
     expect(page.locator("#offline")).to_be_visible()
     table.http = server.start().http
     table.do("murder", dice_guilty="5")
-    expect(page.locator("#elders")).to_contain_text("judge became a Shadow Spectre")
+    expect(page.locator("#elders")).to_contain_text("judge: became a Shadow Spectre")
     expect(page.locator("#offline")).to_be_hidden()
 
 

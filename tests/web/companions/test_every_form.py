@@ -27,9 +27,3 @@ def test_every_action_can_be_reached_from_the_table_and_the_log_replays(game, se
     assert wanted - taken == set()
     ledger, damage = companions.replay(companion.match)
     assert (ledger, damage) == (companion.ledger, None)
-
-
-def test_a_basic_table_offers_nothing_advanced():
-    _, taken = wander("shadow-witch", {"level": "basic", "play": "competitive"}, steps=150)
-    assert {"fight-minion", "fight-showdown"} <= taken
-    assert not taken & {"murder", "buy-clue", "move-solomon", "add-elder", "resolve-wrath"}

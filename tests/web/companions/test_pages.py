@@ -138,3 +138,37 @@ def test_two_undos_of_one_action_take_back_one(table):
     assert [answer.status_code for answer in answers] == [303, 409]
     assert "<s>Full Moon Remains in Play.</s>" in table.text("/log")
     assert table.seq == seq + 1
+
+
+def test_a_basic_table_offers_nothing_advanced(server, new_table):
+    table = new_table(server, level="basic", play="cooperative")
+    table.do("add-hero", name="orange", spirit=3, combat=2)
+    assert set(re.findall(r"/do/([a-z-]+)", table.text())) == {
+        *("start-mystery-phase", "roll-minion-chart", "keep-mystery", "adjust-witch"),
+        *("add-hero", "edit-hero", "knock-out", "remove-hero", "start-showdown"),
+    }
+
+
+def test_a_phone_still_sees_its_own_result_when_another_overtakes_it(table):
+    mine = table.send("murder", dice_guilty="3").headers["location"]
+    table.do("keep-mystery")
+    assert "Honor 3 ≤ 3" in table.http.get(mine).text
+    assert "Honor 3 ≤ 3" not in table.text()
+
+
+def test_solomons_tests_head_the_checklist(table):
+    table.do("start-mystery-phase")
+    table.do("move-solomon", to="bridge", crossed="orange")
+    text = table.text()
+    assert text.index("makes a Cunning 5+ Test") < text.index("Play the base game’s Mystery Phase")
+
+
+def test_a_long_log_is_read_in_pages(server, new_table):
+    table = new_table(server, "seekers", spent="removed")
+    table.do("add-avatar", name="orange")
+    for seq in range(2, 101):
+        table.send("carry-potions?avatar=orange", seq, count=1)
+    newest = table.text("/log")
+    assert 'href="?before=2"' in newest
+    assert "empty Solux" not in newest
+    assert "empty Solux" in table.text("/log?before=2")

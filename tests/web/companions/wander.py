@@ -57,14 +57,14 @@ def links_on(companion):
     return re.findall(r'/do/([a-z-]+)\??([^"]*)"', board)
 
 
-def wander(game, setup, until=None, steps=2000, seed=4):
+def wander(game, setup, until, steps=2000, seed=4):
     """The companion after `steps` tries, or once every tag in `until` is taken; and those tags."""
     chance, taken = random.Random(seed), Counter()
     new = Draft.of_new(game, "companion", "playing").match
     companion = appended(new, "start", start_payload(setup))
     links = links_on(companion)
     for _ in range(steps):
-        if until and until <= taken.keys():
+        if until <= taken.keys():
             break
         weights = [EAGERNESS.get(tag, 1 / (1 + taken[tag]) ** 2) for tag, _ in links]
         tag, query = chance.choices(links, weights)[0]
