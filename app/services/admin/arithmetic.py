@@ -57,8 +57,9 @@ def _terms(side: tuple[str, ...], district: District) -> tuple[str, ...]:
 
 def _outcome(seized: Seized, viewer: Viewer) -> str:
     first, markers = viewer.name(seized.winners[0]), counted(seized.markers, "Marker")
-    won = f"A tie: {markers} each, {first} first." if seized.winners[1:] else f"{first}: {markers}."
-    return f"{won} Leader: 1 for {viewer.name(seized.leader)}." if seized.leader else won
+    tie = len(seized.winners) > 1
+    won = f"A tie: {markers} each, {first} first." if tie else f"{first} won {markers}."
+    return f"{won} The Leader earned {viewer.name(seized.leader)} one." if seized.leader else won
 
 
 def score(state: State, viewer: Viewer) -> dict[str, tuple[Sum, Sum]]:
@@ -79,7 +80,7 @@ def _score(state: State, seat: int, shown: bool) -> dict[str, Sum]:
         "Support": Sum(earned.support),
         "Agenda": Sum(None) if hidden else Sum(earned.agenda, _goals(state, seat)),
     }
-    placed = f"{counted(state.placed(seat), 'Marker')} placed, for a tie"
+    placed = f"{counted(state.placed(seat), 'Marker')} placed, which would break a tie"
     return parts | {"Total": Sum(earned.total, ("without the Agenda" if hidden else placed,))}
 
 
@@ -107,5 +108,5 @@ def _goals(state: State, seat: int) -> tuple[str, ...]:
     for goal in agenda.goals:
         have, need = progress(state, seat, goal)
         earned = goal.influence if have >= need else 0
-        lines.append(f"{goal_text(state.setup.cards, goal)}: {have} of {need}, so {earned}")
+        lines.append(f"{goal_text(state.setup.cards, goal)} (has {have}, needs {need}): {earned}")
     return tuple(lines)

@@ -11,14 +11,16 @@ from typing import Final, TypeAlias
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
 from app.services import keys
 from app.services.admin.verification import Fault, fault_of
 from app.services.core import Core
 from app.services.match import Match
 from app.services.pool import Pool
+from app.services.refusal import Unavailable
 from app.storage import faults, figures, listing, matches
-from app.storage.connection import engine_for, parse_url, reading
+from app.storage.connection import engine_for, parse_url, reading, reason
 from app.storage.faults import Run
 
 BATCH: Final = 200
@@ -56,10 +58,14 @@ async def verify_all(core: Core, pool: Pool | None = None) -> AsyncIterator[Find
 
 def _verify_batch(database_url: str, after: str) -> Findings:
     engine, found = engine_for(parse_url(database_url)), Findings()
-    with reading(engine) as connection:
-        ids = listing.ids_after(connection, after, BATCH)
-        loaded = [matches.load(connection, match_id) for match_id in ids]
-    engine.dispose()
+    try:
+        with reading(engine) as connection:
+            ids = listing.ids_after(connection, after, BATCH)
+            loaded = [matches.load(connection, match_id) for match_id in ids]
+    except DBAPIError as error:
+        raise Unavailable(reason(error)) from None
+    finally:
+        engine.dispose()
     for stored in filter(None, loaded):
         fault = fault_of(Match.rebuilt(stored))
         found[stored.row.id] = fault.text if fault else None
