@@ -6,11 +6,11 @@ from random import Random
 
 from app.bots import LEVELS, choose_move
 from app.commands import Subcommands
-from app.commands._files import complain, read_start
+from app.commands._files import for_each_record
 from app.engine import SEATS
 from app.formats.gains import gains_text
-from app.formats.records import LARGEST_RECORD, Record, RecordError, read_record
-from app.formats.text import Unreadable, printable
+from app.formats.records import Record
+from app.formats.text import printable
 
 
 def register(subcommands: Subcommands) -> None:
@@ -28,23 +28,16 @@ def register(subcommands: Subcommands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    status = 0
-    for name in arguments.files:
-        try:
-            record = read_record(read_start(name, LARGEST_RECORD))
-        except (RecordError, Unreadable) as error:
-            complain(name, error)
-            status = 1
-            continue
+    def answer(name: str, record: Record) -> str:
         steps: tuple[str, ...] = ()
         if record.to_act in SEATS:
             # The seed holds nothing secret, and the same record always gets the same advice.
             steps = choose_move(record.play.state, arguments.level, Random(len(record.play.steps)))
         if arguments.json:
-            print(json.dumps({"steps": steps}), flush=True)
-        else:
-            print(f"{printable(name)}: {_in_words(record, steps)}", flush=True)
-    return status
+            return json.dumps({"steps": steps})
+        return f"{name}: {_in_words(record, steps)}"
+
+    return for_each_record(arguments.files, answer)
 
 
 def _in_words(record: Record, steps: tuple[str, ...]) -> str:

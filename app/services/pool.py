@@ -5,6 +5,7 @@ import os
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any
 
@@ -32,10 +33,6 @@ class Pool(ProcessPoolExecutor):
         self._spawner = _Spawner()
         super().__init__(size, self._spawner, _prepare, (niceness,))
 
-    @property
-    def pids(self) -> list[int]:
-        return [process.pid for process in self._spawner.processes if process.pid]
-
     def kill(self) -> None:
         """Work in progress or in the queue fails with BrokenProcessPool."""
         for process in self._spawner.processes:
@@ -50,7 +47,7 @@ class Pool(ProcessPoolExecutor):
 def _prepare(niceness: int) -> None:
     # Ctrl-C reaches the whole process group, and the parent answers for it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    with suppress(AttributeError, OSError):  # not on Windows, nor in every sandbox
         os.nice(niceness)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

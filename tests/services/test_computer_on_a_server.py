@@ -40,7 +40,7 @@ def test_it_survives_the_death_of_a_worker_and_of_the_server_and_leaves_nothing(
         return [actor for (actor,) in server.sql(query)]
 
     answered(opening())
-    assert worker().nice() >= 10
+    assert worker().nice() == min(psutil.Process().nice() + 10, 19)
     worker().suspend()
     match = opening()
     worker().kill()
