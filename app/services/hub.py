@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable
+from itertools import chain
 from typing import Final
 
 from app.services.match import Match
@@ -13,14 +14,14 @@ CACHED_MATCHES: Final = 4096
 class Follower:
     """A stream's place in the hub. It holds a flag, not a queue, so a slow reader costs nothing."""
 
-    __slots__ = ("_waiter", "_woken", "ended")
+    __slots__ = ("_changed", "_waiter", "_woken", "ended")
 
     def __init__(self) -> None:
         self._waiter: asyncio.Future[None] | None = None
-        self._woken = self.ended = False
+        self._woken = self._changed = self.ended = False
 
-    def wake(self) -> None:
-        self._woken = True
+    def wake(self, changed: bool = True) -> None:
+        self._woken, self._changed = True, self._changed or changed
         if self._waiter and not self._waiter.done():
             self._waiter.set_result(None)
 
@@ -28,11 +29,13 @@ class Follower:
         self.ended = True
         self.wake()
 
-    async def woken(self) -> None:
+    async def woken(self) -> bool:
+        """Wait for a wake, and say whether the match or its presence has changed."""
         if not self._woken:
             self._waiter = asyncio.get_running_loop().create_future()
             await self._waiter
-        self._woken, self._waiter = False, None
+        changed, self._woken, self._changed, self._waiter = self._changed, False, False, None
+        return changed
 
 
 class Hub:
@@ -104,7 +107,7 @@ class Hub:
 
     def close(self) -> None:
         """End every stream, as the server is stopping."""
-        self.closing = True
-        for followers in self._followers.values():
-            for follower in followers:
+        if not self.closing:
+            self.closing = True
+            for follower in chain.from_iterable(self._followers.values()):
                 follower.end()

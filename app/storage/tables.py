@@ -52,7 +52,7 @@ matches = Table(
     _time("updated_at"),
     Index("ix_matches_created", "created_at", "id"),
     Index("ix_matches_status", "status", "created_at", "id"),
-    Index("ix_matches_mode", "mode", "status", "created_at"),
+    Index("ix_matches_mode", "mode", "status", "created_at", "id"),
     Index("ix_matches_public", "public", "status", "created_at"),
 )
 

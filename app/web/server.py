@@ -1,5 +1,6 @@
 """Running the application under uvicorn."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from app.errors import Fatal
 from app.settings import Settings
+from app.web.protocol import Http
 
 _BACKLOG: Final = 4096
 _SEND_BUFFER_BYTES: Final = 32 * 1024
@@ -48,6 +50,7 @@ def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
         workers=workers,
         backlog=_BACKLOG,
         lifespan="on",
+        http=Http,
         ws="none",
         access_log=False,
         server_header=False,
@@ -71,7 +74,11 @@ def process_app() -> ASGIApp:
 
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
-    return create_app(Settings.from_env())
+    app = create_app(Settings.from_env())
+    # Snapshots have no cycles, so collections find little; each one is a pause for every match.
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 50)
+    return app
 
 
 def _stop_after(parent: BaseProcess) -> None:

@@ -1,18 +1,29 @@
-"""Server-sent events that follow one match. They carry whole views, so nothing is queued."""
+"""Server-sent events that follow one match. They carry whole views, so nothing is queued.
 
-from collections.abc import AsyncIterator, Callable
+A stream is two tasks and a timer. A general library's task groups cost too much with thousands
+open: in memory, and above all in the time it takes to stop.
+"""
+
+import asyncio
+from collections.abc import Callable
 from typing import Final
 
-from sse_starlette import EventSourceResponse
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from app.services.hub import Follower
 from app.services.match import Caller, Match
-from app.services.refusal import Refusal
+from app.services.refusal import Refusal, no_such_match
 from app.web.context import client_of, core_of
 
 HEARTBEAT_SECONDS: Final = 15
+
+_HEARTBEAT: Final = b": ping\n\n"
+_HEADERS: Final = (
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"x-accel-buffering", b"no"),  # nginx would otherwise hold events back
+)
 
 
 def event(data: str, name: str = "") -> bytes:
@@ -40,30 +51,62 @@ class MatchStream(Response):
         core.limits.open_stream(self._client)
         follower, seat = core.hub.join(match_id), None
         try:
-            match = await core.fetch(match_id)
-            if seat := match.held_by(self._caller):
-                core.presence.arrive(match_id, seat)
-            first = self._render(match)
-
-            async def events() -> AsyncIterator[bytes]:
-                yield first
-                while True:
-                    await follower.woken()
-                    latest = core.hub.get(match_id)
-                    if follower.ended or latest is None:
-                        return
-                    try:
-                        chunk = self._render(latest)
-                    except Refusal:
-                        return
-                    if chunk:
-                        yield chunk
-
-            await EventSourceResponse(events(), ping=HEARTBEAT_SECONDS, send_timeout=30)(
-                scope, receive, send
-            )
+            # No local name keeps these: a stream must not pin an old snapshot or view.
+            seat = self._arrive(await core.fetch(match_id))
+            await self._start(send, self._latest())
+            if scope["method"] != "HEAD":
+                await self._follow(follower, receive, send)
+            await send({"type": "http.response.body"})
         finally:
             if seat:
                 core.presence.depart(match_id, seat)
             core.hub.leave(match_id, follower)
             core.limits.close_stream(self._client)
+
+    def _arrive(self, match: Match) -> str | None:
+        if seat := match.held_by(self._caller):
+            self._core.presence.arrive(match.id, seat)
+        return seat
+
+    def _latest(self) -> bytes:
+        if match := self._core.hub.get(self._match_id):
+            return self._render(match)
+        raise no_such_match()
+
+    async def _start(self, send: Send, first: bytes) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await _send(send, first or _HEARTBEAT)
+
+    async def _follow(self, follower: Follower, receive: Receive, send: Send) -> None:
+        loop, beat_due = asyncio.get_running_loop(), False
+
+        def beat() -> None:
+            nonlocal beat_due, timer
+            beat_due, timer = True, loop.call_later(HEARTBEAT_SECONDS, beat)
+            follower.wake(changed=False)
+
+        timer = loop.call_later(HEARTBEAT_SECONDS, beat)
+        hang_up = asyncio.create_task(_end_on_disconnect(receive, follower))
+        try:
+            while not follower.ended:
+                if await follower.woken() and not follower.ended:
+                    await _send(send, self._latest())
+                if beat_due:
+                    beat_due = False
+                    await _send(send, _HEARTBEAT)
+        except Refusal:
+            pass
+        finally:
+            timer.cancel()
+            hang_up.cancel()
+
+
+async def _send(send: Send, chunk: bytes) -> None:
+    if chunk:
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+
+
+async def _end_on_disconnect(receive: Receive, follower: Follower) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    follower.end()

@@ -1,6 +1,5 @@
 """Whether a move, the home page and the admin list slow down as the database grows."""
 
-import asyncio
 import random
 import statistics
 import tempfile

@@ -55,7 +55,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_matches"),
     )
     op.create_index("ix_matches_created", "matches", ["created_at", "id"])
-    op.create_index("ix_matches_mode", "matches", ["mode", "status", "created_at"])
+    op.create_index("ix_matches_mode", "matches", ["mode", "status", "created_at", "id"])
     op.create_index("ix_matches_public", "matches", ["public", "status", "created_at"])
     op.create_index("ix_matches_status", "matches", ["status", "created_at", "id"])
     op.create_table(
