@@ -59,7 +59,6 @@ class ActionPage:
     async def send(self, entered: Entered, seen: int) -> Response:
         """`seen` is where the log ended when the form was drawn."""
         request, match = self._request, self._companion.match
-        form = None
         try:
             form = self._form()
             entered = {field.name: () for field in form.fields} | dict(entered)
