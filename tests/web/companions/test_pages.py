@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app.services.companions import BOOKS
+from tests.support.admin import Admin
 
 
 def said(answer):
@@ -172,3 +173,15 @@ def test_a_long_log_is_read_in_pages(server, new_table):
     assert 'href="?before=2"' in newest
     assert "empty Solux" not in newest
     assert "empty Solux" in table.text("/log?before=2")
+
+
+def test_the_admin_lists_reads_and_closes_a_companion(server, table):
+    admin, path = Admin(server), f"/matches/{table.id}"
+    assert table.id in admin.get("/matches", mode="companion").text
+    assert "Solomon is placed at mill." in admin.read(path)
+    assert admin.post(f"{path}/close", reason="Time to go").status_code == 303
+    text = table.text()
+    assert "closed: Time to go" in text
+    assert "/do/" not in text
+    assert "Solomon is placed at mill." in table.text("/log")
+    assert table.send("keep-mystery").status_code == 409
