@@ -7,7 +7,7 @@ from app.services.admin.inspection import inspect
 from app.services.admin.position import Change, position
 from app.services.refusal import Refusal
 from app.services.table import Viewer
-from tests.support.admin import ADDRESS, Played
+from tests.support.admin import ADDRESS, Played, sql
 from tests.support.cardsets import random_match, random_setup
 from tests.support.table import NAMES, first_moment, house_match
 
@@ -33,6 +33,16 @@ async def test_it_says_what_a_match_waits_for_and_why(core):
         "Ochre (orange) has asked for a takeback, and Navy (blue) has not answered.",
         "Navy (blue) has had 1 move refused since then.",
     )
+
+
+@pytest.mark.anyio
+async def test_a_late_computer_is_pointed_out(core):
+    played = await (await Played.create(core, "bot")).move()
+    assert (await inspect(core, played.id, ADDRESS)).standing.clues == ()
+    await sql(core, "UPDATE matches SET updated_at = updated_at - 3600000")
+    standing = (await inspect(core, played.id, ADDRESS)).standing
+    assert [seat.seat for seat in standing.seats] == ["orange"]
+    assert standing.clues[0].startswith("The computer should have moved by now")
 
 
 @pytest.mark.anyio

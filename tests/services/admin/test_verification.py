@@ -2,10 +2,13 @@ import json
 
 import pytest
 
-from app.services import moves, offers
+from app.companions.seekers import SEEKERS
+from app.companions.seekers.avatars import AddAvatar
+from app.services import companions, moves, offers
 from app.services.admin import actions, search, sweep
 from app.services.admin.inspection import inspect
 from app.services.admin.search import Search
+from app.services.match import SPECTATOR
 from tests.support.admin import ADDRESS, Played, sql
 
 pytestmark = pytest.mark.anyio
@@ -94,3 +97,17 @@ async def test_verifying_all_spans_batches_and_leaves_the_cache_alone(core):
     told = "After step 0, the last: the status is stored as playing, but replays as waiting."
     assert await flagged(core) == dict.fromkeys(bad, told)
     assert not any(map(core.hub.get, ids))
+
+
+async def test_a_companions_log_is_told_and_verified(core):
+    table = await companions.create(core, SEEKERS, {"spent": "removed"}, ADDRESS, SPECTATOR, None)
+    for name in ("Ochre", "Navy"):
+        await companions.act(core, table.id, 1, AddAvatar(name), {}, ADDRESS)
+    await companions.undo(core, table.id, 3, ADDRESS)
+    seen = await inspect(core, table.id, ADDRESS)
+    assert (seen.fault, [it.standing for it in seen.log]) == (None, ["", "", "taken back", ""])
+    assert "Ochre" in seen.log[1].lines[0].text
+    await sql(core, "UPDATE entries SET payload = '{}' WHERE seq = 3")
+    seen = await inspect(core, table.id, ADDRESS)
+    assert seen.fault.text.startswith("Log entry 3: ")
+    assert [it.standing for it in seen.log] == ["", "", "damaged", "not replayed"]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from app.companions.seekers import SEEKERS
 from app.formats.records import record_from
 from tests.support.admin import Admin, words_of
 from tests.support.api import ApiMatch, bearer
@@ -66,6 +67,19 @@ def test_a_finished_match_with_awkward_cards_opens_at_any_position(server):
     assert f"Step {last} of {last}" in admin.read(path, at=10**30)
     assert "Seizures (8)" in admin.read(path)
     assert record_from(admin.get(f"{path}/record").json()).play.steps == play.steps
+
+
+def test_a_companion_and_a_match_not_yet_begun_have_pages(server):
+    admin, waiting = Admin(server), ApiMatch(server, join=False)
+    assert "Waiting for somebody" in admin.read(f"/matches/{waiting.id}")
+    link = server.http.post("/companions", data={"game": SEEKERS.game, "spent": "removed"}).headers[
+        "location"
+    ]
+    path = re.search(r'href="/admin(/matches/\w+)"', admin.get("/matches", q=link).text)[1]
+    assert "A companion at a table" in admin.read(path)
+    admin.post(f"{path}/close", reason="Tidying up")
+    assert "Verified" in admin.read(path)
+    assert "Tidying up" in server.http.get(link).text
 
 
 def test_bad_parameters_are_refused_by_name(server):

@@ -1,0 +1,58 @@
+"""The list's cost, counted in SQLite's own instructions so that no clock is involved."""
+
+import pytest
+from msgspec.structs import asdict
+from sqlalchemy import insert
+
+from app.services.admin.search import STATUSES
+from app.storage import listing
+from app.storage.connection import engine_for, parse_url, writing
+from app.storage.listing import Criteria
+from app.storage.rows import MatchRow
+from app.storage.schema import migrate
+from app.storage.tables import matches
+
+
+def row(n):
+    mode, status = ("remote", "bot", "hotseat")[n % 3], STATUSES[n % 4]
+    return MatchRow(
+        f"{n:012}", "hemloch", mode, status, 1, 1, None, None, False, "", "", "", None, None, n, n
+    )
+
+
+@pytest.fixture(scope="module")
+def engines(new_database):
+    made = {}
+    for size in (500, 5000):
+        migrate(url := parse_url(new_database()))
+        made[size] = engine_for(url)
+        with writing(made[size]) as connection:
+            connection.execute(insert(matches), [asdict(row(n)) for n in range(size)])
+    yield made.values()
+    for engine in made.values():
+        engine.dispose()
+
+
+def instructions(engine, criteria, before):
+    counted = []
+    with engine.connect() as connection:
+        connection.connection.set_progress_handler(lambda: counted.append(1), 10)
+        listing.newest(connection, criteria, before, 20)
+    return len(counted)
+
+
+@pytest.mark.parametrize("before", [None, (300, "x")])
+@pytest.mark.parametrize(
+    "criteria",
+    [
+        Criteria(),
+        Criteria(statuses=("playing",)),
+        Criteria(statuses=STATUSES, mode="bot"),
+        Criteria(statuses=STATUSES, mode="companion"),
+        Criteria(statuses=("waiting", "playing"), idle_since=400),
+        Criteria(damaged=True),
+    ],
+)
+def test_a_page_costs_no_more_with_ten_times_the_matches(engines, criteria, before):
+    few, many = (instructions(engine, criteria, before) for engine in engines)
+    assert many <= 1.2 * few + 5
