@@ -1,13 +1,11 @@
 """The `hemloch` command. Each subcommand lives in `app.commands`."""
 
 import argparse
-import importlib
 import io
-import pkgutil
 import sys
 from collections.abc import Sequence
 
-from app import commands
+from app.commands import advise, cards, maintenance, matches, replay, serve, simulate
 from app.errors import Fatal
 
 
@@ -16,9 +14,8 @@ def parser() -> argparse.ArgumentParser:
         prog="hemloch", description="Serve, check and study matches of Hemloch."
     )
     subcommands = root.add_subparsers(required=True, metavar="COMMAND")
-    for module in pkgutil.iter_modules(commands.__path__):
-        if not module.name.startswith("_"):
-            importlib.import_module(f"app.commands.{module.name}").register(subcommands)
+    for module in (serve, replay, advise, simulate, cards, matches, maintenance):
+        module.register(subcommands)
     return root
 
 

@@ -31,9 +31,18 @@ class Playthrough(Struct, frozen=True):
 
     def after(self, steps: Iterable[str]) -> "Playthrough":
         """Raises IllegalStep, with the index of the first bad one of `steps`."""
+        return self._after(steps, one_move=False)
+
+    def after_own(self, steps: Iterable[str]) -> "Playthrough":
+        """Like `after`, but every step must belong to the actor who is to act now."""
+        return self._after(steps, one_move=True)
+
+    def _after(self, steps: Iterable[str], one_move: bool) -> "Playthrough":
         state, steps = self.state, tuple(steps)
         actors, events = [], []
         for index, step in enumerate(steps):
+            if one_move and state.decision.actor != self.to_act:
+                raise IllegalStep(step, "The move was already complete before this step.", index)
             happened: list[Event] = []
             actors.append(state.decision.actor or "")
             try:
@@ -44,18 +53,6 @@ class Playthrough(Struct, frozen=True):
         return Playthrough(
             state, self.steps + steps, self.actors + tuple(actors), self.events + tuple(events)
         )
-
-    def after_own(self, steps: Iterable[str]) -> "Playthrough":
-        """Like `after`, but every step must belong to the actor who is to act now."""
-        play = self
-        for index, step in enumerate(steps):
-            if play.to_act != self.to_act:
-                raise IllegalStep(step, "The move was already complete before this step.", index)
-            try:
-                play = play.after((step,))
-            except IllegalStep as refusal:
-                raise IllegalStep(step, refusal.reason, index) from None
-        return play
 
     def after_chance(self, below: Callable[[int], int]) -> "Playthrough":
         """Draw until a seat is to act or the match is over."""

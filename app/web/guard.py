@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.services import metrics
 from app.services.refusal import Refusal
-from app.web.problems import answer
+from app.web.problems import FORESEEN, answer_error
 
 API_BODY_BYTES: Final = 128 * 1024
 FORM_BODY_BYTES: Final = 1024 * 1024
@@ -40,13 +40,14 @@ log = logging.getLogger("hemloch.requests")
 class Guard:
     """Plain ASGI, so a stream passes through unbuffered and costs no extra task."""
 
-    def __init__(self, app: ASGIApp, public_url: str) -> None:
-        self._app, self._compressed = app, GZipMiddleware(app, compresslevel=5)
+    def __init__(self, pages: ASGIApp, api: ASGIApp, public_url: str) -> None:
+        self._pages, self._api = GZipMiddleware(pages, compresslevel=5), api
         self._public_url = public_url.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            return await self._pages(scope, receive, send)
+        scope["app"] = self  # a router inside an application raises its 404 and 405
         began, started = time.perf_counter(), False
         api = scope["path"].startswith("/api/")
 
@@ -63,13 +64,13 @@ class Guard:
                 raise Refusal(414, "too-large", "The address is too long.")
             if scope["method"] not in ("GET", "HEAD"):
                 receive = await self._admit(scope, receive, api)
-            await (self._app if api else self._compressed)(scope, receive, send_on)
+            await (self._api if api else self._pages)(scope, receive, send_on)
         except Exception as error:
-            if not isinstance(error, Refusal):
+            if not isinstance(error, FORESEEN):
                 log.exception("%s %s failed", scope["method"], quote(scope["path"]))
-                error = Refusal(500, "fault", "Something went wrong on the server.")
             if not started:
-                await answer(Request(scope), error)(scope, receive, send_on)
+                response = await answer_error(Request(scope), error)
+                await response(scope, receive, send_on)
 
     async def _admit(self, scope: Scope, receive: Receive, api: bool) -> Receive:
         headers = dict(scope["headers"])

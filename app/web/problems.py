@@ -18,6 +18,7 @@ from app.web.context import bearer_of, core_of, count_unknown_token
 from app.web.pages import fragment
 
 RETRY_SECONDS: Final = 2
+FORESEEN: Final = (Refusal, Unavailable, HTTPException, RequestValidationError, ClientDisconnect)
 _FOR_PROGRAMS: Final = ("/api/", "/healthz", "/metrics")
 _PLAIN: Final = {404: "There is nothing at this address.", 405: "That method is not allowed here."}
 
@@ -58,7 +59,7 @@ def answer(request: Request, refusal: Refusal) -> Response:
     return HTMLResponse(fragment("error.html", problem=problem), status, headers)
 
 
-async def _handle(request: Request, error: Exception) -> Response:
+async def answer_error(request: Request, error: Exception) -> Response:
     refusal = _as_refusal(error)
     if refusal.code == "no-such-match" and request.scope["path"].startswith("/api/"):
         try:
@@ -83,9 +84,11 @@ def _as_refusal(error: Exception) -> Refusal:
         case RequestValidationError():
             fault = error.errors()[0]
             return Refusal(422, "malformed", f'"{fault["loc"][-1]}": {fault["msg"]}.')
-    return Refusal(400, "disconnected", "The request was cut short.")
+        case ClientDisconnect():
+            return Refusal(400, "disconnected", "The request was cut short.")
+    return Refusal(500, "fault", "Something went wrong on the server. No move is lost.")
 
 
 def handle_errors(app: FastAPI) -> None:
-    for kind in (Refusal, Unavailable, HTTPException, RequestValidationError, ClientDisconnect):
-        app.add_exception_handler(kind, _handle)
+    for kind in (*FORESEEN, Exception):
+        app.add_exception_handler(kind, answer_error)

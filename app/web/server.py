@@ -70,11 +70,11 @@ def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
 
 def process_app() -> ASGIApp:
     """The application, in a process that does nothing else."""
-    from app.web.application import create_app
+    from app.web.application import guarded_app
 
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_stop_after, args=(parent,), daemon=True).start()
-    app = create_app(Settings.from_env())
+    app = guarded_app(Settings.from_env())
     # Snapshots have no cycles, so collections find little; each one is a pause for every match.
     gc.freeze()
     gc.set_threshold(20_000, 5, 50)

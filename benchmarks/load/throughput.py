@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Final
 
+from benchmarks.load.pages import HtmlTable
 from benchmarks.load.players import JsonTable, session
 from benchmarks.load.process import Served, hemloch
 
@@ -60,6 +61,7 @@ def boardgame_io(each: int) -> float:
 def run(paths: list[str], rounds: int, database_url: str | None) -> None:
     measures = {
         "json": lambda: ours(JsonTable, 4, database_url),
+        "html": lambda: ours(HtmlTable, 1, database_url),
         "boardgame.io": lambda: boardgame_io(4),
     }
     rounds_run = [{path: measures[path]() for path in paths} for _ in range(rounds)]

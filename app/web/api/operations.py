@@ -59,15 +59,13 @@ def operation(
     return register
 
 
-def routes() -> list[Route]:
-    async def openapi(request: Request) -> Response:
-        return Response(_document(), media_type="application/json")
+async def openapi(request: Request) -> Response:
+    return Response(_document(), media_type="application/json")
 
-    return [
-        *(Route(each.path, each.endpoint, methods=[each.method]) for each in OPERATIONS),
-        Route(f"{PREFIX}/openapi.json", openapi),
-        Route("/openapi.json", openapi),
-    ]
+
+def routes() -> list[Route]:
+    described = [Route(each.path, each.endpoint, methods=[each.method]) for each in OPERATIONS]
+    return [*described, Route(f"{PREFIX}/openapi.json", openapi)]
 
 
 @cache
