@@ -63,6 +63,7 @@ class Quarter(Struct, frozen=True, gc=False):
     at_stake: int | None
     to_come: tuple[int, ...]
     target: Pick | None
+    notes: tuple[Note, ...]
 
 
 class House(Struct, frozen=True, gc=False):
@@ -155,10 +156,11 @@ def board_view(
 
 
 class _Marks:
-    """What glows, what is lit and what is held."""
+    """What glows, what is lit, what is held, and what is said beside the prompt."""
 
     def __init__(self, fresh: frozenset[Place], choices: Choices) -> None:
         self.fresh, self.lit, self.holding = fresh, choices.lit, choices.holding
+        self.said = choices.notes
 
     def look(self, place: Place, look: str) -> str:
         if place in self.fresh:
@@ -246,6 +248,8 @@ def _quarter(
     for space, look in squares.items():
         place = ("space", district.id, space)
         cells.append(Cell(marks.look(place, look), marks.lit.get(place)))
+    targets = (marks.lit.get(("side", side.seat, district.id)) for side in (near, far))
+    target = next(filter(None, targets), None)
     return Quarter(
         district=district,
         far=far,
@@ -254,8 +258,8 @@ def _quarter(
         empty=tuple([space for space, look in squares.items() if look == "space"]),
         at_stake=None if settled else view.at_stake,
         to_come=tuple([n.markers for n in seen.nights_to_come if n.district == district.id]),
-        target=marks.lit.get(("side", near.seat, district.id))
-        or marks.lit.get(("side", far.seat, district.id)),
+        target=target,
+        notes=tuple([n for n in target.notes if n not in marks.said]) if target else (),
     )
 
 

@@ -23,7 +23,7 @@ _LOST_CARD: Final = "costs you 1 Influence"
 
 
 class Note(Struct, frozen=True, gc=False):
-    """`tone` is `plain`, `good`, `scheme`, `idle` (nothing would happen) or `warning`."""
+    """`tone` is `plain`, `good`, `scheme`, `idle` (less than the card says), `warning` or `done`."""
 
     tone: str
     text: str
@@ -119,8 +119,9 @@ class Forecaster:
 
     def _harm(self, step: str, forced: list[Taken], after: State) -> Iterator[Note]:
         """Effects are mandatory: say so when one costs the player, whatever they choose."""
+        aim = step.split(" ")[-1] if step.startswith(("play ", "deploy ", "move ")) else ""
         compelled = [taken.step for taken in forced if taken.step.split(" ")[0] in _COMPELLED]
-        if compelled and (cost := self._cost(self._bare(step), after)):
+        if compelled and (cost := self._cost(self._bare(step), after, aim)):
             yield _compelled(compelled[0], cost)
         if after.over or after.pending[0].do not in _COMPELLED:
             return
@@ -128,13 +129,14 @@ class Forecaster:
             yield _compelled("deploy", _LOST_CARD)
             return
         options = after.decision.options
-        costs = list(takewhile(bool, (self._cost(after, _alone(after, o)) for o in options)))
+        costs = list(takewhile(bool, (self._cost(after, _alone(after, o), aim) for o in options)))
         if len(costs) == len(options):
             yield _compelled(
                 options[0], costs[0] if len(set(costs)) == 1 else "costs you, whatever you choose"
             )
 
-    def _cost(self, before: State, after: State) -> str:
+    def _cost(self, before: State, after: State, aim: str) -> str:
+        """What the player loses between the two. `aim` is the District being picked, if any."""
         own, rival = (
             self._score(after, seat) - self._score(before, seat)
             for seat in (self.seat, 1 - self.seat)
@@ -146,7 +148,8 @@ class Forecaster:
         leads = zip(before.setup.districts, self._leads(before), self._leads(after), strict=True)
         for district, was, now in leads:
             if now < was:
-                return f"costs you {'the lead' if was > 0 else 'the tie'} in {district.name}"
+                where = "here" if district.id == aim else f"in {district.name}"
+                return f"costs you the {'lead' if was > 0 else 'tie'} {where}"
         return ""
 
     def _score(self, state: State, seat: int) -> int:
@@ -162,8 +165,8 @@ class Forecaster:
         return leads
 
 
-def stand_in(kind: str) -> Note:
-    return Note("warning", f"No {kind_name(kind)} left: a Servitor stands in")
+def stand_in(*kinds: str) -> Note:
+    return Note("idle", f"A Servitor stands in for {' or '.join(map(kind_name, kinds))}")
 
 
 def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
@@ -172,11 +175,10 @@ def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
     if spoil.leader:
         row = state.setup.district[spoil.leader].row
         if LEADER in state.side(0, row) + state.side(1, row):
-            notes.append(Note("warning", "Leader blocked: one is there"))
-    for kind in dict.fromkeys(spoil.minions):
-        if not state.supply[STOCK[kind]]:
-            spare = state.supply[STOCK[SERVITOR]]
-            notes.append(stand_in(kind) if spare else Note("warning", f"No {kind_name(kind)} left"))
+            notes.append(Note("warning", "Leader blocked"))
+    if spent := [kind for kind in dict.fromkeys(spoil.minions) if not state.supply[STOCK[kind]]]:
+        lacking = Note("warning", f"No {' or '.join(map(kind_name, spent))} left")
+        notes.append(stand_in(*spent) if state.supply[STOCK[SERVITOR]] else lacking)
     return tuple(notes)
 
 

@@ -17,7 +17,7 @@ from app.services.table.shortcuts import Shortcut, shortcuts
 from app.services.table.viewer import Viewer
 
 # The log always reaches back at least this many steps.
-_RECENT_STEPS: Final = 8
+_RECENT_STEPS: Final = 6
 
 
 class Draft(Struct, frozen=True):
@@ -70,7 +70,7 @@ def table_view(
     """
     result = result or final_result(play.state)
     since = _since(play, viewer)
-    lines = narrate(play, viewer, max(0, min(since - 1, len(play.steps) - _RECENT_STEPS)))
+    lines = narrate(play, viewer, _move_start(play, min(since, len(play.steps) - _RECENT_STEPS)))
     cut = _news_start(lines, since)
     earlier, news = lines[:cut], lines[cut:]
     if result or play.to_act != viewer.seat:
@@ -99,17 +99,19 @@ def table_view(
 def _since(play: Playthrough, viewer: Viewer) -> int:
     """The index of the first step after the viewer's last, or else of the latest move."""
     actors = play.actors
+    rivals_moved = viewer.seat and actors[-1:] != (viewer.seat,)
     end = len(actors)
-    if viewer.seat and actors[-1:] != (viewer.seat,):
-        while end and actors[end - 1] != viewer.seat:
-            end -= 1
-        return end
-    while end and actors[end - 1] == CHANCE:
+    while end and (actors[end - 1] != viewer.seat if rivals_moved else actors[end - 1] == CHANCE):
         end -= 1
-    mover = actors[end - 1] if end else None
-    while end and actors[end - 1] == mover:
-        end -= 1
-    return end
+    return end if rivals_moved else _move_start(play, end)
+
+
+def _move_start(play: Playthrough, end: int) -> int:
+    """The index at which the move that holds the step before `end` began."""
+    start = max(0, end - 1)
+    while start and play.actors[start - 1] == play.actors[start]:
+        start -= 1
+    return start
 
 
 def _news_start(lines: tuple[Line, ...], since: int) -> int:
@@ -128,26 +130,21 @@ def _unbidden(ahead: Playthrough, drafted: tuple[Line, ...]) -> tuple[Note, ...]
             if line.kind in ("seizure", "night"):
                 break
             if line.kind == "automatic":
-                notes.append(Note("plain", line.text))
+                notes.append(Note("done", line.text))
     return tuple(notes)
 
 
 def _open_move(
     ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...], secrets: bool
 ) -> Move:
-    notes = list(_unbidden(ahead, drafted))
-    if not offered.tray and not offered.menu:
-        # Spoils and Districts show their own notes; small cards and spaces have no room.
-        for place, pick in offered.lit.items():
-            if place[0] in ("card", "space"):
-                notes += [note for note in pick.notes if note.tone not in ("plain", "good")]
+    notes = (*_unbidden(ahead, drafted), *offered.notes)
     count = len(draft.steps)
     return Move(
         steps=draft.steps,
         complete=False,
         undo=count if offered.narrowed else count - 1 if count else None,
         lines=drafted,
-        notes=tuple(dict.fromkeys(notes)),
+        notes=notes,
         tray=offered.tray,
         menu=offered.menu,
         shortcuts=shortcuts(ahead.state, secrets),

@@ -17,6 +17,7 @@ from app.services.table.forecast import Forecaster, Note, stand_in
 from app.services.table.phrases import a, signed
 from app.services.table.places import Place, route
 
+_IN_TRAY: Final = ("supply", "cohort", "used")
 _VERBS: Final = {
     "recruit": "Add a Minion from the supply to your Cohort.",
     "deploy": "Send a card from your Cohort to a District. No Scheme triggers.",
@@ -45,6 +46,7 @@ class Option(Struct, frozen=True, gc=False):
     title: str
     pick: Pick
     held: bool
+    notes: tuple[Note, ...] = ()
 
 
 class Choices(Struct, frozen=True):
@@ -52,6 +54,7 @@ class Choices(Struct, frozen=True):
 
     `tray` repeats the picks among small cards, with room for their notes, and `menu` is the
     Special Actions. `narrowed` says that the player holds a pick, and could let go of it.
+    `notes` have no place of their own, and go beside the prompt.
     """
 
     lit: dict[Place, Pick]
@@ -60,6 +63,7 @@ class Choices(Struct, frozen=True):
     tray: tuple[Option, ...] = ()
     menu: tuple[Option, ...] = ()
     narrowed: bool = False
+    notes: tuple[Note, ...] = ()
 
 
 _SHOW: Final = Pick("show", "1", "Show my Cohort")
@@ -89,20 +93,40 @@ def choices(state: State, held: str, secrets: bool) -> Choices:
         if pick.field == "hold" and (pick.value == held or len(firsts) == 1):
             lit = {route(step, seat)[1]: _whole(forecaster, step) for step in starts[place]}
             narrowed = bool(menu) or len(firsts) > 1
-            return Choices(lit, pick.value, place, _tray(firsts, place), menu, narrowed)
-    return Choices(firsts, tray=_tray(firsts, ()), menu=menu, narrowed=bool(menu))
+            notes = _homeless(lit)
+            return Choices(
+                lit, pick.value, place, _tray(firsts, place, notes), menu, narrowed, notes
+            )
+    notes = _homeless(firsts)
+    return Choices(
+        firsts, tray=_tray(firsts, (), notes), menu=menu, narrowed=bool(menu), notes=notes
+    )
 
 
-def _tray(firsts: dict[Place, Pick], holding: Place) -> tuple[Option, ...]:
+def _homeless(lit: dict[Place, Pick]) -> tuple[Note, ...]:
+    """The warnings that every pick shares, and those of cards and spaces, which have no room."""
+    kind, picks = next(iter(lit))[0], lit.values()
+    if kind == "spoil":
+        return ()
+    notes = dict.fromkeys(n for pick in picks for n in pick.notes if n.tone in ("warning", "idle"))
+    return tuple(
+        note
+        for note in notes
+        if kind in ("card", "space") or all(note in pick.notes for pick in picks)
+    )
+
+
+def _tray(firsts: dict[Place, Pick], holding: Place, said: tuple[Note, ...]) -> tuple[Option, ...]:
     return tuple(
         Option(
             place[-1],
             pick.label.removeprefix("Play a ") if place[-1] == LEADER else kind_name(place[-1]),
             pick,
             place == holding,
+            tuple(note for note in pick.notes if note not in said),
         )
         for place, pick in firsts.items()
-        if place[0] in ("supply", "cohort", "used") and len(firsts) > 1
+        if place[0] in _IN_TRAY and not (holding and len(firsts) == 1)
     )
 
 

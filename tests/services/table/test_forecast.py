@@ -31,7 +31,7 @@ def test_a_play_says_that_it_triggers_a_scheme_and_what_that_does():
 
 def test_a_servitor_standing_in_is_foretold_with_the_scheme_that_it_triggers():
     state = using("gemmed-bauble", supply={"alchemist": 0})
-    stands_in = "No Alchemist left: a Servitor stands in"
+    stands_in = "A Servitor stands in for Alchemist"
     assert [note.text for note in picks(state)["play alchemist"].notes] == [stands_in]
     assert notes(state, "play alchemist courtyards")[1:] == [stands_in, "Triggers the Scheme"]
 
@@ -39,7 +39,7 @@ def test_a_servitor_standing_in_is_foretold_with_the_scheme_that_it_triggers():
 def test_a_spoil_shows_a_blocked_leader_and_a_minion_that_has_run_out():
     state = position(blue={"spires": "leader"}, supply={"alchemist": 0, "servitor": 0})
     told = [note.text for note in spoil_notes(state, state.setup.spoil["gemmed-bauble"])]
-    assert told == ["Leader blocked: one is there", "No Alchemist left"]
+    assert told == ["Leader blocked", "No Alchemist left"]
 
 
 def test_a_spoil_warns_only_of_an_effect_that_is_idle_wherever_it_is_played():
@@ -59,7 +59,7 @@ def test_an_effect_that_is_idle_in_one_district_is_shown_there():
 
 def test_a_forced_move_that_costs_a_district_is_a_warning():
     state = using("rusted-chain", blue={"spires": "masqued"})
-    warning = "A forced move costs you the lead in The Courtyards"
+    warning = "A forced move costs you the lead here"
     assert warning in notes(state, "play ghoul courtyards")
     assert not [note for note in notes(state, "play ghoul spires") if "forced" in note]
 
