@@ -30,7 +30,7 @@ async def about(request: Request) -> Response:
 
 @router.get("/robots.txt")
 async def robots() -> Response:
-    closed = ("/m/", "/c/", "/admin", "/api/", "/lobby", "/learn?")
+    closed = ("/m/", "/companions/", "/admin", "/api/", "/lobby", "/learn?")
     return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed))
 
 
@@ -56,9 +56,8 @@ async def guided_night(request: Request) -> Response:
 async def confirm(request: Request) -> Response:
     async with request.form() as sent:
         taken = _steps(sent, "taken") + _steps(sent, "steps")
-    return RedirectResponse(
-        f"/learn?{urlencode({'taken': ','.join(taken)}, errors='replace')}", 303
-    )
+    query = urlencode({"taken": ",".join(taken)}, errors="replace")
+    return RedirectResponse(f"/learn?{query}", 303)
 
 
 def _steps(sent: ImmutableMultiDict[str, object], field: str) -> tuple[str, ...]:

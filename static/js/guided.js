@@ -3,9 +3,13 @@
   function follow() {
     const taken = document.getElementById("move").elements.taken.value;
     if (taken) history.replaceState(null, "", `?${new URLSearchParams({ taken })}`);
-    const advised = document.querySelector(".dock [data-advised]") ?? document.querySelector("[data-advised]");
-    if (advised && !advised.closest(".dock")) advised.scrollIntoView({ block: "nearest" });
-    return advised;
+    const advised = document.querySelector(":is(.tray, .menu) [data-advised]:not(.shortcut)") ?? document.querySelector("[data-advised]");
+    if (advised && !advised.closest(".dock")) {
+      const { top, bottom } = (advised.closest(".quarter") ?? advised).getBoundingClientRect();
+      const under = bottom + 12 - document.querySelector(".dock").getBoundingClientRect().top;
+      if (top < 0 || under > 0) scrollBy(0, top < 0 ? top - 12 : under);
+    }
+    return advised ?? document.getElementById("skip");
   }
   document.addEventListener("table:updated", () => follow()?.focus({ preventScroll: true }));
   addEventListener("load", follow);

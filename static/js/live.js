@@ -50,10 +50,12 @@
 
   async function poll(signal, expectWithin) {
     expectWithin(ANSWER_MS);
+    const shown = boardSeq();
     const html = await (await get("/around", signal)).text();
     setConnected(true);
     deliver("around", html);
     const [, seq, status] = html.match(/data-seq="(\d+)" data-status="(\w+)"/);
+    if (Number(seq) < shown) return location.reload(); // the server was restored from a backup
     if ($("table") && status !== "closed" && Number(seq) > boardSeq()) {
       deliver("table", await (await get("/board", signal)).text());
     }

@@ -125,17 +125,13 @@ async def seat_offered(request: Request, match_id: str, link: str = "") -> Respo
     try:
         seat = seating.link_seat(match, link)
     except Refusal as refusal:
-        return redirect(request, _home_of(match)) if held else _no_seat(request, match, refusal)
+        return redirect(request, f"/m/{match.id}") if held else _no_seat(request, match, refusal)
     if held == seat:
-        return redirect(request, _home_of(match))
+        return redirect(request, f"/m/{match.id}")
     return page(request, "around/claim.html", id=match_id, link=link, seat=seat, names=match.names)
 
 
 @router.post("/claim")
 async def claim(request: Request, match_id: str, link: Field = "") -> Response:
     match = await seating.claim(core_of(request), match_id, link, browser_of(request))
-    return redirect(request, _home_of(match))
-
-
-def _home_of(match: Match) -> str:
-    return f"/m/{match.id}"
+    return redirect(request, f"/m/{match.id}")

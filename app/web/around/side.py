@@ -32,6 +32,7 @@ class Panel(Struct, frozen=True):
     mode: str
     names: dict[str, str]
     you: str | None
+    to_act: str | None
     online: dict[str, bool]
     offer: offers.Offer | None
     can_take_back: bool
@@ -75,6 +76,7 @@ def _seen(request: Request, match: Match) -> Panel:
         mode=row.mode,
         names=match.names,
         you=you,
+        to_act=row.to_act,
         online={seat: presence.online(row.id, seat) for seat in others},
         offer=offers.offer_of(match) if you else None,
         can_take_back=offers.takeback_point(match, caller) is not None,
