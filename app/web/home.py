@@ -1,6 +1,6 @@
 """The home page, and the form that creates a match."""
 
-from typing import Final
+from typing import Any, Final
 
 from fastapi import APIRouter
 from msgspec import Struct
@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, Response
 
 from app.engine import CardSet
 from app.formats.shipped import HOUSE, house_cards
-from app.services import seating
+from app.services import keys, seating
 from app.services.lobby import lobby_for
 from app.services.refusal import Refusal, Unavailable
 from app.services.text import clean_name
@@ -105,12 +105,14 @@ async def create(request: Request) -> Response:
     core = core_of(request)
     async with request.form() as sent:
         form, choice = Typed.read(sent), await read_choice(core, sent)
-        key, only_shown = typed(sent, "key"), "edit" in sent
+        key, seen, only_shown = typed(sent, "key"), typed(sent, "seen"), "edit" in sent
     if only_shown:
         form = replace(form, name=form.name or remembered_name(request))
     faults = {} if only_shown else form.faults()
     status = 422 if faults or choice.mistakes else 200
-    if choice.cards and not faults and not only_shown:
+    # Own cards are shown before play begins. A friend's match shows them while the host waits.
+    unseen = choice.own and form.mode != "remote" and seen != _fingerprint(choice)
+    if choice.cards and not (faults or only_shown or unseen):
         wish, client = form.wish(choice.cards), client_of(request)
         try:
             match, _ = await seating.create(core, wish, client, browser_of(request), key)
@@ -124,12 +126,17 @@ async def create(request: Request) -> Response:
     return page(request, "home/new.html", status, **_filled_in(form, choice, faults))
 
 
+def _fingerprint(choice: CardChoice) -> str:
+    return keys.digest(repr(choice.cards)) if choice.own and choice.cards else ""
+
+
 def _filled_in(
     form: Typed, choice: CardChoice, faults: dict[str, str] | None = None
-) -> dict[str, object]:
+) -> dict[str, Any]:
     return {
         "form": form,
         "choice": choice,
+        "seen": _fingerprint(choice),
         "faults": faults or {},
         "house": house_cards(),
         "levels": seating.LEVELS,

@@ -48,8 +48,8 @@ async def guided_night(request: Request) -> Response:
     except IllegalStep as illegal:
         told = f"That is not a position of the guided Night. {illegal.reason}"
         raise Refusal(422, "illegal-step", told) from None
-    context = {"chapters": tutorial.CHAPTERS, "name": remembered_name(request)}
-    return page(request, "learn/night.html", lesson=lesson, **context)
+    name = remembered_name(request)
+    return page(request, "learn/night.html", lesson=lesson, chapters=tutorial.CHAPTERS, name=name)
 
 
 @router.post("/learn")

@@ -1,6 +1,6 @@
 """Waiting for a rival, joining, and moving a seat to another device. Only a POST takes a seat."""
 
-from typing import Annotated, Final
+from typing import Annotated, Any, Final
 
 from fastapi import APIRouter, Form
 from starlette.requests import Request
@@ -46,7 +46,7 @@ def _invite(request: Request, match: Match) -> Share | None:
     return share(request, f"/m/{match.id}/join") if match.row.public else None
 
 
-def _terms(match: Match) -> dict[str, object]:
+def _terms(match: Match) -> dict[str, Any]:
     setup, row = match.playthrough().state.setup, match.row
     return {
         "setup": setup,

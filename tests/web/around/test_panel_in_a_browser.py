@@ -72,6 +72,8 @@ def test_every_form_works_without_javascript(server, new_page):
     press(host, "Resign")
     press(host, "Yes, resign")
     press(host, "Rematch")
+    host.wait_for_selector("#drop")
+    guest.goto(host.url)
     press(guest, "Accept")
     host.get_by_role("link", name="Go to the rematch").click()
     expect(host).to_have_url(guest.url)

@@ -115,3 +115,14 @@ def test_only_public_tables_are_listed(server):
     visitor(server).post(f"{public}/join", data={"name": "Guest"})
     assert public in listed(stranger, "public")
     assert f"{public}/join" not in stranger.get("/lobby").text
+
+
+@pytest.mark.parametrize("mode", ["bot", "hotseat"])
+def test_a_match_that_begins_at_once_first_shows_own_cards(server, mode):
+    client, sent = visitor(server), {"cards": "_own", "cards_text": OWN_SET, "first": "orange"}
+    shown = client.post("/new", data={"mode": mode, **sent})
+    assert (shown.status_code, "The &lt;Towers&gt;" in shown.text) == (200, True)
+    seen = re.search(r'name="seen" value="(\w+)"', shown.text)[1]
+    edited = {**sent, "cards_text": OWN_SET.replace("Towers", "Tors")}
+    assert client.post("/new", data={"mode": mode, "seen": seen, **edited}).status_code == 200
+    assert record_of(server, create(client, mode, seen=seen, **sent))["cards"]["id"] == "mine"
