@@ -22,17 +22,26 @@ class ApiMatch:
     """Create a match, and seat blue unless `join` is false. `who` is a seat, `admin` or None."""
 
     def __init__(self, server, mode="remote", join=True, seed=1, name="Orange", **options):
-        self.server, self.random = server, random.Random(seed)
         answer = server.http.post("/api/v1/matches", json={"mode": mode, "name": name, **options})
         assert answer.status_code == 201, answer.text
         made = answer.json()
-        self.id, self.invite = made["id"], made["invite"]
-        self.path = f"/api/v1/matches/{self.id}"
-        self.tokens = {"orange": made["token"], "admin": ADMIN_TOKEN, None: None}
+        self._attach(server, made["id"], {"orange": made["token"]}, made["invite"], seed)
         if mode == "hotseat":
             self.tokens["blue"] = made["token"]
         elif mode == "remote" and join:
             self.tokens["blue"] = self.join().json()["token"]
+
+    @classmethod
+    def stored(cls, server, match_id, tokens, invite):
+        """A match that exists already."""
+        match = cls.__new__(cls)
+        match._attach(server, match_id, tokens, invite, seed=1)
+        return match
+
+    def _attach(self, server, match_id, tokens, invite, seed):
+        self.server, self.random = server, random.Random(seed)
+        self.id, self.invite, self.path = match_id, invite, f"/api/v1/matches/{match_id}"
+        self.tokens = {**tokens, "admin": ADMIN_TOKEN, None: None}
 
     def join(self, name="Blue", **headers):
         body = {"name": name, "invite": self.invite}
