@@ -1,6 +1,7 @@
 """Engines and transactions for SQLite and Postgres."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -85,8 +86,17 @@ def opened(url: URL) -> Iterator[Engine]:
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # FULL syncs the log at each commit, so an acknowledged move survives a power cut too.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA foreign_keys=ON")
+    # While another process makes this same switch, SQLite fails at once rather than waiting.
+    for tries_left in range(60, -1, -1):
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            time.sleep(0.05)
 
 
 @contextmanager

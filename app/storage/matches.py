@@ -1,6 +1,7 @@
 """Reading and writing matches."""
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from typing import Final
 
 from msgspec import Struct
@@ -65,8 +66,8 @@ def commit(connection: Connection, writes: Collection[Write]) -> None:
     # One order for all, so that two servers cannot each wait for a row that the other holds.
     ordered = sorted(writes, key=lambda write: write.after.id)
     changes = [_change(write.before, write.after) for write in ordered if write.before]
-    for columns in {len(change) for change in changes}:
-        alike = [change for change in changes if len(change) == columns]
+    for _, run in groupby(changes, len):
+        alike = list(run)
         if connection.execute(_UPDATE, alike).rowcount != len(alike):
             raise Conflict
     for write in ordered:

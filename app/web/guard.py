@@ -32,7 +32,7 @@ _PAGE: Final = [
     (b"referrer-policy", b"strict-origin"),
     _NO_SNIFF,
 ]
-_METHODS: Final = ("GET", "HEAD", "POST")
+_METHODS: Final = ("GET", "POST")
 
 log = logging.getLogger("hemloch.requests")
 
@@ -47,6 +47,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._pages(scope, receive, send)
+        if scope["method"] == "HEAD":  # answered as a GET, whose body the server leaves out
+            scope = {**scope, "method": "GET", "head": True}
         scope["app"] = self  # a router inside an application raises its 404 and 405
         began, started = time.perf_counter(), False
         api = scope["path"].startswith("/api/")
@@ -62,7 +64,7 @@ class Guard:
         try:
             if len(scope["raw_path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
                 raise Refusal(414, "too-large", "The address is too long.")
-            if scope["method"] not in ("GET", "HEAD"):
+            if scope["method"] != "GET":
                 receive = await self._admit(scope, receive, api)
             await (self._api if api else self._pages)(scope, receive, send_on)
         except Exception as error:

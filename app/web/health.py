@@ -11,7 +11,7 @@ from app.web.context import bearer_of, core_of
 router = APIRouter()
 
 
-@router.api_route("/healthz", methods=["GET", "HEAD"])
+@router.get("/healthz")
 async def healthz(request: Request) -> Response:
     await check_database(core_of(request))
     return Response(b'{"status":"ok"}', media_type="application/json")

@@ -54,7 +54,7 @@ class MatchStream(Response):
             # No local name keeps these: a stream must not pin an old snapshot or view.
             seat = self._arrive(await core.fetch(match_id))
             await self._start(send, self._latest())
-            if scope["method"] != "HEAD":
+            if "head" not in scope:
                 await self._follow(follower, receive, send)
             await send({"type": "http.response.body"})
         finally:
@@ -79,6 +79,7 @@ class MatchStream(Response):
 
     async def _follow(self, follower: Follower, receive: Receive, send: Send) -> None:
         loop, beat_due = asyncio.get_running_loop(), False
+        timer: asyncio.TimerHandle
 
         def beat() -> None:
             nonlocal beat_due, timer

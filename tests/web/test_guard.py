@@ -1,10 +1,12 @@
 import re
+import socket
 from contextlib import ExitStack
 
 import httpx
 import pytest
 
 from app.services import limits
+from app.web.protocol import HEAD_BYTES
 from tests.support.api import ApiMatch, bearer, refused
 from tests.support.server import ADMIN_TOKEN
 
@@ -36,6 +38,24 @@ def test_a_cross_site_post_is_refused(server, headers):
     page = server.http.post("/admin", headers=headers)
     assert page.status_code == 403
     assert "set-cookie" not in page.headers
+
+
+def test_head_is_answered_and_opens_no_stream(server):
+    for path in ("/", "/healthz", f"{ApiMatch(server).path}/events"):
+        answer = server.http.head(path)
+        assert (answer.status_code, answer.content) == (200, b"")
+    assert server.http.get("/healthz").status_code == 200
+
+
+def test_an_unknown_api_route_or_method_is_a_problem_too(server):
+    refused(server.http.get("/api/v1/nothing"), 404, "not-found")
+    refused(server.http.delete("/api/v1/matches"), 405, "method-not-allowed")
+
+
+def test_endless_headers_are_cut_off(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
+        client.sendall(b"GET / HTTP/1.1\r\nX-Filler: " + b"x" * HEAD_BYTES)
+        assert client.recv(12) == b"HTTP/1.1 400"
 
 
 def test_a_post_from_our_own_origin_passes(server):
