@@ -108,7 +108,8 @@ def browser():
 @pytest.fixture
 def new_page(browser):
     """`new_page(**context options)` is a page with its own cookies. Script errors, breaches of
-    the Content-Security-Policy and requests to other hosts fail the test."""
+    the Content-Security-Policy and requests to other hosts fail the test. Motion is reduced unless
+    asked for, since animating without a GPU takes most of a core."""
     contexts, faults = [], []
 
     def note_breach(message):
@@ -120,7 +121,9 @@ def new_page(browser):
             faults.append(request.url)
 
     def open_page(**options):
-        context = browser.new_context(**{"viewport": DESKTOP, **options})
+        context = browser.new_context(
+            **{"viewport": DESKTOP, "reduced_motion": "reduce", **options}
+        )
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", note_breach)
