@@ -51,18 +51,17 @@
   }
 
   function moveOn(confirmed) {
-    const next = find("#confirm:enabled") || (!confirmed && find(".tray:not(:has(.held)) .pick, .board .target"));
-    const first = next || (!confirmed && find(".board .pick"));
-    (first || find("#prompt")).focus({ preventScroll: true });
-    if (first && first.closest(".board")) reveal(first.closest(".city, .vault") || first, first);
+    const first = find("#confirm:enabled") || find(".tray:not(:has(.held)) .pick") || find(".target") || find(".vault .pick") || find(".board .pick");
+    ((!confirmed && first) || find("#prompt")).focus({ preventScroll: true });
+    if (first?.closest(".board")) reveal(first.closest(".city, .vault, .house, .supply"));
     if (confirmed) say(words(".dock .notice", "#log :is(.night, .seizure, .automatic):not(.old)", "#prompt"));
     else say(words(".dock .notice", ".dock .notes", "#prompt", ".detail"));
   }
 
   // On a phone the next targets may be off the screen, or under the dock.
-  function reveal(zone, first) {
+  function reveal(zone) {
     const picks = [...zone.querySelectorAll(".pick")].map((pick) => (pick.closest(".quarter") || pick).getBoundingClientRect());
-    const top = Math.min(first.getBoundingClientRect().top, ...picks.map((box) => box.top)) - 8;
+    const top = Math.min(...picks.map((box) => box.top)) - 8;
     const under = Math.max(...picks.map((box) => box.bottom)) + 8 - find(".dock").getBoundingClientRect().top;
     const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "auto" : "smooth";
     if (top < 0 || under > 0) scrollBy({ top: top < 0 ? top : Math.min(top, under), behavior });
@@ -84,9 +83,10 @@
       const answer = confirmed
         ? await fetch(button.formAction, { ...options, method: "POST", body: fields })
         : await fetch(`${form.action}?${fields}`, options);
-      if (answer.status === 404) return location.reload();
       if (answer.headers.has("HX-Redirect")) return location.assign(answer.headers.get("HX-Redirect"));
       next = parse(await answer.text());
+      // The match is gone or damaged, and its own page says which.
+      if (!next && [404, 409].includes(answer.status)) return location.reload();
     } catch {
       // No answer is handled like one without a board.
     }

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import cache
 
 from app.engine import SEATS, Playthrough, setup_of
@@ -16,6 +17,19 @@ from tests.support.cardsets import random_match
 from tests.support.server import ADMIN_TOKEN
 
 NAMES = {"orange": "Orange", "blue": "Blue"}
+ANSWERED = """() => new Promise((done) => {
+  const check = () => document.body.matches(".sending") || done();
+  new MutationObserver(check).observe(document.body, { attributes: true });
+  check();
+})"""
+# A card in a fan shows only its left edge.
+_AIM = """([selector, chance]) => {
+  const all = document.querySelectorAll(selector), button = all[Math.floor(chance * all.length)];
+  button.scrollIntoView({ block: "start", behavior: "instant" });
+  const box = button.getBoundingClientRect(), x = box.left + 8, y = box.top + 12;
+  if (!button.contains(document.elementFromPoint(x, y))) throw `covered: ${button.outerHTML}`;
+  return [x, y, Boolean(window.hemlochTable)];
+}"""
 
 
 @cache
@@ -78,7 +92,7 @@ class Seated:
             return await core.commit(draft)
 
     def _secret(self, seat):
-        return self.secrets.get(seat or "", self.secrets.get(BOTH) if seat else None)
+        return self.secrets.get(BOTH) or self.secrets[seat]
 
     def request(self, method, route, seat, live=False, **sent):
         """As that seat's browser, or with None a spectator's. `live` asks as the script does."""
@@ -125,13 +139,21 @@ class Player:
         self.page.wait_for_selector(f'#table[data-seq="{seq}"]', state="attached")
 
     def pick(self):
-        picks = self.page.locator("#move .pick:not(.held, .held > *)")
-        self.press(picks.nth(self.random.randrange(picks.count())))
+        self._click("#move .pick:not(.held, .held > *)")
 
     def draft(self):
-        while self.page.is_disabled("#confirm"):
+        while self.page.evaluate("document.querySelector('#confirm').disabled"):
             self.pick()
 
     def move(self):
         self.draft()
-        self.press(self.page.locator("#confirm"))
+        self._click("#confirm")
+
+    def _click(self, selector):
+        """A real click on a random match, at a third of the cost of a locator's."""
+        self.page.wait_for_load_state()
+        x, y, live = self.page.evaluate(_AIM, [selector, self.random.random()])
+        with nullcontext() if live else self.page.expect_navigation():
+            self.page.mouse.click(x, y)
+        if live:
+            self.page.evaluate(ANSWERED)

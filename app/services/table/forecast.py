@@ -23,7 +23,7 @@ _LOST_CARD: Final = "costs you 1 Influence"
 
 
 class Note(Struct, frozen=True, gc=False):
-    """`tone` is `plain`, `good`, `scheme`, `idle` (less than the card says), `warning` or `done`."""
+    """`tone` is `plain`, `good`, `scheme`, `idle` (a card falls short), `warning` or `done`."""
 
     tone: str
     text: str
@@ -175,9 +175,9 @@ def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
     if spoil.leader:
         row = state.setup.district[spoil.leader].row
         if LEADER in state.side(0, row) + state.side(1, row):
-            notes.append(Note("warning", "Leader blocked"))
+            notes.append(Note("idle", "Leader blocked"))
     if spent := [kind for kind in dict.fromkeys(spoil.minions) if not state.supply[STOCK[kind]]]:
-        lacking = Note("warning", f"No {' or '.join(map(kind_name, spent))} left")
+        lacking = Note("idle", f"No {' or '.join(map(kind_name, spent))} left")
         notes.append(stand_in(*spent) if state.supply[STOCK[SERVITOR]] else lacking)
     return tuple(notes)
 

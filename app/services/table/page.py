@@ -17,7 +17,7 @@ from app.services.table.shortcuts import Shortcut, shortcuts
 from app.services.table.viewer import Viewer
 
 # The log always reaches back at least this many steps.
-_RECENT_STEPS: Final = 6
+_RECENT_STEPS: Final = 10
 
 
 class Draft(Struct, frozen=True):
@@ -36,7 +36,10 @@ class Draft(Struct, frozen=True):
 
 
 class Move(Struct, frozen=True):
-    """The viewer's move so far. `undo` is how many steps Undo keeps, or None if it has no work."""
+    """The viewer's move so far. `undo` is how many steps Undo keeps, or None if it has no work.
+
+    `zone` is the id of the part of the board where the picks lie.
+    """
 
     steps: tuple[str, ...]
     complete: bool
@@ -59,6 +62,17 @@ class TableView(Struct, frozen=True):
     earlier: tuple[Line, ...]
     news: tuple[Line, ...]
     result: Result | None
+
+    @property
+    def recap(self) -> str:
+        """The rival's latest Spoil or Special Action, while the viewer has yet to answer it."""
+        if not self.move or self.move.undo is not None or self.prompt.source:
+            return ""
+        said: list[str] = []
+        for line in self.news:
+            if line.seat not in ("", self.viewer.seat) and line.kind in ("turn", "step"):
+                said = [*said, line.text] if line.kind == "step" else [line.text]
+        return " ".join(said)
 
 
 def table_view(

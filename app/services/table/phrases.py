@@ -41,7 +41,7 @@ def source_name(setup: Setup, source: Source) -> str:
 
 def lack(effect: Effect) -> str:
     """Why an effect has nothing to work on."""
-    whose = "rival Minion" if effect.whose == "rival" else "own Minion"
+    whose = "rival Minion" if effect.whose == "rival" else "Minion"
     match effect.do:
         case "take":
             return f"no {'Item' if effect.item == 'any' else kind_name(effect.item)} left to take"

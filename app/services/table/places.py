@@ -9,8 +9,8 @@ from app.engine.events import Event, StoodIn, Supported, SupremacyPassed, Taken
 Place: TypeAlias = tuple[str, ...]
 """One of ("spoil", id), ("supply", kind), ("cohort", seat, kind), ("item", seat, kind),
 ("used", seat, kind), ("card", seat, District, kind), ("side", seat, District),
-("space", District, space), ("night", District), ("support", seat), ("supremacy", seat) and
-("pass",)."""
+("space", District, space), ("support", seat), ("supremacy", seat) and
+("pass",). A hidden Cohort's kind is empty."""
 
 
 def route(step: str, seat: str) -> tuple[Place, ...]:
@@ -63,8 +63,6 @@ def _touched(taken: Taken, stood_in: bool) -> tuple[Place, ...]:
     match words:
         case ["spoil" | "reveal", spoil]:
             return (("spoil", spoil),)
-        case ["night", district, _]:
-            return (("night", district),)
         case ["play" | "deploy", kind, district]:
             return ("card", seat, district, kind), ("side", seat, district)
         case ["move", owner, kind, origin, target]:

@@ -106,11 +106,9 @@ def _detail(state: State) -> str:
     match task.do:
         case "spoil" if len(state.nights) == 1:
             return _AIM
-        case "spoil":
-            return "It brings a Minion to a District, and then its ability follows."
         case "special":
             return "One Special Action each ends the Night."
-        case "bribe":
+        case "spoil" | "bribe":
             return ""
         case "cull":
             return "Servitors stay too. Pick a pair, or discard card by card."

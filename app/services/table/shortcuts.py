@@ -27,7 +27,6 @@ class Shortcut(Struct, frozen=True, gc=False):
     label: str
     detail: str
     steps: tuple[str, ...]
-    kinds: Cards = ()
 
 
 def shortcuts(state: State, secrets: bool) -> tuple[Shortcut, ...]:
@@ -99,7 +98,6 @@ def _keeps(start: State) -> tuple[Shortcut, ...]:
             f"Keep {' + '.join(map(kind_name, pair))}",
             f"Strength {strength(pair, district)}",
             _keeping(start, pair)[0],
-            pair,
         )
         for pair in _pairs(start)[:_PAIRS_OFFERED]
     ]

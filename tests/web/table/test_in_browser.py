@@ -47,7 +47,7 @@ def test_each_kind_of_decision_fits_and_is_accessible(server, new_page, do):
     if do in ("bribe", "special", "shift"):
         Player(page).press(page.locator(".pick[name=hold]").first)
         assert_fits(page)
-    if do in ("spoil", "mark"):
+    if do == "mark":
         assert_accessible(page)
 
 

@@ -2,13 +2,15 @@
 
 import random
 
-from playwright.sync_api import expect
+import httpx
+from playwright.sync_api import Error, expect
 
-from tests.support.table import Player
+from tests.support.api import bearer
+from tests.support.table import ANSWERED, Player
 
 # Playwright waits for whatever moves to stand still before it clicks.
 STILL = {"reduced_motion": "reduce"}
-SMALL = {"viewport": {"width": 1024, "height": 600}, **STILL}
+SMALL = {"viewport": {"width": 1024, "height": 640}, **STILL}
 
 
 def start(server, page, button):
@@ -47,10 +49,45 @@ def test_a_hot_seat_match(server, new_page):
     assert_result_shown(server, player.page)
 
 
+def refresh(page, address):
+    """Sooner than the page would by itself, though that may get in first."""
+    try:
+        page.goto(address)
+    except Error:
+        page.goto(address)
+
+
+def rival_joins(server, invite):
+    """Blue takes the seat through the API. Returns a function that plays until orange's turn."""
+    address = httpx.URL(invite)
+    path = f"/api/v1/matches/{address.path.split('/')[2]}"
+    joined = server.http.post(f"{path}/join", json={"name": "Blue", **address.params})
+    headers = bearer(joined.json()["token"])
+
+    def reply():
+        while (view := server.http.get(path, headers=headers).json())["options"]:
+            move = {"seq": view["seq"], "steps": []}
+            while not view.get("complete"):
+                move["steps"].append(view["options"][0])
+                view = server.http.post(f"{path}/preview", json=move, headers=headers).json()
+            server.http.post(f"{path}/moves", json=move, headers=headers).raise_for_status()
+        return view["seq"]
+
+    return reply
+
+
 def test_a_match_with_javascript_off(server, new_page):
-    page = start(server, new_page(java_script_enabled=False, **SMALL), "Play on this screen")
-    player = Player(page)
-    while player.turn == "yours":
+    page = start(server, new_page(java_script_enabled=False, **SMALL), "Play a friend")
+    player, reply, address = (
+        Player(page),
+        rival_joins(server, page.input_value("#invite")),
+        page.url,
+    )
+    while True:
+        reply()
+        refresh(page, address)
+        if player.turn != "yours":
+            break
         player.move()
     assert_result_shown(server, page)
 
@@ -68,16 +105,25 @@ def test_a_match_by_keyboard_alone(server, new_page):
             page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {selector}")
 
+    def press_enter():
+        page.keyboard.press("Enter")
+        page.evaluate(ANSWERED)
+
     page.goto(server.url)
     tab_to("[name=name]")
     page.keyboard.type("Orange")
-    tab_to("[value=hotseat]")
+    tab_to("[value=remote]")
     page.keyboard.press("Enter")
-    page.wait_for_url("**/m/*")
-    while Player(page).turn == "yours":
-        tab_to(".pick:not(.held, .held > *), #confirm")
-        if chance.random() < 0.5:
-            page.keyboard.press("ArrowRight")
-        page.keyboard.press("Enter")
-        page.wait_for_function("() => !document.body.matches('.sending')")
+    player, reply = Player(page), rival_joins(server, page.input_value("#invite"))
+    player.catch_up(reply())
+    page.wait_for_load_state()
+    while player.turn == "yours":
+        while not focused("#confirm"):
+            tab_to(".pick:not(.held, .held > *)")
+            if chance.random() < 0.5:
+                page.keyboard.press("ArrowRight")
+            press_enter()
+        press_enter()
+        player.catch_up(reply())
+        assert focused("#prompt")
     assert_result_shown(server, page)

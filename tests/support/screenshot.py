@@ -1,0 +1,43 @@
+"""Remake the README's picture: `python -m tests.support.screenshot`."""
+
+import random
+import tempfile
+
+from app.bots import choose_move
+from app.engine import CHANCE, Playthrough, rival_of, setup_of
+from app.formats.shipped import house_cards
+from tests.support.browser import DESKTOP, chromium
+from tests.support.server import ROOT, Server
+from tests.support.table import Seated
+
+PICTURE = ROOT / "docs" / "images" / "table.png"
+
+
+def second_spoil_of_the_sixth_night():
+    rng, play = random.Random(3), Playthrough.of(setup_of(house_cards(), agendas=True))
+    while (len(play.state.nights), len(play.state.spoils)) != (6, 4) or play.to_act == CHANCE:
+        if play.to_act == CHANCE:
+            play = play.after_chance(rng.randrange)
+        else:
+            play = play.after(choose_move(play.state, "normal", rng))
+    return play
+
+
+def main():
+    play = second_spoil_of_the_sixth_night()
+    spoil = play.state.setup.spoil[play.state.spoils[0]]
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        server = Server(f"sqlite:///{folder}/hemloch.db").start()
+        try:
+            match = Seated(server, play)
+            match.open(browser.new_page(), rival_of(play.to_act))
+            page = browser.new_page(viewport=DESKTOP, reduced_motion="reduce")
+            match.open(page, play.to_act, [f"spoil {spoil.id}"], hold=f"play {spoil.minions[0]}")
+            page.get_by_text("is connected").wait_for()
+            page.screenshot(path=PICTURE)
+        finally:
+            server.close()
+
+
+if __name__ == "__main__":
+    main()
