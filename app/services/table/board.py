@@ -242,7 +242,9 @@ def _quarter(
     district: District, seen: Board, viewer: Viewer, marks: _Marks, settled: bool
 ) -> Quarter:
     view: DistrictView = seen.districts[district.row]
-    far, near = (_side(view, seat, viewer, marks) for seat in (rival_of(viewer.near), viewer.near))
+    far, near = (
+        _side(view, seat, viewer, marks, settled) for seat in (rival_of(viewer.near), viewer.near)
+    )
     squares = _squares(district, view.orange.markers, view.blue.markers)
     cells = []
     for space, look in squares.items():
@@ -263,13 +265,14 @@ def _quarter(
     )
 
 
-def _side(view: DistrictView, seat: str, viewer: Viewer, marks: _Marks) -> Side:
+def _side(view: DistrictView, seat: str, viewer: Viewer, marks: _Marks, settled: bool) -> Side:
+    seizers = () if settled else view.seizers
     side = view.orange if seat == "orange" else view.blue
     return Side(
         seat=seat,
         name=viewer.subject(seat),
         strength=side.strength,
-        standing="ties" if len(view.seizers) > 1 else "seizes" if seat in view.seizers else "",
+        standing="ties" if len(seizers) > 1 else "seizes" if seat in seizers else "",
         markers=side.markers,
         piles=marks.piles(("card", seat, view.id), side.cards),
         fresh=("side", seat, view.id) in marks.fresh,

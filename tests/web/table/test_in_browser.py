@@ -42,7 +42,7 @@ def assert_fits_a_phone(page):
 @pytest.mark.parametrize("do", DECISIONS)
 def test_each_kind_of_decision_fits_and_is_accessible(server, new_page, do):
     began, steps = first_moment(do, DECISIONS[do], night=4 if do == "cull" else 3)
-    page = Seated(server, began).open(new_page(reduced_motion="reduce"), began.to_act, steps)
+    page = Seated(server, began).open(new_page(), began.to_act, steps)
     assert_fits(page)
     if do in ("bribe", "special", "shift"):
         Player(page).press(page.locator(".pick[name=hold]").first)
@@ -52,7 +52,7 @@ def test_each_kind_of_decision_fits_and_is_accessible(server, new_page, do):
 
 
 def test_the_other_states_fit_and_are_accessible(server, new_page):
-    page = new_page(reduced_motion="reduce")
+    page = new_page()
     began, steps = first_moment("deploy", night=3)
     assert_fits(Seated(server, began, "hotseat").open(page, "both", steps))
     began, _ = first_moment("special")

@@ -8,9 +8,7 @@ from playwright.sync_api import Error, expect
 from tests.support.api import bearer
 from tests.support.table import ANSWERED, Player
 
-# Playwright waits for whatever moves to stand still before it clicks.
-STILL = {"reduced_motion": "reduce"}
-SMALL = {"viewport": {"width": 1024, "height": 640}, **STILL}
+SMALL = {"viewport": {"width": 1024, "height": 640}}
 
 
 def start(server, page, button):
@@ -28,7 +26,7 @@ def assert_result_shown(server, page):
 
 
 def test_a_remote_match_between_two_pages(server, new_page):
-    host, guest = start(server, new_page(**STILL), "Play a friend"), new_page(**SMALL)
+    host, guest = start(server, new_page(**SMALL), "Play a friend"), new_page(**SMALL)
     guest.goto(host.input_value("#invite"))
     guest.get_by_label("Your name").fill("Blue")
     guest.get_by_role("button", name="Join the match").click()
