@@ -13,7 +13,7 @@ from app.services.text import NAME_LENGTH
 from app.web.pages import fragment
 from app.web.streams import event
 from tests.support.cardsets import random_match, random_setup
-from tests.support.positions import after, position, using
+from tests.support.positions import after, special_action, using
 from tests.support.table import NAMES, first_moment, house_match, last_move, moments
 
 BACKS = ("courtyards", "boneyard", "alleys", "spires")
@@ -114,7 +114,7 @@ def test_the_news_holds_all_that_the_rival_did_since_the_last_move():
 
 
 def test_touching_markers_are_joined_and_the_viewers_side_is_near():
-    state = position(orange={"spires": "a1 a2 b2"}, blue={"spires": "c2 alchemist"})
+    state = special_action(orange={"spires": "a1 a2 b2"}, blue={"spires": "c2 alchemist"})
     spires = board_view(Playthrough(state), own("blue")).quarters[3]
     assert [cell.look for cell in spires.cells] == [
         "space orange s", "", "space",
