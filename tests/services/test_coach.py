@@ -5,6 +5,7 @@ import pytest
 from app.bots.review import Verdict, moves_of
 from app.services import moves, reviews
 from app.services.hints import Hints
+from app.services.limits import Limits, Rate
 from app.services.match import SPECTATOR
 from app.services.refusal import Refusal
 from app.services.reviews import Review, Reviews
@@ -82,3 +83,16 @@ async def test_the_costliest_moves_are_a_seats_worst_three():
     review = Review(tuple(verdicts), 6)
     assert [each.start for each in review.costliest("orange")] == [2, 5, 4]
     assert [each.start for each in review.costliest("blue")] == [1]
+
+
+async def test_one_client_cannot_keep_the_workers_busy(core, monkeypatch):
+    monkeypatch.setattr(core, "limits", Limits(enabled=True))
+    match, host = await new_match(core, "hotseat", steps=AT_A_SPECIAL_ACTION)
+    once_a_day = Rate("requests", 1, 86_400)
+    monkeypatch.setattr("app.services.hints.HINTS", once_a_day)
+    monkeypatch.setattr(reviews, "REVIEWS", once_a_day)
+    core.limits.spend(once_a_day, "greedy")
+    refused = Hints(core, Desk()).hint(match, host, match.seq, "greedy")
+    assert await refusal_of(refused) == "rate-limited"
+    match = await moves.resign(core, match.id, host)
+    assert await refusal_of(Reviews(core, Desk()).review(match, "greedy")) == "rate-limited"
