@@ -32,9 +32,8 @@ class Settings:
                 raise Fatal(f"HEMLOCH_{name} must be one of {', '.join(choices)}, not {value!r}")
             return value
 
-        default_file = user_data_path("hemloch", appauthor=False) / "hemloch.db"
         return cls(
-            database_url=read("DATABASE_URL") or f"sqlite:///{default_file}",
+            database_url=read("DATABASE_URL") or _default_database(),
             admin_token=_admin_token(read("ADMIN_TOKEN")),
             rate_limits=choose("RATE_LIMITS", "on", "off") == "on",
             public_url=_public_url(read("PUBLIC_URL")),
@@ -42,6 +41,13 @@ class Settings:
             log_level=choose("LOG_LEVEL", "info", "debug", "warning", "error"),
             bot_workers=_bot_workers(read("BOT_WORKERS") or "1"),
         )
+
+
+def _default_database() -> str:
+    try:
+        return f"sqlite:///{user_data_path('hemloch', appauthor=False) / 'hemloch.db'}"
+    except RuntimeError:
+        raise Fatal("HEMLOCH_DATABASE_URL must be set, as this user has no home folder") from None
 
 
 def _admin_token(value: str) -> str:

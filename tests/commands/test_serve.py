@@ -1,6 +1,7 @@
 import re
 import socket
 import sqlite3
+from unittest.mock import Mock
 
 import pytest
 
@@ -75,3 +76,12 @@ def test_sqlite_serves_from_one_process(server):
 def test_a_bad_setting_is_named(name, value):
     with pytest.raises(Fatal, match=f"^HEMLOCH_{name} "):
         parse_url(Settings.from_env({f"HEMLOCH_{name}": value}).database_url)
+
+
+def test_a_user_without_a_home_needs_only_to_name_a_database(monkeypatch):
+    monkeypatch.setattr("app.settings.user_data_path", Mock(side_effect=RuntimeError))
+    assert Settings.from_env({"HEMLOCH_DATABASE_URL": "sqlite:///a.db"}).database_url.endswith(
+        "a.db"
+    )
+    with pytest.raises(Fatal, match="no home folder"):
+        Settings.from_env({})
