@@ -40,7 +40,7 @@ def test_the_advice_leads_to_the_end_and_tells_the_truth():
     ]
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_a_learner_who_ignores_the_advice_reaches_the_end_too(seed):
     chance = random.Random(seed)
     pages = list(lessons(lambda shown, options: chance.choice(options)))

@@ -3,8 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.table import Player, Seated, first_moment
-from tests.support.visitors import assert_fit_for_all, press, shows, sit_down
+from tests.support.visitors import press, shows, sit_down
 
 # Headless Chromium never hides a tab, and a plain-HTTP address has no Web Locks.
 HIDEABLE = """
@@ -27,14 +28,11 @@ LISTENING = """
 """
 
 
-@pytest.mark.parametrize("hidden", [False, True])
-def test_eight_tabs_all_keep_working(server, new_page, hidden):
-    first = new_page(reduced_motion="reduce")
+def test_eight_tabs_all_keep_working_whether_visible_or_hidden(server, new_page):
+    first = new_page(viewport=PHONE)
     first.context.add_init_script(HIDEABLE)
-    tabs, matches = [first, *(first.context.new_page() for _ in range(7))], []
-    for tab in tabs:
-        matches.append(sit_down(tab, server))
-        tab.evaluate(f"hide({str(hidden).lower()})")
+    tabs = [first, *(first.context.new_page() for _ in range(7))]
+    matches = [sit_down(tab, server) for tab in tabs]
     for tab, way in zip(tabs, ["poll"] * 5 + ["stream"] * 3, strict=True):
         expect(tab.locator("html")).to_have_attribute("data-live", way)
     views = [match.move() for match in matches]
@@ -42,20 +40,26 @@ def test_eight_tabs_all_keep_working(server, new_page, hidden):
         shows(tab, view)
         expect(tab).to_have_title(re.compile("^Your turn"))
 
-    first.evaluate("hide(false)")
     Player(first).move()
     assert matches[0].view()["to_act"] == "orange"
     expect(first.locator("html")).to_have_attribute("data-live", "stream")
 
+    for tab in tabs:
+        tab.evaluate("hide(true)")
+    views = [match.post("/resign", "orange").json() for match in matches]
+    for tab, view in zip(tabs, views, strict=True):
+        shows(tab, view)
+        expect(tab).to_have_title(re.compile("^● "))
+
 
 def test_a_browser_without_storage_still_follows(server, new_page):
-    page = new_page()
+    page = new_page(viewport=PHONE)
     page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw 0; } })")
     shows(page, sit_down(page, server).move())
 
 
 def test_the_page_catches_up_after_a_server_restart(own_server, new_page):
-    server, page = own_server(), new_page()
+    server, page = own_server(), new_page(viewport=PHONE)
     match = sit_down(page, server)
     server.kill()
     expect(page.locator("#connection")).to_contain_text("not connected")
@@ -65,7 +69,7 @@ def test_the_page_catches_up_after_a_server_restart(own_server, new_page):
 
 
 def test_a_lost_network_is_shown_and_loses_no_chat(server, new_page):
-    page = new_page(reduced_motion="reduce")
+    page = new_page(viewport=PHONE)
     match = sit_down(page, server)
     page.context.set_offline(True)
     expect(page.locator("#connection")).to_contain_text("not connected")
@@ -73,7 +77,7 @@ def test_a_lost_network_is_shown_and_loses_no_chat(server, new_page):
     press(page, "Send")
     expect(page.locator("#around-told")).to_contain_text("not sent")
     expect(page.get_by_label("Message")).to_have_value("Still there?")
-    assert_fit_for_all(page)
+    assert_accessible(page)
     view = match.move()
     page.context.set_offline(False)
     shows(page, view)
@@ -98,7 +102,7 @@ GOES_DEAF = """
 
 @pytest.mark.parametrize("asleep", [True, False])
 def test_a_connection_that_died_without_a_word_is_replaced(server, new_page, asleep):
-    page = new_page()
+    page = new_page(viewport=PHONE)
     page.add_init_script(GOES_DEAF)
     page.clock.install(time=0)
     match = sit_down(page, server)
@@ -123,7 +127,7 @@ def test_presence_follows_the_rival(server, new_page):
 
 @pytest.mark.parametrize("wanted", [True, False])
 def test_your_turn_calls_you_back_to_a_hidden_tab(server, new_page, wanted):
-    page = new_page()
+    page = new_page(viewport=PHONE)
     page.add_init_script(HIDEABLE + LISTENING)
     match = sit_down(page, server)
     if wanted:
@@ -145,7 +149,7 @@ def test_your_turn_calls_you_back_to_a_hidden_tab(server, new_page, wanted):
 
 
 def test_a_blocked_notification_is_explained(server, new_page):
-    page = new_page()
+    page = new_page(viewport=PHONE)
     page.add_init_script(LISTENING + "Notification.permission = 'denied';")
     sit_down(page, server)
     press(page, "More")

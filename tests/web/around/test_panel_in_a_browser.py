@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.table import Player, Seated, first_moment
 from tests.support.visitors import assert_fit_for_all, press, sit_down
 
@@ -23,8 +23,8 @@ def say(page, text):
 
 
 def test_from_the_invite_to_the_rematch(server, new_page):
-    host = new_page(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce")
-    guest = new_page(viewport=PHONE, reduced_motion="reduce")
+    host = new_page(permissions=["clipboard-read", "clipboard-write"])
+    guest = new_page(viewport=PHONE)
     invited(server, host, guest, "W" * 40)
     press(host, "Copy the link")
     expect(host.locator("#copied")).to_have_text("Copied")
@@ -44,7 +44,7 @@ def test_from_the_invite_to_the_rematch(server, new_page):
     expect(host.locator("#table")).to_have_attribute("data-turn", "yours")
 
     press(guest, "Resign")
-    assert_fit_for_all(guest)
+    assert_accessible(guest)
     press(guest, "Keep playing")
     expect(guest.locator("#around")).to_have_attribute("data-status", "playing")
     press(guest, "Resign")
@@ -57,6 +57,7 @@ def test_from_the_invite_to_the_rematch(server, new_page):
     assert host.url == guest.url
     expect(guest.locator("#table")).to_have_attribute("data-turn", "yours")
     host.go_back()
+    expect(host).to_have_url(first)
     press(host, "Rematch")
     expect(host).to_have_url(guest.url)
 
@@ -83,7 +84,7 @@ def test_every_form_works_without_javascript(server, new_page):
 
 
 def test_a_seat_moves_to_another_device_and_outlasts_the_browser(server, new_page):
-    desk, phone = new_page(reduced_motion="reduce"), new_page(reduced_motion="reduce")
+    desk, phone = new_page(), new_page()
     desk.add_init_script("delete Navigator.prototype.clipboard")  # as on a plain-HTTP address
     sit_down(desk, server, first="blue")
     press(desk, "More")
@@ -103,7 +104,7 @@ def test_a_seat_moves_to_another_device_and_outlasts_the_browser(server, new_pag
 
 
 def test_a_cancelled_match_closes_for_whoever_waits(server, new_page):
-    host, guest = new_page(), new_page(reduced_motion="reduce")
+    host, guest = new_page(), new_page()
     invited(server, host, guest)
     guest.goto(f"{host.url}/join?invite=cut-short")
     assert_fit_for_all(guest)

@@ -38,7 +38,7 @@ def test_a_new_public_table_appears_without_disturbing_the_form(server, new_page
 
 
 def test_home_and_a_refused_form_are_fit_for_all(server, new_page):
-    page = new_page(reduced_motion="reduce")
+    page = new_page()
     sit_down(page, server, first="blue", name="W" * 40)
     ApiMatch(server, join=False, public=True, name="W" * 40)
     page.goto(server.url)

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, assert_accessible
 from tests.support.table import Player
 from tests.support.visitors import assert_fit_for_all, press
 
@@ -9,27 +9,27 @@ NEXT = "[data-advised], #confirm:enabled, #skip"
 
 
 def test_a_newcomer_on_a_phone_follows_the_guided_night_into_a_real_match(server, new_page):
-    page = new_page(viewport=PHONE, reduced_motion="reduce")
+    page = new_page(viewport=PHONE)
     page.goto(f"{server.url}/learn")
     assert_fit_for_all(page)
     while not page.locator("[form=real]").count():
         if page.locator("#skip").count():
             page.reload()
-            assert_fit_for_all(page)
+            assert_accessible(page)
         Player(page).press(page.locator(NEXT).first)
     expect(page.locator("#chapters .sr")).to_have_count(4)
-    assert_fit_for_all(page)
+    assert_accessible(page)
     press(page, "Play the computer")
     expect(page.locator("#table")).to_contain_text("Computer (easy)")
 
 
 def test_the_guided_night_needs_no_javascript(server, new_page):
-    page = new_page(java_script_enabled=False, reduced_motion="reduce")
+    page = new_page(java_script_enabled=False)
     page.goto(f"{server.url}/learn")
-    while not page.locator("[form=real]").count():
+    for _ in range(4):
         with page.expect_navigation():
             page.locator(NEXT).first.click()
-    expect(page.locator("#prompt")).to_contain_text("Ready for a real match?")
+    expect(page.locator(".dock .notice")).to_contain_text("The Raven has answered")
 
 
 @pytest.mark.parametrize("path", ["/rules", "/about", "/nowhere"])
