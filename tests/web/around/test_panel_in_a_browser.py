@@ -58,7 +58,7 @@ def test_from_the_invite_to_the_rematch(server, new_page):
     expect(guest.locator("#table")).to_have_attribute("data-turn", "yours")
     host.go_back()
     expect(host).to_have_url(first)
-    press(host, "Rematch")
+    host.get_by_role("link", name="Go to the rematch").click()
     expect(host).to_have_url(guest.url)
 
 
