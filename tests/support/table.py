@@ -22,14 +22,18 @@ ANSWERED = """() => new Promise((done) => {
   new MutationObserver(check).observe(document.body, { attributes: true });
   check();
 })"""
-# A card in a fan shows only its left edge.
-_AIM = """([selector, chance]) => {
+# A card in a fan shows only its left edge, so that is where the button must be on top.
+_CLICK = f"""([selector, chance]) => {{
   const all = document.querySelectorAll(selector), button = all[Math.floor(chance * all.length)];
-  button.scrollIntoView({ block: "start", behavior: "instant" });
-  const box = button.getBoundingClientRect(), x = box.left + 8, y = box.top + 12;
-  if (!button.contains(document.elementFromPoint(x, y))) throw `covered: ${button.outerHTML}`;
-  return [x, y, Boolean(window.hemlochTable)];
-}"""
+  const onTop = () => {{
+    const box = button.getBoundingClientRect();
+    return button.contains(document.elementFromPoint(box.left + 8, box.top + 12));
+  }};
+  if (!onTop()) button.scrollIntoView({{ block: "start", behavior: "instant" }});
+  if (!onTop()) throw `covered: ${{button.outerHTML}}`;
+  button.click();
+  return window.hemlochTable && ({ANSWERED})();
+}}"""
 
 
 @cache
@@ -150,10 +154,8 @@ class Player:
         self._click("#confirm")
 
     def _click(self, selector):
-        """A real click on a random match, at a third of the cost of a locator's."""
+        """Click a random match, at a third of the cost of a locator's click."""
         self.page.wait_for_load_state()
-        x, y, live = self.page.evaluate(_AIM, [selector, self.random.random()])
+        live = self.page.evaluate("Boolean(window.hemlochTable)")
         with nullcontext() if live else self.page.expect_navigation():
-            self.page.mouse.click(x, y)
-        if live:
-            self.page.evaluate(ANSWERED)
+            self.page.evaluate(_CLICK, [selector, self.random.random()])

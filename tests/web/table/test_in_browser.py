@@ -39,16 +39,17 @@ def assert_fits_a_phone(page):
         expect(each).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("do", DECISIONS)
-def test_each_kind_of_decision_fits_and_is_accessible(server, new_page, do):
-    began, steps = first_moment(do, DECISIONS[do], night=4 if do == "cull" else 3)
-    page = Seated(server, began).open(new_page(), began.to_act, steps)
-    assert_fits(page)
-    if do in ("bribe", "special", "shift"):
-        Player(page).press(page.locator(".pick[name=hold]").first)
-        assert_fits(page)
-    if do == "mark":
-        assert_accessible(page)
+def test_each_kind_of_decision_fits_and_is_accessible(server, new_page, subtests):
+    page = new_page()
+    for do, backs in DECISIONS.items():
+        with subtests.test(do):
+            began, steps = first_moment(do, backs, night=3)
+            assert_fits(Seated(server, began).open(page, began.to_act, steps))
+            if do in ("bribe", "special", "shift"):
+                Player(page).press(page.locator(".pick[name=hold]").first)
+                assert_fits(page)
+            if do == "mark":
+                assert_accessible(page)
 
 
 def test_the_other_states_fit_and_are_accessible(server, new_page):
