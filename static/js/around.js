@@ -95,6 +95,8 @@
     complain(told);
     if (box && told) box.value = `${typed} ${box.value}`.trim();
     if (box && !told) $("chat-scroll").scrollTop = 0;
+    const { rematch } = $("around").dataset;
+    if (form.id === "rematch" && rematch && !leaving) leaveFor(rematch);
     tell("around:sent");
   });
 

@@ -56,10 +56,10 @@ def test_from_the_invite_to_the_rematch(server, new_page):
         expect(page).not_to_have_url(first)
     assert host.url == guest.url
     expect(guest.locator("#table")).to_have_attribute("data-turn", "yours")
-    host.go_back()
-    expect(host).to_have_url(first)
-    host.get_by_role("link", name="Go to the rematch").click()
-    expect(host).to_have_url(guest.url)
+    guest.go_back()
+    expect(guest).to_have_url(first)
+    press(guest, "Rematch")
+    expect(guest).to_have_url(host.url)
 
 
 def test_every_form_works_without_javascript(server, new_page):
