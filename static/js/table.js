@@ -51,7 +51,8 @@
   }
 
   function moveOn(confirmed) {
-    const first = find("#confirm:enabled") || find(".tray:not(:has(.held)) .pick") || find(".target") || find(".vault .pick") || find(".board .pick");
+    const likeliest = ["#confirm:enabled", ".tray:not(:has(.held)) .pick", ".target", ".vault .pick", ".board .pick"];
+    const first = likeliest.map(find).find(Boolean);
     ((!confirmed && first) || find("#prompt")).focus({ preventScroll: true });
     if (first?.closest(".board")) reveal(first.closest(".city, .vault, .house, .supply"));
     if (confirmed) say(words(".dock .notice", "#log :is(.night, .seizure, .automatic):not(.old)", "#prompt"));
