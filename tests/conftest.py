@@ -48,7 +48,11 @@ def new_database(request, tmp_path_factory):
 @pytest.fixture(params=DATABASES)
 def database_url(request, new_database):
     """An empty database: the test runs on each kind."""
-    return new_database(request.param)
+    cluster = request.getfixturevalue("postgres") if request.param == "postgres" else None
+    url = new_database(request.param)
+    yield url
+    if cluster:
+        cluster.drop(url)
 
 
 @pytest.fixture

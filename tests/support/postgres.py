@@ -52,3 +52,7 @@ class Postgres:
         name = f"test_{secrets.token_hex(4)}"
         self.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def drop(self, url):
+        """Far quicker now than at the end, when its files have reached the disk."""
+        self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")

@@ -40,6 +40,7 @@ def test_eight_tabs_all_keep_working_whether_visible_or_hidden(server, new_page)
         shows(tab, view)
         expect(tab).to_have_title(re.compile("^Your turn"))
 
+    first.keyboard.press("Tab")  # a real key, which makes this the tab used last
     Player(first).move()
     assert matches[0].view()["to_act"] == "orange"
     expect(first.locator("html")).to_have_attribute("data-live", "stream")
