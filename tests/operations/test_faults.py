@@ -15,6 +15,7 @@ from app.formats.records import read_record
 from tests.support.api import ApiMatch, refused
 from tests.support.postgres import Postgres
 from tests.support.programs import eventually
+from tests.support.table import Seated, first_moment
 
 
 @pytest.fixture
@@ -50,6 +51,7 @@ def test_kill_9_under_load_loses_no_acknowledged_move(own_server, database_url):
             assert view["steps"][: len(last["steps"])] == last["steps"]
             assert read_record(match.get("/record", "admin").content).to_act == view["to_act"]
             assert view["to_act"] in ("orange", "blue")
+            acknowledged[match] = view
 
 
 def test_postgres_stopped_and_started(own_server, own_postgres):
@@ -58,6 +60,7 @@ def test_postgres_stopped_and_started(own_server, own_postgres):
     match = ApiMatch(server.ready())
     before = match.move()
     seat, seq, steps = match.choose()
+    on_a_page = Seated(server, first_moment("special")[0])
     with match.events(through=other) as views:
         assert next(views)["seq"] == before["seq"]
         own_postgres.stop()
@@ -67,7 +70,12 @@ def test_postgres_stopped_and_started(own_server, own_postgres):
         ):
             refused(answer, 503, "unavailable")
             assert answer.headers["retry-after"] == "2"
+        page = on_a_page.confirm(on_a_page.to_act, ["pass"])
+        assert page.status_code == 503
+        assert "cannot reach its database" in page.text
+        assert 'name="steps" value="pass"' in page.text
         own_postgres.start()
+        assert on_a_page.confirm(on_a_page.to_act, ["pass"]).status_code == 303
         assert match.post("/moves", seat, seq=seq, steps=steps).json()["seq"] == seq + 1
         assert next(views)["seq"] == seq + 1
         assert match.move()["seq"] == next(views)["seq"]
