@@ -107,7 +107,7 @@ def _detail(state: State) -> str:
         case "spoil" if len(state.nights) == 1:
             return _AIM
         case "special":
-            return "One Special Action each ends the Night."
+            return "Recruit, deploy, use an Item or pass. One each ends the Night."
         case "spoil" | "bribe":
             return ""
         case "cull":
