@@ -22,12 +22,15 @@ ANSWERED = """() => new Promise((done) => {
   new MutationObserver(check).observe(document.body, { attributes: true });
   check();
 })"""
-# A card in a fan shows only its left edge, so that is where the button must be on top.
+# Some part of the button must be on top, as a person needs. A card in a fan shows only its left
+# edge, and a District has cards and labels lying on it.
 _CLICK = f"""([selector, chance]) => {{
   const all = document.querySelectorAll(selector), button = all[Math.floor(chance * all.length)];
   const onTop = () => {{
     const box = button.getBoundingClientRect();
-    return button.contains(document.elementFromPoint(box.left + 8, box.top + 12));
+    const columns = [8, box.width / 2, box.width - 8], rows = [12, box.height / 2, box.height - 12];
+    const at = (x, y) => document.elementFromPoint(box.left + x, box.top + y);
+    return columns.some((x) => rows.some((y) => button.contains(at(x, y))));
   }};
   if (!onTop()) button.scrollIntoView({{ block: "start", behavior: "instant" }});
   if (!onTop()) throw `covered: ${{button.outerHTML}}`;
