@@ -6,6 +6,7 @@ from typing import Final
 
 from msgspec import Struct
 
+from app import bots
 from app.engine import RULES_VERSION, SEATS, CardSet, Playthrough, setup_of
 from app.services import keys, limits, metrics
 from app.services.core import Core
@@ -17,7 +18,7 @@ from app.services.refusal import Refusal
 from app.services.text import clean_name
 
 MODES: Final = ("remote", "hotseat", "bot")
-LEVELS: Final = ("easy", "normal", "hard")
+LEVELS: Final = tuple(bots.LEVELS)
 DEVICES_FOR_A_SEAT: Final = 20
 
 

@@ -73,8 +73,7 @@ class Upkeep:
             self._sweep_soon()
             return
         for match in followed:
-            held = self._core.hub.get(match.id)
-            if held and stored.get(match.id, 0) != match.row.rev and held is match:
+            if self._core.hub.get(match.id) is match and stored.get(match.id) != match.row.rev:
                 await self._catch_up(match.id)
 
 

@@ -36,7 +36,7 @@ class PreviewView(View, frozen=True, gc=False):
 def view(match: Match, you: str | None) -> View:
     play = match.playthrough()
     shown = uncover(_public_board(match), play.state, match.sees(you))
-    return View(*_fields(match, you, play, match.row.to_act, you == match.row.to_act, shown))
+    return View(*_fields(match, you, play, match.row.to_act, shown))
 
 
 def preview_view(tried: Preview) -> PreviewView:
@@ -44,15 +44,15 @@ def preview_view(tried: Preview) -> PreviewView:
     match, play = tried.match, tried.play
     to_act = play.to_act if match.status == "playing" else None
     shown = board(play.state, match.sees(tried.you))
-    fields = _fields(match, tried.you, play, to_act, to_act == tried.you, shown)
+    fields = _fields(match, tried.you, play, to_act, shown)
     return PreviewView(*fields, complete=tried.complete)  # type: ignore[misc]
 
 
 def _fields(
-    match: Match, you: str | None, play: Playthrough, to_act: str | None, acts: bool, shown: Board
+    match: Match, you: str | None, play: Playthrough, to_act: str | None, shown: Board
 ) -> tuple[Any, ...]:
     row = match.row
-    options = play.state.decision.options if acts and you else ()
+    options = play.state.decision.options if you and you == to_act else ()
     steps = visible_steps(play.steps, match.sees(you))
     return (
         row.id, row.status, row.seq, you, to_act, options, steps, match.result, shown, row.mode,
