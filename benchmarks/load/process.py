@@ -50,7 +50,7 @@ def hemloch(database_url: str | None = None) -> Iterator[Served]:
     """One server process, on a new SQLite file unless a database is given."""
     with tempfile.TemporaryDirectory(prefix="hemloch-benchmark-") as folder:
         served = Served(
-            [sys.executable, "-m", "app", "serve", "--port", "0"],
+            [sys.executable, "-m", "hemloch", "serve", "--port", "0"],
             HEMLOCH_DATABASE_URL=database_url or f"sqlite:///{folder}/hemloch.db",
             HEMLOCH_ADMIN_TOKEN=ADMIN_TOKEN,
             HEMLOCH_RATE_LIMITS="off",

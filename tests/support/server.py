@@ -16,7 +16,7 @@ from tests.support.programs import eventually
 
 ROOT = Path(__file__).parents[2]
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
-HEMLOCH = [sys.executable, "-m", "app"]
+HEMLOCH = [sys.executable, "-m", "hemloch"]
 
 
 def environment(database_url, **settings):

@@ -6,19 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.released.probes.notes import as_released
 from tests.support.api import ApiMatch, bearer
 from tests.support.server import ADMIN_TOKEN, hemloch
 
 RELEASED = sorted(Path(__file__).parent.glob("*.db"))
-
-
-def as_released(now, then):
-    """`now` without the fields that were added since."""
-    if isinstance(then, dict) and isinstance(now, dict):
-        return {key: as_released(now.get(key), then[key]) for key in then}
-    if isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
-        return list(map(as_released, now, then))
-    return now
 
 
 @pytest.mark.parametrize("file", RELEASED, ids=lambda file: file.stem)
