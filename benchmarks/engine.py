@@ -4,9 +4,9 @@ import random
 import statistics
 import time
 
-from app.engine import Setup, apply, options, result, setup_of, start
-from app.engine.chance import draw
-from app.formats.shipped import house_cards
+from hemloch.engine import Setup, apply, result, setup_of, start
+from hemloch.engine.chance import draw
+from hemloch.formats.shipped import house_cards
 
 ROUNDS = 5
 MATCHES = 1000
@@ -14,7 +14,7 @@ MATCHES = 1000
 
 def random_match(setup: Setup, rng: random.Random) -> None:
     state = start(setup)
-    while (decision := options(state)).actor:
+    while (decision := state.decision).actor:
         step = draw(decision, rng.randrange) if decision.weights else rng.choice(decision.options)
         state = apply(state, step)
     result(state)

@@ -16,16 +16,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from app.bots import weights as shipped
-from app.bots.evaluation import Evaluation, Weights, describe
-from app.bots.features import SCORE, Features
-from app.bots.moment import STAGES
-from app.bots.player import Level, move_at
-from app.bots.turns import at_weeks_end
-from app.engine import CHANCE, CardSet, Setup, State, apply, setup_of, start
-from app.engine.chance import draw
-from app.engine.table import Table
-from app.formats.shipped import house_cards
+from hemloch.bots import weights as shipped
+from hemloch.bots.evaluation import Evaluation, Weights, describe
+from hemloch.bots.features import SCORE, Features
+from hemloch.bots.moment import STAGES
+from hemloch.bots.player import Level, move_at
+from hemloch.bots.turns import at_weeks_end
+from hemloch.engine import CHANCE, CardSet, Setup, State, apply, setup_of, start
+from hemloch.engine.chance import draw
+from hemloch.engine.mutable import MutableState
+from hemloch.formats.shipped import house_cards
 
 Array: TypeAlias = NDArray[Any]
 Match: TypeAlias = dict[str, Any]
@@ -88,7 +88,7 @@ class Sample:
             if is_valued(state):
                 self.positions.append((*describe(state), index in match["careless"]))
             state = apply(state, step)
-        self.lead = Evaluation(state).value(Table(state))
+        self.lead = Evaluation(state).value(MutableState(state))
 
 
 def fit(samples: list[Sample]) -> tuple[Weights, list[float]]:

@@ -16,21 +16,21 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from app.bots import LEVELS, choose_move
-from app.bots.evaluation import Evaluation
-from app.bots.selfplay import Player, play_out, wilson_interval
-from app.bots.turns import at_weeks_end, obvious_pick
-from app.engine import SEATS, CardSet, Playthrough, Setup, State, result, setup_of
-from app.engine.game import take
-from app.engine.table import Table
-from app.formats.shipped import house_cards
 from benchmarks.uct import uct_step, whole_move
+from hemloch.bots import LEVELS, choose_move
+from hemloch.bots.evaluation import Evaluation
+from hemloch.bots.selfplay import Player, play_out, wilson_interval
+from hemloch.bots.turns import at_weeks_end, obvious_pick
+from hemloch.engine import SEATS, CardSet, Playthrough, Setup, State, result, setup_of
+from hemloch.engine.game import take
+from hemloch.engine.mutable import MutableState
+from hemloch.formats.shipped import house_cards
 
 
 def evaluated_step(state: State, iterations: int, rng: Random) -> str:
     evaluation = Evaluation(state)
 
-    def judge(table: Table) -> float:
+    def judge(table: MutableState) -> float:
         while at_weeks_end(table):
             take(table, obvious_pick(table))
         return (1 + tanh(evaluation.value(table) / 10)) / 2

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from math import log, sqrt
 from random import Random
 
-from app.bots.goals import seen_by
-from app.engine import CHANCE, State, apply, result
-from app.engine.chance import draw
-from app.engine.game import take
-from app.engine.seats import SEAT_INDEX
-from app.engine.table import Table
+from hemloch.bots.goals import seen_by
+from hemloch.engine import CHANCE, State, apply, result
+from hemloch.engine.chance import draw
+from hemloch.engine.game import take
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.seats import SEAT_INDEX
 
-Judge = Callable[[Table], float]
+Judge = Callable[[MutableState], float]
 """Orange's share of the point, from a position that the tree has just reached."""
 
 EXPLORATION = sqrt(2)
@@ -25,7 +25,7 @@ class Node:
         self.visits, self.points = 0, 0.0
 
 
-def playout(table: Table, rng: Random) -> float:
+def playout(table: MutableState, rng: Random) -> float:
     random = rng.random
     while (decision := table.decision).actor:
         if decision.weights:
@@ -57,7 +57,7 @@ def uct_step(
     """The most visited step. With a `judge` in place of playouts, the tree stops at chance."""
     root = Node()
     for _ in range(iterations):
-        table, path = Table(state), [root]
+        table, path = MutableState(state), [root]
         while (actor := table.decision.actor) and (path[-1].visits or len(path) == 1):
             if actor != CHANCE:
                 step = _select(path[-1], actor, table.decision.options, rng, exploration)

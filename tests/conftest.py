@@ -4,8 +4,8 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
-from app.services.core import open_core  # noqa: E402
-from app.settings import Settings  # noqa: E402
+from hemloch.runtime.context import open_runtime  # noqa: E402
+from hemloch.settings import Settings  # noqa: E402
 from tests.support.browser import DESKTOP, PATIENCE_MS, chromium  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
@@ -56,9 +56,16 @@ def database_url(request, new_database):
 
 
 @pytest.fixture
-async def core(database_url):
+async def runtime(database_url):
     """The service layer on an empty database of each kind, for tests marked `anyio`."""
-    async with open_core(Settings(database_url, ADMIN_TOKEN, rate_limits=False)) as opened:
+    async with open_runtime(Settings(database_url, ADMIN_TOKEN, rate_limits=False)) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def other(runtime):
+    """A second server's runtime, on the same database."""
+    async with open_runtime(runtime.settings, migrated=True) as opened:
         yield opened
 
 

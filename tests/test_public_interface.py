@@ -4,7 +4,7 @@ import json
 import pytest
 
 import hemloch
-from app.formats.shipped import house_text
+from hemloch.formats.shipped import house_text
 from tests.support.server import ROOT
 
 

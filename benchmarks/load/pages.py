@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from app.engine import CHANCE, SEATS, apply
-from app.web.context import PLAYER_COOKIE
 from benchmarks.load.players import JsonTable
 from benchmarks.load.process import ADMIN_TOKEN
+from hemloch.engine import CHANCE, SEATS, apply
+from hemloch.web.http.dependencies import PLAYER_COOKIE
 
 
 class HtmlTable(JsonTable):

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self
 import aiohttp
 import msgspec
 
-from app.engine import SEATS, apply, rival_of, setup_of, start
-from app.formats.shipped import house_cards
+from hemloch.engine import SEATS, apply, rival_of, setup_of, start
+from hemloch.formats.shipped import house_cards
 
 
 class Seen(msgspec.Struct):

@@ -10,10 +10,10 @@ from typing import Final
 
 import aiohttp
 
-from app.storage.connection import opened, parse_url, writing
-from app.storage.tables import credentials, entries, matches
 from benchmarks.load.players import JsonTable, session
 from benchmarks.load.process import ADMIN_TOKEN, hemloch
+from hemloch.storage.connection import opened, parse_url, writing
+from hemloch.storage.schema import credentials, entries, matches
 
 SIZES: Final = (1_000, 100_000)
 ORIGINALS: Final = 20

@@ -1,12 +1,12 @@
 // Calls the player back: the tab's title and icon, and if they wish a chime and a notification.
 (() => {
-  const $ = (id) => document.getElementById(id);
   if (!$("alerts")) return;
-  const title = document.title, icon = $("favicon").href;
+  const words = $("alerts").dataset, icon = $("favicon").href;
   const sound = $("alert-sound"), notify = $("alert-notify");
   const canNotify = isSecureContext && "Notification" in window;
   const unwatched = () => document.hidden || !document.hasFocus();
   const yourTurn = () => $("table")?.dataset.turn === "yours";
+  const title = document.title.split(" · ").slice(yourTurn() ? 1 : 0).join(" · ");
   let audio, notification, unseen = false, last = { ...$("table")?.dataset };
 
   function stored(name, value) {
@@ -53,9 +53,8 @@
   }
 
   function mark() {
-    const plain = title.replace(/^Your turn · /, "");
-    document.title = yourTurn() ? `Your turn · ${plain}` : unseen ? `● ${plain}` : plain;
-    const wanted = yourTurn() || unseen ? new URL($("alerts").dataset.icon, location).href : icon;
+    document.title = yourTurn() ? `${words.title} · ${title}` : unseen ? `● ${title}` : title;
+    const wanted = yourTurn() || unseen ? new URL(words.icon, location).href : icon;
     if ($("favicon").href !== wanted) $("favicon").href = wanted;
   }
 
@@ -66,15 +65,15 @@
     mark();
   }
 
-  document.addEventListener("table:updated", () => {
+  on("table:updated", () => {
     const now = { ...$("table").dataset };
     const moved = now.seq !== last.seq;
-    if (moved && now.turn === "yours" && (last.turn !== "yours" || unwatched())) call("It is your turn.");
-    else if (moved && now.status === "finished") call("The match is over.");
+    if (moved && now.turn === "yours" && (last.turn !== "yours" || unwatched())) call(words.turn);
+    else if (moved && now.status === "finished") call(words.over);
     else mark();
     last = now;
   });
-  document.addEventListener("around:news", (event) => {
+  on("sidebar:news", (event) => {
     call(event.detail);
     if (sound.checked) event.preventDefault();
   });
@@ -86,7 +85,7 @@
     mark();
   }
   addEventListener("focus", seen);
-  document.addEventListener("visibilitychange", seen);
+  on("visibilitychange", seen);
   addEventListener("click", unlockAudio);
   addEventListener("storage", ({ key }) => /sound|notify/.test(key) && readSwitches());
 
@@ -94,9 +93,9 @@
   notify.addEventListener("change", async () => {
     let refusal = "";
     if (notify.checked && (await Notification.requestPermission()) !== "granted") {
-      refusal = "Your browser blocks notifications from this site. Allow them in its settings.";
-    } else if (notify.checked && !showNotification("You will be told like this.")) {
-      refusal = "This browser does not let a page show notifications.";
+      refusal = words.blocked;
+    } else if (notify.checked && !showNotification(words.sample)) {
+      refusal = words.refused;
     }
     notify.checked = stored("hemloch-notify", notify.checked && !refusal);
     $("alert-hint").textContent = refusal;
@@ -104,9 +103,7 @@
 
   if (!canNotify) {
     notify.disabled = true;
-    $("alert-hint").textContent = isSecureContext
-      ? "This browser has no notifications."
-      : "Notifications need an https address.";
+    $("alert-hint").textContent = isSecureContext ? words.missing : words.insecure;
   }
   readSwitches();
   $("alerts").hidden = false;

@@ -1,12 +1,11 @@
 // Moves between a replay's positions without a reload. Each is a page of its own on the server.
-const form = document.getElementById("slide");
+const form = $("slide");
 const slider = form.elements.at;
-const log = document.getElementById("log");
+const log = $("log");
 const stops = form.dataset.stops.split(" ").map(Number);
 const pages = new Map();
 let wanted = Number(form.dataset.at);
 let shown = wanted;
-let busy = false;
 let renaming;
 
 const moves = {
@@ -23,14 +22,21 @@ function address(at) {
   return url;
 }
 
-// Resolves to null if the server cannot be reached; that answer is not remembered.
-function load(at) {
-  if (!pages.has(at)) {
-    const text = fetch(address(at)).then((answer) => (answer.ok ? answer.text() : Promise.reject()));
-    pages.set(at, text.catch(() => (pages.delete(at), null)));
-  }
-  return pages.get(at);
-}
+// htmx asks for one at a time, and then for the latest wish, so a dragged slider builds no queue.
+const load = (at) => pages.has(at) || htmx.ajax("GET", address(at).href, { source: "#reel", at });
+
+on("htmx:after:request", (event) => {
+  const { at, response, text } = event.detail.ctx;
+  if (response.raw.ok) pages.set(at, text);
+  event.preventDefault();
+});
+on("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (shown === wanted) return;
+  if (pages.has(ctx.at)) return draw(ctx.at);
+  if (ctx.at !== wanted) return;
+  slider.value = wanted = shown;
+  $("said").textContent = $("reel").dataset.unreachable;
+});
 
 function showCurrentLine() {
   const line = log.querySelector(".now");
@@ -38,49 +44,31 @@ function showCurrentLine() {
   log.scrollTop += line.getBoundingClientRect().top - log.getBoundingClientRect().top - log.clientHeight / 3;
 }
 
-function draw(html) {
-  const page = new DOMParser().parseFromString(html, "text/html");
-  const focused = document.activeElement.id;
-  for (const part of page.querySelectorAll("[data-part]")) {
-    document.getElementById(part.id).replaceChildren(...part.childNodes);
-  }
-  document.getElementById(focused)?.focus({ preventScroll: true });
+async function draw(at) {
+  shown = at;
+  const selectOOB = ["buttons", "count", "said", "actions", "lines"].map((id) => `#${id}:outerMorph`).join();
+  await htmx.swap({ text: pages.get(at), target: $("position"), select: "#position", selectOOB, sourceElement: form });
   showCurrentLine();
+  if (shown === wanted) load(moves.forward());
   // Safari throws if the address changes too often, as it would under a held key.
   clearTimeout(renaming);
   renaming = setTimeout(() => history.replaceState(null, "", address(shown)), 120);
 }
 
-// One request at a time, always for the latest wish, so a dragged slider builds no queue.
-async function go(at) {
+function go(at) {
   slider.value = wanted = at;
-  if (busy) return;
-  busy = true;
-  while (shown !== wanted) {
-    const target = wanted;
-    const html = await load(target);
-    if (html) {
-      shown = target;
-      draw(html);
-    } else {
-      slider.value = wanted = shown;
-      document.getElementById("said").textContent = "The server cannot be reached. Try again in a moment.";
-    }
-  }
-  busy = false;
-  load(moves.forward());
+  if (pages.has(at)) draw(at);
+  else load(at);
 }
 
-const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-
-document.addEventListener("click", (event) => {
+on("click", (event) => {
   const to = event.target.closest("[data-go]")?.dataset.go;
   if (!to || modified(event)) return;
   event.preventDefault();
   go(to in moves ? moves[to]() : Number(to));
 });
 
-document.addEventListener("keydown", (event) => {
+on("keydown", (event) => {
   if (!(event.key in keys) || modified(event)) return;
   event.preventDefault();
   go(moves[keys[event.key]]());

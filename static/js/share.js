@@ -16,7 +16,7 @@
 
   box.addEventListener("click", () => box.select());
   copy.addEventListener("click", async () => {
-    copied.textContent = (await toClipboard()) ? "Copied" : "The link is selected: copy it now";
+    copied.textContent = (await toClipboard()) ? copied.dataset.copied : copied.dataset.selected;
   });
   // Closing the share sheet rejects the promise, and is no fault.
   send.addEventListener("click", () => navigator.share({ url: box.value }).catch(() => {}));

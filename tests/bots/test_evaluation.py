@@ -1,15 +1,16 @@
 import pytest
 from msgspec.structs import replace
 
-from app.bots.evaluation import Evaluation, describe
-from app.bots.features import SCORE
-from app.bots.markers import best_space, gain
-from app.bots.moment import DAWN, moment_of, stakes_in, turn_of
-from app.bots.turns import at_weeks_end
-from app.bots.weights import WEIGHTS
-from app.engine import SEATS, result
-from app.engine.grid import BIT, spaces_of
-from app.engine.table import Table
+from hemloch.bots.evaluation import Evaluation, describe
+from hemloch.bots.features import SCORE
+from hemloch.bots.markers import best_space, gain
+from hemloch.bots.moment import moment_of, stakes_in
+from hemloch.bots.turns import at_weeks_end
+from hemloch.bots.weights import WEIGHTS
+from hemloch.engine import SEATS, result
+from hemloch.engine.grid import BIT, spaces_of
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.night import DAWN, turn_of
 from tests.support.selfplay import sensible_match, states_of
 
 ROW = spaces_of(("####",))
@@ -21,7 +22,7 @@ def between_turns(play):
 
 
 def value(state):
-    return Evaluation(state).value(Table(state))
+    return Evaluation(state).value(MutableState(state))
 
 
 def test_the_value_is_the_weighted_sum_of_the_features_that_are_fitted():
@@ -52,7 +53,7 @@ def test_the_moment_knows_who_moves_next_and_who_moves_last():
     states = [s for s in between_turns(sensible_match()) if s.decision.actor in SEATS]
     assert len(states) == 48
     for index, state in enumerate(states):
-        moment = moment_of(state, turn_of(Table(state)))
+        moment = moment_of(state, turn_of(MutableState(state)))
         assert moment.turn == index % 6
         assert SEATS[moment.mover] == state.decision.actor
         assert SEATS[moment.closer] == states[23 if index < 24 else 47].decision.actor

@@ -4,11 +4,11 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from app.bots import LEVELS, choose_move
-from app.bots.player import move_at
-from app.bots.selfplay import play_out
-from app.engine import SEATS, Playthrough, result, setup_of, start
-from app.formats.shipped import house_cards
+from hemloch.bots import LEVELS, choose_move
+from hemloch.bots.player import move_at
+from hemloch.bots.selfplay import play_out
+from hemloch.engine import SEATS, Playthrough, result, setup_of, start
+from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import SECOND_WEEK, WEEK, after, end_of_night, markers
 from tests.support.selfplay import bot, never, positions_of, sensible_match, states_of

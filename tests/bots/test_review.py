@@ -1,7 +1,7 @@
 import pytest
 
-from app.bots.review import judge, moves_of
-from app.engine import SEATS, Playthrough, result
+from hemloch.bots.review import judge, moves_of
+from hemloch.engine import SEATS, Playthrough, result
 from tests.support.selfplay import positions_of, sensible_match, states_of
 
 

@@ -2,20 +2,20 @@ from math import inf
 
 import pytest
 
-from app.bots.evaluation import Evaluation
-from app.bots.moment import SIGN
-from app.bots.search import Search
-from app.bots.turns import Budget, Turns
-from app.engine import SEATS
+from hemloch.bots.evaluation import Evaluation
+from hemloch.bots.moment import SIGN
+from hemloch.bots.search import Search
+from hemloch.bots.turns import Budget, Turns
+from hemloch.engine import SEATS
 from tests.support.selfplay import never, positions_of, sensible_match
 
 
 def minimax(turns, turn):
     """Every turn to the end of the Night, with no pruning."""
-    actor = turn.table.decision.actor
+    actor = turn.state.decision.actor
     if actor not in SEATS:
         return turn.value
-    state = turn.table.freeze()
+    state = turn.state.freeze()
     replies = [r for step in state.decision.options for r in turns.starting_with(state, step)]
     return (max if actor == "orange" else min)(minimax(turns, reply) for reply in replies)
 

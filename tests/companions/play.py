@@ -5,11 +5,11 @@ import json
 import msgspec
 import pytest
 
-from app.companions.ledger import ACTION, UNDO, opened, start_payload
-from app.companions.seekers import SEEKERS
-from app.companions.sheet import Roll
-from app.companions.values import Refusal
-from app.companions.witch import WITCH
+from hemloch.companions.ledger import ACTION, UNDO, opened, start_payload
+from hemloch.companions.seekers import SEEKERS
+from hemloch.companions.sheet import Roll
+from hemloch.companions.values import Forbidden
+from hemloch.companions.witch import WITCH
 
 
 class Game:
@@ -31,14 +31,14 @@ class Game:
         return self._store(UNDO, self.ledger.undo(self.ledger.undoable.seq))
 
     def refusal(self, tag, dice=None, **inputs):
-        with pytest.raises(Refusal) as refused:
+        with pytest.raises(Forbidden) as refused:
             self.do(tag, dice, **inputs)
         return refused.value
 
     def _store(self, kind, payload):
         self.entries.append((kind, json.loads(json.dumps(payload))))
         self.ledger = self.ledger.then(len(self.entries), *self.entries[-1])
-        result = self.ledger.lines[-1].result
+        result = self.ledger.deeds[-1].outcome
         return "\n".join((result.headline, *result.working, *result.duties))
 
 

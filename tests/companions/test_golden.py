@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from app.companions.ledger import opened
-from app.companions.seekers import SEEKERS
-from app.companions.witch import WITCH
+from hemloch.companions.ledger import opened
+from hemloch.companions.seekers import SEEKERS
+from hemloch.companions.witch import WITCH
 
 
 @pytest.mark.parametrize("book", [SEEKERS, WITCH], ids=lambda book: book.game)
@@ -19,4 +19,4 @@ def test_a_stored_log_with_every_action_replays_to_its_state(book):
     for seq, (kind, payload) in enumerate(entries, 2):
         ledger = ledger.then(seq, kind, payload)
     assert ledger.state == msgspec.convert(golden["state"], type(ledger.state))
-    assert {type(line.action) for line in ledger.lines if line.action} == set(book.actions.__args__)
+    assert {type(deed.action) for deed in ledger.deeds if deed.action} == set(book.actions.__args__)

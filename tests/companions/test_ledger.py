@@ -1,8 +1,8 @@
 import pytest
 
-from app.companions.ledger import BadLog, opened
-from app.companions.values import Refusal
-from app.companions.witch import WITCH
+from hemloch.companions.ledger import BadLog, opened
+from hemloch.companions.values import Forbidden
+from hemloch.companions.witch import WITCH
 from tests.companions.play import Seekers, Witch
 
 
@@ -42,12 +42,12 @@ def test_undo_is_a_further_entry_and_goes_back_one_action_at_a_time():
         game.undo()
     assert game.state == before
     assert game.entries[-3:] == [("undo", {"seq": 6}), ("undo", {"seq": 5}), ("undo", {"seq": 4})]
-    assert [line.seq for line in game.ledger.lines if line.undone] == [4, 5, 6]
-    with pytest.raises(Refusal, match="Only the latest"):
+    assert [deed.seq for deed in game.ledger.deeds if deed.undone] == [4, 5, 6]
+    with pytest.raises(Forbidden, match="Only the latest"):
         game.ledger.undo(4)
     game.undo()
     game.undo()
-    with pytest.raises(Refusal, match="nothing to undo"):
+    with pytest.raises(Forbidden, match="nothing to undo"):
         game.ledger.undo(1)
 
 

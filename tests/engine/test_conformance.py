@@ -4,8 +4,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from app.engine import CardSet, apply, options, result, setup_of, start
-from app.formats.shipped import house_cards
+from hemloch.engine import CardSet, apply, result, setup_of, start
+from hemloch.formats.shipped import house_cards
 
 FILES = sorted((Path(__file__).parents[1] / "conformance").glob("*.json"))
 
@@ -20,7 +20,7 @@ def test_every_decision_and_the_result_agree(path):
     cards = house_cards() if match["cards"] == "house-1" else CardSet.from_data(match["cards"])
     state = start(setup_of(cards, match["backs"], match["agendas"]))
     for step, expected in zip(match["steps"], match["decisions"], strict=True):
-        decision = options(state)
+        decision = state.decision
         assert {"to_act": decision.actor, "options": list(decision.options)} == expected
         state = apply(state, step)
     assert msgspec.to_builtins(result(state)) == match["result"]

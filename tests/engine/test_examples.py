@@ -1,7 +1,7 @@
 """The three worked examples of the rulebook."""
 
-from app.engine import Influence, result
-from app.engine.events import Seized
+from hemloch.engine import Influence, result
+from hemloch.engine.events import Seized
 from tests.support.positions import after, final, markers, offered, seizure_of, side, using
 
 

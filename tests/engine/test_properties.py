@@ -9,15 +9,19 @@ from itertools import accumulate
 import pytest
 from msgspec.structs import replace
 
-from app.engine import SEATS, IllegalStep, Playthrough, apply, result, start
-from app.engine.cards import DEALT, ITEMS, LEADER, MINIONS, SUPPLY_KINDS
-from app.engine.chance import draw
-from app.engine.grid import BIT
-from app.engine.refusals import explain
-from app.engine.table import put
-from app.engine.view import board, visible_events, visible_steps
-from app.formats.shipped import house_cards
+from hemloch.engine import SEATS, BadStep, Playthrough, apply, result, start
+from hemloch.engine.cards import DEALT, ITEMS, LEADER, MINIONS, SUPPLY_KINDS
+from hemloch.engine.chance import draw
+from hemloch.engine.grid import BIT
+from hemloch.engine.mutable import put
+from hemloch.engine.refusals import explain
+from hemloch.engine.view import board, visible_steps
+from hemloch.formats.shipped import house_cards
+from hemloch.views.table.table import table_view
+from hemloch.wording.narration import narrate
+from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
+from tests.support.refusals import said
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "16"))))
 
@@ -92,9 +96,9 @@ def test_nothing_else_applies_and_each_refusal_has_a_reason(seed):
     rng = random.Random(seed)
     for state in positions(seed):
         for step in set(near_misses(state, match(seed).steps, rng)) - set(state.decision.options):
-            with pytest.raises(IllegalStep) as refusal:
+            with pytest.raises(BadStep) as refusal:
                 apply(state, step)
-            assert refusal.value.reason.endswith(".")
+            assert said(refusal.value).endswith(".")
 
 
 def cards_left(cards, taken, verb):
@@ -124,7 +128,7 @@ def test_chance_follows_the_cards_left(seed):
             assert dict(zip(decision.options, decision.weights, strict=True)) == left
             assert Counter(draw(decision, lambda _, n=n: n) for n in range(left.total())) == left
         # The last Night card is forced, and so is not among the steps.
-        taken += [event.step for event in events if hasattr(event, "step")]
+        taken += [event.step.text for event in events if hasattr(event, "step")]
 
 
 @pytest.mark.parametrize("seat", [0, 1], ids=SEATS)
@@ -156,7 +160,9 @@ def test_another_deal_looks_the_same_to_a_spectator(seed):
     # Up to the first Spoil, no step depends on a Cohort.
     ours, theirs = play.until(dealing + 6), other.after(play.steps[dealing : dealing + 6])
     assert visible_steps(ours.steps, []) == visible_steps(theirs.steps, [])
-    assert visible_events(ours, []) == visible_events(theirs, [])
+    watching = Viewer.of({})
+    assert narrate(ours, watching) == narrate(theirs, watching)
+    assert table_view(ours, watching) == table_view(theirs, watching)
     assert board(ours.state, []) == board(theirs.state, [])
 
 

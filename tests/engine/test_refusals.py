@@ -1,8 +1,9 @@
 import pytest
 
-from app.engine import IllegalStep, Playthrough, apply, setup_of
-from app.formats.shipped import house_cards
+from hemloch.engine import BadStep, Playthrough, apply, setup_of
+from hemloch.formats.shipped import house_cards
 from tests.support.positions import after, final, seizure_of, special_action, using
+from tests.support.refusals import raises_saying, said
 
 DEAL = ["supremacy blue", *["deal orange ghoul"] * 2, *["deal orange darkened"] * 2]
 FIVE = ("bone-crown", "grave-bell", "wax-seal", "gemmed-bauble", "rusted-chain")
@@ -62,26 +63,26 @@ REFUSALS = [
 
 @pytest.mark.parametrize(("position", "step", "reason"), REFUSALS)
 def test_a_refusal_gives_the_reason_in_a_players_words(position, step, reason):
-    with pytest.raises(IllegalStep) as refusal:
+    with pytest.raises(BadStep) as refusal:
         apply(POSITIONS[position], step)
-    assert reason in refusal.value.reason
+    assert reason in said(refusal.value)
 
 
 def test_a_refusal_repeats_only_a_short_printable_part_of_the_step():
-    with pytest.raises(IllegalStep) as refusal:
+    with pytest.raises(BadStep) as refusal:
         apply(POSITIONS["dusk"], "\x1b[2J\n\u202e" + "x" * 5000)
-    assert refusal.value.reason.isprintable()
-    assert len(refusal.value.reason) < 200
+    assert said(refusal.value).isprintable()
+    assert len(said(refusal.value)) < 200
 
 
 def test_a_refusal_among_several_steps_gives_its_index():
-    with pytest.raises(IllegalStep) as refusal:
+    with pytest.raises(BadStep) as refusal:
         opening(*DEAL[:3], "deal orange ghoul")
     assert (refusal.value.index, refusal.value.step) == (3, "deal orange ghoul")
 
 
 def test_a_move_cannot_run_on_into_the_rivals():
     play = Playthrough(POSITIONS["special"])
-    with pytest.raises(IllegalStep, match="already complete") as refusal:
+    with raises_saying(BadStep, "already complete") as refusal:
         play.after_own(["pass", "pass"])
     assert refusal.value.index == 1

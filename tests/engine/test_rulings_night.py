@@ -2,11 +2,11 @@
 
 import pytest
 
-from app.engine import Playthrough, setup_of, start
-from app.engine.events import StoodIn, Triggered
-from app.engine.state import Task
-from app.engine.view import board, public_board, visible_steps
-from app.formats.shipped import house_cards
+from hemloch.engine import Playthrough, setup_of, start
+from hemloch.engine.events import StoodIn, Triggered
+from hemloch.engine.state import Task
+from hemloch.engine.view import board, public_board, visible_steps
+from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match
 from tests.support.positions import (
     WEEK,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.engine import result
-from app.engine.events import Seized
+from hemloch.engine import result
+from hemloch.engine.events import Seized
 from tests.support.positions import (
     SECOND_WEEK,
     WEEK,

@@ -4,9 +4,9 @@ import unicodedata
 
 import pytest
 
-from app.formats.cards import LARGEST_CARD_SET, CardSetError, card_set_from, read_card_set
-from app.formats.sheet import doubts
-from app.formats.shipped import house_cards, house_text
+from hemloch.formats.cards import LARGEST_CARD_SET, card_set_from, doubts, read_card_set
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.shipped import house_cards, house_text
 from tests.support.cardsets import random_card_data, random_card_set
 
 HOUSE = "\n".join(line for line in house_text().splitlines() if not line.startswith("#"))
@@ -24,7 +24,7 @@ def edited(*changes, text=HOUSE):
 
 
 def mistakes(raw):
-    with pytest.raises(CardSetError) as error:
+    with pytest.raises(BadDocument) as error:
         read_card_set(raw)
     return list(error.value.mistakes)
 

@@ -6,10 +6,12 @@ import random
 
 import pytest
 
-from app.formats.cards import CardSetError, card_set_from, read_card_set
-from app.formats.records import RecordError, read_record, record_data
-from app.formats.sheet import doubts, sheet
-from app.formats.shipped import house_text
+from hemloch.cli.sheet import sheet
+from hemloch.engine import Forfeit, Reason
+from hemloch.formats.cards import card_set_from, doubts, read_card_set
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.records import Record, read_record
+from hemloch.formats.shipped import house_text
 from tests.support.cardsets import random_card_data, random_match, random_setup
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "16"))))
@@ -53,7 +55,7 @@ def damaged_bytes(raw, rng):
 def assert_refused_or_playable(read, source, seed):
     try:
         cards = read(source)
-    except CardSetError as error:
+    except BadDocument as error:
         assert error.mistakes
         assert all(mistake.isprintable() and len(mistake) < 999 for mistake in error.mistakes)
     else:
@@ -77,7 +79,7 @@ def test_damaged_card_files(seed):
 def test_damaged_records(seed):
     rng = random.Random(seed)
     play = random_match(random_setup(seed), seed).until(30)
-    data = record_data(play, "blue", {"orange": "Zoë"})
+    data = Record(play, Forfeit("blue", Reason.RESIGNED), {"orange": "Zoë"}).to_data()
     if seed % 2:
         data |= {"cards": "house-1", "backs": ["spires"], "steps": data["steps"][:5]}
     for _ in range(6):
@@ -85,8 +87,8 @@ def test_damaged_records(seed):
         for raw in (json.dumps(damaged_data(data, rng)), damaged_bytes(whole, rng)):
             try:
                 record = read_record(raw)
-            except RecordError as error:
+            except BadDocument as error:
                 assert str(error).replace("\n", "").isprintable()
             else:
-                again = record_data(record.play, record.resigned, record.names)
+                again = record.to_data()
                 assert read_record(json.dumps(again)) == record

@@ -4,10 +4,10 @@ import re
 import tomllib
 from pathlib import Path
 
-from app.formats.cards import EFFECT_KEYS, card_set_from
-from app.formats.records import read_record
-from app.formats.shipped import house_cards
-from app.formats.words import effects_text
+from hemloch.formats.cards import EFFECT_KEYS, card_set_from
+from hemloch.formats.records import read_record
+from hemloch.formats.shipped import house_cards
+from hemloch.wording.cards import effects_text
 
 DOCS = Path(__file__).parents[2] / "docs"
 CARD_SETS = (DOCS / "card-sets.md").read_text(encoding="utf-8")

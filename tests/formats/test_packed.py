@@ -5,11 +5,13 @@ import zlib
 
 import pytest
 
-from app.engine import Playthrough, setup_of
-from app.formats.packed import pack, unpack
-from app.formats.records import Record, RecordError, record_data
-from app.formats.shipped import house_cards
+from hemloch.engine import Playthrough, setup_of
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.packed import pack, unpack
+from hemloch.formats.records import Record
+from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
+from tests.support.refusals import raises_saying
 
 HOUSE = setup_of(house_cards())
 
@@ -19,7 +21,7 @@ def address(raw):
 
 
 def with_steps(steps):
-    return address(json.dumps(record_data(Playthrough.of(HOUSE)) | {"steps": steps}).encode())
+    return address(json.dumps(Record(Playthrough.of(HOUSE)).to_data() | {"steps": steps}).encode())
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -53,5 +55,5 @@ def test_an_address_given_out_keeps_its_meaning():
     ids=range(9),
 )
 def test_a_damaged_address_is_refused(packed):
-    with pytest.raises(RecordError, match="incomplete or damaged"):
+    with raises_saying(BadDocument, "incomplete or damaged"):
         unpack(packed)

@@ -3,13 +3,15 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from app.engine import Playthrough, resignation, setup_of
-from app.formats.records import LARGEST_RECORD, RecordError, read_record, record_data
-from app.formats.shipped import house_cards
+from hemloch.engine import Playthrough, Result, setup_of
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.records import LARGEST_RECORD, Record, read_record
+from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
+from tests.support.refusals import raises_saying
 
 PLAY = random_match(setup_of(house_cards(), ["spires"], agendas=True), seed=3)
-OPENING = record_data(PLAY.until(20))
+OPENING = Record(PLAY.until(20)).to_data()
 
 
 def read(**changes):
@@ -19,19 +21,23 @@ def read(**changes):
 @pytest.mark.parametrize("seed", range(5))
 def test_a_match_with_any_cards_survives_its_record(seed):
     play, names = random_match(random_setup(seed), seed), {"orange": "Zoë", "blue": "影"}
-    record = read_record(json.dumps(record_data(play, names=names)))
+    record = read_record(json.dumps(Record(play, names=names).to_data()))
     assert (record.play, record.names, record.to_act) == (play, names, None)
 
 
 def test_only_the_shipped_set_is_written_by_its_id():
     assert OPENING["cards"] == "house-1"
     same_id = replace(house_cards(), name="Edited")
-    assert record_data(Playthrough.of(setup_of(same_id)))["cards"] == same_id.to_data()
+    assert Record(Playthrough.of(setup_of(same_id))).to_data()["cards"] == same_id.to_data()
 
 
 def test_a_resignation_ends_the_match():
-    record = read_record(json.dumps(record_data(PLAY.until(20), resigned="blue")))
-    assert (record.result, record.to_act, record.options) == (resignation("blue"), None, ())
+    record = read_record(json.dumps(OPENING | {"resigned": "blue"}))
+    assert (record.result, record.to_act, record.options) == (
+        Result("orange", "resigned", None),
+        None,
+        (),
+    )
 
 
 @pytest.mark.parametrize(
@@ -58,7 +64,7 @@ def test_nor_does_the_way_it_is_saved():
 
 
 def test_a_bad_step_is_named_by_its_number_from_one():
-    with pytest.raises(RecordError) as error:
+    with pytest.raises(BadDocument) as error:
         read(steps=["supremacy blue", "deal orange goul"])
     assert str(error.value) == 'step 2 "deal orange goul": There is no Minion called "goul".'
     assert error.value.step == 2
@@ -85,7 +91,7 @@ def test_a_bad_step_is_named_by_its_number_from_one():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_record_names_the_cause(changes, message):
-    with pytest.raises(RecordError) as error:
+    with pytest.raises(BadDocument) as error:
         read(**changes)
     assert message in str(error.value)
 
@@ -102,5 +108,5 @@ def test_a_bad_record_names_the_cause(changes, message):
     ids=lambda value: value[:12],
 )
 def test_what_is_no_record_names_the_cause(raw, message):
-    with pytest.raises(RecordError, match=message):
+    with raises_saying(BadDocument, message):
         read_record(raw)

@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from app.formats.records import read_record
+from hemloch.formats.records import read_record
 from tests.support.api import ApiMatch, refused
 from tests.support.postgres import Postgres
 from tests.support.programs import eventually

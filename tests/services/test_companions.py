@@ -1,55 +1,55 @@
 import pytest
 from msgspec.structs import replace
 
-from app.companions.seekers import SEEKERS
-from app.companions.seekers.avatars import AddAvatar, CarryPotions
-from app.companions.seekers.bait import BuyBait
-from app.services import companions
-from app.services.log import Close
-from app.services.match import SPECTATOR
-from app.services.refusal import Refusal
+from hemloch.companions.seekers import SEEKERS
+from hemloch.companions.seekers.avatars import AddAvatar, CarryPotions
+from hemloch.companions.seekers.bait import BuyBait
+from hemloch.model import companion
+from hemloch.model.credentials import SPECTATOR
+from hemloch.model.refusal import Refusal
+from hemloch.services import companions
+from hemloch.services.matches import endings
+from tests.support.refusals import raises_saying
 
 pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-async def table(core):
-    match = await companions.create(core, SEEKERS, {"spent": "removed"}, "client", SPECTATOR, None)
+async def table(runtime):
+    match = await companions.create(
+        runtime, SEEKERS, {"spent": "removed"}, "client", SPECTATOR, None
+    )
     for name in ("orange", "blue"):
-        await companions.act(core, match.id, 1, AddAvatar(name), {}, "client")
+        await companions.act(runtime, match.id, 1, AddAvatar(name), {}, "client")
     return match.id
 
 
-async def test_an_undo_holds_back_an_action_chosen_before_it(core, table):
-    await companions.undo(core, table, 3, "client")
+async def test_an_undo_holds_back_an_action_chosen_before_it(runtime, table):
+    await companions.undo(runtime, table, 3, "client")
     with pytest.raises(companions.Clash) as clash:
-        await companions.act(core, table, 3, BuyBait("orange", "hill"), {}, "client")
-    assert [line.kind for line in clash.value.lines] == ["undo"]
+        await companions.act(runtime, table, 3, BuyBait("orange", "hill"), {}, "client")
+    assert [deed.kind for deed in clash.value.deeds] == ["undo"]
 
 
-async def test_a_closed_companion_is_read_but_not_changed(core, table):
-    def close(draft):
-        draft.append("close", "admin", Close("over"))
-        draft.set(status="closed")
-
-    await core.change(table, close)
-    assert len((await companions.fetch(core, table)).ledger.state.avatars) == 2
-    with pytest.raises(Refusal, match="closed: over"):
-        await companions.act(core, table, 4, CarryPotions("blue", 1), {}, "client")
-    with pytest.raises(Refusal, match="closed: over"):
-        await companions.undo(core, table, 3, "client")
+async def test_a_closed_companion_is_read_but_not_changed(runtime, table):
+    await runtime.matches.change(table, lambda change: endings.close(change, "admin", "over"))
+    assert len((await companions.fetch(runtime, table)).ledger.state.avatars) == 2
+    with raises_saying(Refusal, "closed: over"):
+        await companions.act(runtime, table, 4, CarryPotions("blue", 1), {}, "client")
+    with raises_saying(Refusal, "closed: over"):
+        await companions.undo(runtime, table, 3, "client")
 
 
-async def test_a_full_log_takes_no_more(core, table, monkeypatch):
-    monkeypatch.setattr(companions, "LONGEST_LOG", 3)
-    with pytest.raises(Refusal, match="log is full"):
-        await companions.act(core, table, 3, CarryPotions("blue", 1), {}, "client")
+async def test_a_full_log_takes_no_more(runtime, table, monkeypatch):
+    monkeypatch.setattr(companion, "LONGEST_LOG", 3)
+    with raises_saying(Refusal, "log is full"):
+        await companions.act(runtime, table, 3, CarryPotions("blue", 1), {}, "client")
 
 
-async def test_replay_names_the_first_entry_that_is_missing_or_wrong(core, table):
-    match = await core.reload(table)
+async def test_replay_names_the_first_entry_that_is_missing_or_wrong(runtime, table):
+    match = await runtime.matches.reload(table)
     start, orange, blue = match.entries
-    assert companions.replay(match)[1] is None
+    assert companion.replay(match)[1] is None
     for entries, seq in (
         ((), 1),
         ((start, blue), 2),
@@ -58,6 +58,6 @@ async def test_replay_names_the_first_entry_that_is_missing_or_wrong(core, table
         ((start, orange, replace(blue, payload=orange.payload)), 3),
     ):
         damaged = replace(match, entries=entries)
-        assert companions.replay(damaged)[1].seq == seq
-        with pytest.raises(Refusal, match="damaged"):
-            companions.companion_of(damaged)
+        assert companion.replay(damaged)[1].seq == seq
+        with raises_saying(Refusal, "damaged"):
+            companion.require_companion(damaged)

@@ -1,23 +1,21 @@
 """The list's cost, counted in SQLite's own instructions so that no clock is involved."""
 
 import pytest
-from msgspec.structs import asdict
 from sqlalchemy import insert
 
-from app.services.admin.search import STATUSES
-from app.storage import listing
-from app.storage.connection import engine_for, parse_url, writing
-from app.storage.listing import Criteria
-from app.storage.rows import MatchRow
-from app.storage.schema import migrate
-from app.storage.tables import matches
+from hemloch.services.admin.search import STATUSES
+from hemloch.storage import listing
+from hemloch.storage.connection import engine_for, parse_url, writing
+from hemloch.storage.listing import Criteria
+from hemloch.storage.migrations import migrate
+from hemloch.storage.schema import matches
 
 
 def row(n):
     mode, status = ("remote", "bot", "hotseat")[n % 3], STATUSES[n % 4]
-    return MatchRow(
-        f"{n:012}", "hemloch", mode, status, 1, 1, None, None, False, "", "", "", None, None, n, n
-    )
+    names = dict.fromkeys(("orange", "blue", "search"), "")
+    numbers = {"seq": 1, "rev": 1, "public": False, "created_at": n, "updated_at": n}
+    return {"id": f"{n:012}", "game": "hemloch", "mode": mode, "status": status, **names, **numbers}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +25,7 @@ def engines(new_database):
         migrate(url := parse_url(new_database()))
         made[size] = engine_for(url)
         with writing(made[size]) as connection:
-            connection.execute(insert(matches), [asdict(row(n)) for n in range(size)])
+            connection.execute(insert(matches), [row(n) for n in range(size)])
     yield made.values()
     for engine in made.values():
         engine.dispose()

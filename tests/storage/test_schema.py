@@ -4,9 +4,9 @@ from multiprocessing import get_context
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.storage.connection import opened, parse_url, reading
-from app.storage.schema import migrate
-from app.storage.tables import metadata
+from hemloch.storage.connection import opened, parse_url, reading
+from hemloch.storage.migrations import migrate
+from hemloch.storage.schema import metadata
 
 
 def test_migrations_run_at_once_give_exactly_the_models(database_url):

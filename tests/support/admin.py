@@ -4,8 +4,10 @@ import html
 import random
 import re
 
-from app.formats.shipped import house_cards
-from app.services import moves, seating
+from hemloch.formats.shipped import house_cards
+from hemloch.services.admin import inspection as looking
+from hemloch.services.matches import moves, seating
+from hemloch.views.admin.inspection import inspection
 from tests.support.api import bearer
 from tests.support.server import ADMIN_TOKEN
 
@@ -16,20 +18,22 @@ class Played:
     """A match made through the services. `callers` holds each seat's token."""
 
     @classmethod
-    async def create(cls, core, mode="remote", name="Orange", rival="Blue", join=True):
+    async def create(cls, runtime, mode="remote", name="Orange", rival="Blue", join=True):
         self = cls()
-        self.core, self.random = core, random.Random(0)
+        self.runtime, self.random = runtime, random.Random(0)
         wish = seating.NewMatch(mode, name, house_cards(), (), True, "orange", rival=rival)
-        self.match, host = await seating.create(core, wish, ADDRESS)
-        self.id, self.invite = self.match.id, seating.invite_of(self.match, host)
+        self.match, host = await seating.create(runtime, wish, ADDRESS)
+        self.id, self.invite = self.match.id, self.match.invite_of(host)
         self.callers = {"orange": host, "blue": host}
         if mode == "remote" and join:
-            self.match, self.callers["blue"] = await seating.join(core, self.id, rival, self.invite)
+            self.match, self.callers["blue"] = await seating.join(
+                runtime, self.id, rival, self.invite
+            )
         return self
 
     async def move(self, times=1):
         """Random moves, stopping at the end of the match."""
-        self.match = await self.core.fetch(self.id)
+        self.match = await self.runtime.matches.fetch(self.id)
         for _ in range(times):
             began = play = self.match.play
             if not (seat := began.to_act):
@@ -37,15 +41,19 @@ class Played:
             while play.to_act == seat:
                 play = play.after([self.random.choice(play.state.decision.options)])
             steps, caller = play.steps[len(began.steps) :], self.callers[seat]
-            self.match = await moves.move(self.core, self.id, caller, self.match.seq, steps)
+            self.match = await moves.move(self.runtime, self.id, caller, self.match.seq, steps)
         return self
 
     async def finish(self):
         return await self.move(1000)
 
 
-async def sql(core, statement):
-    await core.db.write(lambda connection: connection.exec_driver_sql(statement))
+async def inspect(runtime, match_id, eyes="", at=None):
+    return inspection(await looking.inspect(runtime, match_id, ADDRESS, eyes), at)
+
+
+async def sql(runtime, statement):
+    await runtime.db.write(lambda connection: connection.exec_driver_sql(statement))
 
 
 class Admin:

@@ -2,9 +2,9 @@
 
 import random
 
-from app.engine import CardSet, Playthrough, setup_of
-from app.engine.cards import DEALT, ITEMS, MINIONS, SUPPLY_KINDS
-from app.formats.cards import EFFECT_KEYS, GOAL_KEYS, SCOPES
+from hemloch.engine import CardSet, Playthrough, setup_of
+from hemloch.engine.cards import DEALT, ITEMS, MINIONS, SUPPLY_KINDS
+from hemloch.formats.cards import EFFECT_KEYS, GOAL_KEYS, SCOPES
 
 # Ids that are also words of a step, and ids that begin with another, catch careless parsing.
 IDS = (

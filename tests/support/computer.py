@@ -1,27 +1,31 @@
 """The computer's services without processes: jobs run in the test, when it says so."""
 
 import asyncio
+from collections import Counter
 from contextlib import asynccontextmanager
 
-from app.formats.shipped import house_cards
-from app.services import seating
-from app.services.thinking import ThinkingFailed
+from hemloch.formats.shipped import house_cards
+from hemloch.runtime.workers import WorkerFailed
+from hemloch.services.matches import seating
 
 
 class Desk:
     """Stands in for Workers. Each job waits for `answer` or `fail`."""
 
     def __init__(self):
-        self.jobs = asyncio.Queue()
+        self.jobs, self.wanted = asyncio.Queue(), Counter()
 
     @asynccontextmanager
-    async def one(self, patience):
+    async def one(self, job, patience):
         yield self
 
     async def run(self, job, *arguments):
         answer = asyncio.get_running_loop().create_future()
         self.jobs.put_nowait((answer, job, arguments))
         return await answer
+
+    def stop(self):
+        pass
 
     async def asked(self):
         """Wait until there is a job."""
@@ -34,13 +38,13 @@ class Desk:
 
     async def fail(self):
         answer, _, _ = await self.jobs.get()
-        answer.set_exception(ThinkingFailed())
+        answer.set_exception(WorkerFailed())
 
 
-async def new_match(core, mode, **options):
+async def new_match(runtime, mode, **options):
     """The match and its host."""
     wish = seating.NewMatch(mode, "Orange", house_cards(), **{"level": "easy", **options})
-    return await seating.create(core, wish, "a client")
+    return await seating.create(runtime, wish, "a client")
 
 
 async def until(check):

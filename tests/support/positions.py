@@ -7,15 +7,15 @@ Cards are words in a string. `orange` and `blue` describe a seat, with a key for
 
 from msgspec.structs import replace
 
-from app.engine import SEATS, CardSet, apply, setup_of, start
-from app.engine.cards import SUPPLY_KINDS
-from app.engine.game import settle
-from app.engine.grid import BIT, names
-from app.engine.seats import NOBODY, SEAT_INDEX
-from app.engine.setup import NightCard
-from app.engine.state import STOCK, Task
-from app.engine.table import Table
-from app.formats.shipped import house_cards
+from hemloch.engine import SEATS, CardSet, apply, setup_of, start
+from hemloch.engine.cards import SUPPLY_KINDS
+from hemloch.engine.game import settle
+from hemloch.engine.grid import BIT, names
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.seats import NOBODY, SEAT_INDEX
+from hemloch.engine.setup import NightCard
+from hemloch.engine.state import STOCK, Task
+from hemloch.formats.shipped import house_cards
 
 WEEK = ("courtyards 1", "boneyard 1", "alleys 1", "spires 1")
 SECOND_WEEK = ("courtyards 2", "boneyard 2", "alleys 2", "spires 2")
@@ -67,7 +67,7 @@ def position(
         support=tuple(seat.get("support", 0) for seat in seats),
         agendas=tuple(seat.get("agenda", "") for seat in seats),
     )
-    table = Table(state, events)
+    table = MutableState(state, events)
     settle(table)
     return table.freeze()
 

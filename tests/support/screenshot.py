@@ -3,9 +3,9 @@
 import random
 import tempfile
 
-from app.bots import choose_move
-from app.engine import CHANCE, Playthrough, rival_of, setup_of
-from app.formats.shipped import house_cards
+from hemloch.bots import choose_move
+from hemloch.engine import CHANCE, Playthrough, rival_of, setup_of
+from hemloch.formats.shipped import house_cards
 from tests.support.browser import DESKTOP, chromium
 from tests.support.server import ROOT, Server
 from tests.support.table import Seated

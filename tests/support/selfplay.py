@@ -3,11 +3,11 @@
 from functools import cache, partial
 from random import Random
 
-from app.bots import choose_move
-from app.bots.review import moves_of
-from app.bots.selfplay import play_out
-from app.engine import SEATS, Playthrough, apply, setup_of, start
-from app.formats.shipped import house_cards
+from hemloch.bots import choose_move
+from hemloch.bots.review import moves_of
+from hemloch.bots.selfplay import play_out
+from hemloch.engine import SEATS, Playthrough, apply, setup_of, start
+from hemloch.formats.shipped import house_cards
 
 
 def never():

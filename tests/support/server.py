@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import psutil
 
-from app.storage.connection import engine_for, parse_url, writing
+from hemloch.storage.connection import engine_for, parse_url, writing
 from tests.support.programs import eventually
 
 ROOT = Path(__file__).parents[2]

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import cache
 
-from app.engine import SEATS, Playthrough, setup_of
-from app.formats.shipped import house_cards
-from app.services import keys, seating
-from app.services.core import open_core
-from app.services.match import BOTH
-from app.settings import Settings
-from app.web.context import PLAYER_COOKIE
+from hemloch.engine import SEATS, Playthrough, setup_of
+from hemloch.formats.shipped import house_cards
+from hemloch.model.credentials import BOTH, Caller, Proof
+from hemloch.runtime.context import open_runtime
+from hemloch.runtime.ids import new_secret
+from hemloch.services.matches import seating
+from hemloch.settings import Settings
+from hemloch.web.http.dependencies import PLAYER_COOKIE
 from tests.support.cardsets import random_match
 from tests.support.server import ADMIN_TOKEN
 
@@ -35,7 +36,7 @@ _CLICK = f"""([selector, chance]) => {{
   if (!onTop()) button.scrollIntoView({{ block: "start", behavior: "instant" }});
   if (!onTop()) throw `covered: ${{button.outerHTML}}`;
   button.click();
-  return window.hemlochTable && ({ANSWERED})();
+  return window.htmx && ({ANSWERED})();
 }}"""
 
 
@@ -77,7 +78,7 @@ class Seated:
 
     def __init__(self, server, play, mode="remote", names=NAMES):
         self.server, self.to_act = server, play.to_act
-        self.secrets = {seat: keys.new_secret() for seat in (SEATS if mode == "remote" else [BOTH])}
+        self.secrets = {seat: new_secret() for seat in (SEATS if mode == "remote" else [BOTH])}
         # Playwright keeps an event loop running in this thread.
         with ThreadPoolExecutor(1) as thread:
             match = thread.submit(asyncio.run, self._write(play, mode, names)).result()
@@ -85,18 +86,18 @@ class Seated:
 
     async def _write(self, play, mode, names):
         setup = play.state.setup
-        draft = seating.draft_of(
+        change = seating.set_up(
             seating.NewMatch(
                 mode, names["orange"], setup.cards, setup.backs, setup.agendas,
                 rival=names["blue"], steps=play.steps,
             )
         )  # fmt: skip
         if mode == "remote":
-            seating.begin(draft, names["blue"], "random", play.steps)
+            seating.begin(change, names["blue"], "random", play.steps)
         for seat, secret in self.secrets.items():
-            draft.grant(keys.digest(secret), seat, "browser")
-        async with open_core(Settings(self.server.database_url, ADMIN_TOKEN), True) as core:
-            return await core.commit(draft)
+            change.grant(Caller.holding(Proof.BROWSER, secret), seat)
+        async with open_runtime(Settings(self.server.database_url, ADMIN_TOKEN), True) as runtime:
+            return await runtime.matches.commit(change)
 
     def _secret(self, seat):
         return self.secrets.get(BOTH) or self.secrets[seat]
@@ -159,6 +160,6 @@ class Player:
     def _click(self, selector):
         """Click a random match, at a third of the cost of a locator's click."""
         self.page.wait_for_load_state()
-        live = self.page.evaluate("Boolean(window.hemlochTable)")
+        live = self.page.evaluate("Boolean(window.htmx)")
         with nullcontext() if live else self.page.expect_navigation():
             self.page.evaluate(_CLICK, [selector, self.random.random()])

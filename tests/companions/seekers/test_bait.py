@@ -1,6 +1,6 @@
 import pytest
 
-from app.companions.seekers.bait import creature
+from hemloch.companions.seekers.bait import creature
 from tests.companions.play import Seekers
 
 PROVOKE = {"avatar": "orange", "provoker": "orange", "terrain": "desert", "target": 3, "luck": 3}

@@ -1,6 +1,6 @@
 import pytest
 
-from app.companions.witch.villain import combat
+from hemloch.companions.witch.villain import combat
 from tests.companions.play import Witch
 
 

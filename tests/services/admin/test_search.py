@@ -1,31 +1,33 @@
 import pytest
 
-from app.services import keys, moves
-from app.services.admin import overview, search
-from app.services.admin.search import Search
-from app.services.admin.wording import span
-from app.services.refusal import Refusal
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.clock import now
+from hemloch.services.admin import overview, search
+from hemloch.services.admin.search import Search
+from hemloch.services.matches import endings, moves
+from hemloch.wording.times import span
 from tests.support.admin import Played, sql
+from tests.support.refusals import raises_saying
 
 pytestmark = pytest.mark.anyio
 
 
-async def found(core, *text, **filters):
-    return {each.row.id for each in (await search.find(core, Search(*text, **filters))).items}
+async def found(runtime, *text, **filters):
+    return {each.id for each, _ in (await search.find(runtime, Search(*text, **filters))).items}
 
 
-async def test_names_are_found_in_any_case_and_wildcards_are_plain_text(core):
-    zoe = await Played.create(core, name="Zoë Straße", rival="ΟΔΥΣΣΕΥΣ")
-    odd = await Played.create(core, name="100%_sure", rival="back\\slash")
+async def test_names_are_found_in_any_case_and_wildcards_are_plain_text(runtime):
+    zoe = await Played.create(runtime, name="Zoë Straße", rival="ΟΔΥΣΣΕΥΣ")
+    odd = await Played.create(runtime, name="100%_sure", rival="back\\slash")
     for text in ("zoe", " ZOË ", "STRASSE", "οδυσσευς", "οδυσ zoë", "zo\0e"):
-        assert await found(core, text) == {zoe.id}, text
+        assert await found(runtime, text) == {zoe.id}, text
     for text in ("%", "_", "\\", "0%_S"):
-        assert await found(core, text) == {odd.id}, text
-    assert await found(core, "zoe sure") == set()
+        assert await found(runtime, text) == {odd.id}, text
+    assert await found(runtime, "zoe sure") == set()
 
 
-async def test_an_id_or_any_link_gives_its_match_whatever_the_filters(core):
-    wanted, _ = await Played.create(core), await Played.create(core)
+async def test_an_id_or_any_link_gives_its_match_whatever_the_filters(runtime):
+    wanted, _ = await Played.create(runtime), await Played.create(runtime)
     for text in (
         wanted.id.upper(),
         f"https://example.org/m/{wanted.id}/join?invite=abcdefghijkl".upper(),
@@ -33,59 +35,59 @@ async def test_an_id_or_any_link_gives_its_match_whatever_the_filters(core):
         f"https://example.org/out?to=%2Fm%2F{wanted.id}%2Freplay",
         f"match {wanted.id} is stuck.",
     ):
-        assert await found(core, text, status="closed") == {wanted.id}, text
-    assert await found(core, wanted.id[:8]) == {wanted.id}
+        assert await found(runtime, text, status="closed") == {wanted.id}, text
+    assert await found(runtime, wanted.id[:8]) == {wanted.id}
 
 
-async def test_filters_combine_and_only_an_open_match_is_idle(core):
-    waiting = await Played.create(core, join=False)
-    playing, hotseat = await Played.create(core), await Played.create(core, "hotseat")
-    finished = await Played.create(core)
-    await moves.resign(core, finished.id, finished.callers["blue"])
-    old = keys.now() - 2 * 3600_000
-    await sql(core, f"UPDATE matches SET created_at = {old}")
-    await sql(core, f"UPDATE matches SET updated_at = {old} WHERE id != '{playing.id}'")
-    assert await found(core, status="Playing") == {playing.id, hotseat.id}
-    assert await found(core, mode="remote") == {waiting.id, playing.id, finished.id}
-    assert await found(core, idle="1h") == {waiting.id, hotseat.id}
-    assert await found(core, idle="90m", mode="remote", status="waiting") == {waiting.id}
-    assert await found(core, idle="3h") == await found(core, idle="999999d") == set()
+async def test_filters_combine_and_only_an_open_match_is_idle(runtime):
+    waiting = await Played.create(runtime, join=False)
+    playing, hotseat = await Played.create(runtime), await Played.create(runtime, "hotseat")
+    finished = await Played.create(runtime)
+    await endings.resign(runtime, finished.id, finished.callers["blue"])
+    old = now() - 2 * 3600_000
+    await sql(runtime, f"UPDATE matches SET created_at = {old}")
+    await sql(runtime, f"UPDATE matches SET updated_at = {old} WHERE id != '{playing.id}'")
+    assert await found(runtime, status="Playing") == {playing.id, hotseat.id}
+    assert await found(runtime, mode="remote") == {waiting.id, playing.id, finished.id}
+    assert await found(runtime, idle="1h") == {waiting.id, hotseat.id}
+    assert await found(runtime, idle="90m", mode="remote", status="waiting") == {waiting.id}
+    assert await found(runtime, idle="3h") == await found(runtime, idle="999999d") == set()
 
 
 @pytest.mark.parametrize("filters", [{}, {"mode": "remote"}])
-async def test_pages_hold_each_match_once_even_if_created_together(core, filters):
-    made = [(await Played.create(core, join=n % 2)).id for n in range(7)]
-    await sql(core, "UPDATE matches SET created_at = 5")
+async def test_pages_hold_each_match_once_even_if_created_together(runtime, filters):
+    made = [(await Played.create(runtime, join=n % 2)).id for n in range(7)]
+    await sql(runtime, "UPDATE matches SET created_at = 5")
     seen, before = [], ""
     for size in (3, 3, 1):
-        page = await search.find(core, Search(**filters), before, size=3)
+        page = await search.find(runtime, Search(**filters), before, size=3)
         assert len(page.items) == size
-        seen, before = seen + [each.row.id for each in page.items], page.older
-        await Played.create(core)
+        seen, before = seen + [each.id for each, _ in page.items], page.older
+        await Played.create(runtime)
     assert (seen, before) == (sorted(made, reverse=True), "")
 
 
-async def test_a_bad_filter_is_named(core):
+async def test_a_bad_filter_is_named(runtime):
     for name in ("status", "mode", "idle"):
-        with pytest.raises(Refusal, match=f'"{name}" must be'):
-            await search.find(core, Search(**{name: "soon"}))
-    with pytest.raises(Refusal, match='"before" must be'):
-        await search.find(core, Search(), "9" * 30 + "-x")
+        with raises_saying(Refusal, f'"{name}" must be'):
+            await search.find(runtime, Search(**{name: "soon"}))
+    with raises_saying(Refusal, '"before" must be'):
+        await search.find(runtime, Search(), "9" * 30 + "-x")
 
 
-async def test_the_overview_counts_matches_moves_and_refusals(core, monkeypatch):
-    await Played.create(core, join=False)
-    played = await (await Played.create(core)).move(5)
+async def test_the_overview_counts_matches_moves_and_refusals(runtime, monkeypatch):
+    await Played.create(runtime, join=False)
+    played = await (await Played.create(runtime)).move(5)
     with pytest.raises(Refusal):
-        await moves.move(core, played.id, played.callers["blue"], 0, ["pass"])
-    await sql(core, f"UPDATE entries SET at = at - {3 * 86400_000} WHERE seq <= 4")
-    day, week = await overview.overview(core, "day"), await overview.overview(core, "week")
+        await moves.move(runtime, played.id, played.callers["blue"], 0, ["pass"])
+    await sql(runtime, f"UPDATE entries SET at = at - {3 * 86400_000} WHERE seq <= 4")
+    (day, _), (week, _) = [await overview.overview(runtime, it) for it in ("day", "week")]
     assert day.statuses == {"waiting": 1, "playing": 1, "finished": 0, "closed": 0}
     assert [sum(count for _, count in it.moves) for it in (day, week)] == [3, 5]
     assert (day.refusals, day.cut_at) == ({"stale": 1}, None)
 
     monkeypatch.setattr(overview, "ENTRIES_COUNTED", 3)
-    cut = await overview.overview(core, "week")
+    cut, _ = await overview.overview(runtime, "week")
     assert cut.cut_at
     assert sum(count for _, count in cut.moves) == 3
 

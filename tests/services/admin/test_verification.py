@@ -1,15 +1,17 @@
 import json
 
+import msgspec
 import pytest
 
-from app.companions.seekers import SEEKERS
-from app.companions.seekers.avatars import AddAvatar
-from app.services import companions, moves, offers
-from app.services.admin import actions, search, sweep
-from app.services.admin.inspection import inspect
-from app.services.admin.search import Search
-from app.services.match import SPECTATOR
-from tests.support.admin import ADDRESS, Played, sql
+from hemloch.companions.seekers import SEEKERS
+from hemloch.companions.seekers.avatars import AddAvatar
+from hemloch.model.credentials import SPECTATOR
+from hemloch.services import companions
+from hemloch.services.admin import actions, search, verification
+from hemloch.services.admin.search import Search
+from hemloch.services.matches import endings, offers
+from hemloch.wording.admin import damage_text
+from tests.support.admin import ADDRESS, Played, inspect, sql
 
 pytestmark = pytest.mark.anyio
 
@@ -25,51 +27,54 @@ BREAKAGES = {
 }
 
 
-async def flagged(core):
-    return {it.row.id: it.fault for it in (await search.find(core, Search(status="damaged"))).items}
+async def flagged(runtime):
+    return {
+        it.id: fault for it, fault in (await search.find(runtime, Search(status="damaged"))).items
+    }
 
 
-async def test_every_way_for_a_match_to_stand_verifies(core):
-    waiting, cancelled = [await Played.create(core, join=False) for _ in range(2)]
-    resigned, closed, finished = [await Played.create(core) for _ in range(3)]
-    undone = await (await Played.create(core, "hotseat")).move(2)
-    await moves.cancel(core, cancelled.id, cancelled.callers["orange"])
-    await moves.resign(core, resigned.id, resigned.callers["blue"])
-    await actions.close(core, closed.id, "Abandoned", ADDRESS)
-    await offers.ask_takeback(core, undone.id, undone.callers["blue"], undone.match.seq)
+async def test_every_way_for_a_match_to_stand_verifies(runtime):
+    waiting, cancelled = [await Played.create(runtime, join=False) for _ in range(2)]
+    resigned, closed, finished = [await Played.create(runtime) for _ in range(3)]
+    undone = await (await Played.create(runtime, "hotseat")).move(2)
+    await endings.cancel(runtime, cancelled.id, cancelled.callers["orange"])
+    await endings.resign(runtime, resigned.id, resigned.callers["blue"])
+    await actions.close(runtime, closed.id, "Abandoned", ADDRESS)
+    await offers.ask_takeback(runtime, undone.id, undone.callers["blue"], undone.match.seq)
     await finished.finish()
     for played in (waiting, cancelled, resigned, closed, finished, undone):
-        assert (await inspect(core, played.id, ADDRESS)).fault is None
+        assert (await inspect(runtime, played.id)).match.fault is None
 
 
-async def test_damage_is_flagged_at_its_first_bad_step_and_the_match_opens_and_closes(core):
+async def test_damage_is_flagged_at_its_first_bad_step_and_the_match_opens_and_closes(runtime):
     for statement, reason in BREAKAGES.items():
-        played = await (await Played.create(core)).move(2)
+        played = await (await Played.create(runtime)).move(2)
         good = len(played.match.play.steps)
         await played.move(2)
-        await sql(core, statement.replace("ID", played.id))
-        seen = await inspect(core, played.id, ADDRESS, "everything")
-        assert seen.fault.text.startswith(f"Step {good + 1}, in log entry 5: "), statement
-        assert reason in seen.fault.text
-        assert (seen.position.at, seen.standing.headline[:5]) == (good, "Stuck")
+        await sql(runtime, statement.replace("ID", played.id))
+        seen = await inspect(runtime, played.id, "everything")
+        assert seen.match.fault.startswith(f"Step {good + 1}, in log entry 5: "), statement
+        assert reason in seen.match.fault
+        assert (seen.position.at, seen.headline[:5]) == (good, "Stuck")
 
-        await actions.close(core, played.id, "Damaged", ADDRESS)
-        seen = await inspect(core, played.id, ADDRESS)
-        assert seen.standing.headline == "Closed, with no result: Damaged"
-        assert (await flagged(core))[played.id].startswith(f"Step {good + 1},")
+        await actions.close(runtime, played.id, "Damaged", ADDRESS)
+        seen = await inspect(runtime, played.id)
+        assert seen.headline == "Closed, with no result: Damaged"
+        assert (await flagged(runtime))[played.id].startswith(f"Step {good + 1},")
 
 
-async def test_a_match_without_a_readable_start_still_opens(core):
+async def test_a_match_without_a_readable_start_still_opens(runtime):
     for statement in ("UPDATE entries SET payload = '[]'", "DELETE FROM entries"):
-        played = await Played.create(core)
-        await sql(core, statement)
-        seen = await inspect(core, played.id, ADDRESS)
-        assert (seen.position, seen.fault.damage.seq) == (None, 1)
+        played = await Played.create(runtime)
+        await sql(runtime, statement)
+        seen = await inspect(runtime, played.id)
+        assert seen.position is None
+        assert seen.match.fault.startswith("Step 1, in log entry 1: ")
 
 
-async def test_a_wrong_stored_result_is_named_and_its_flag_goes_once_it_is_mended(core):
-    played = await (await Played.create(core)).finish()
-    right = played.match.row.result
+async def test_a_wrong_stored_result_is_named_and_its_flag_goes_once_it_is_mended(runtime):
+    played = await (await Played.create(runtime)).finish()
+    right = msgspec.json.encode(played.match.result).decode()
     wrong = json.loads(right)
     total = wrong["influence"]["blue"]["total"]
     wrong["influence"]["blue"]["total"] = 999
@@ -77,37 +82,42 @@ async def test_a_wrong_stored_result_is_named_and_its_flag_goes_once_it_is_mende
         (json.dumps(wrong), f"blue's total is stored as 999, but replays as {total}."),
         ("{", "The stored result is unreadable."),
     ):
-        await sql(core, f"UPDATE matches SET result = '{stored}'")
-        _, fault = await sweep.verify(core, played.id)
-        assert fault.text.endswith(told)
-        assert await flagged(core) == {played.id: fault.text}
-    await sql(core, f"UPDATE matches SET result = '{right}'")
-    assert (await sweep.verify(core, played.id))[1] is None
-    assert await flagged(core) == {}
+        await sql(runtime, f"UPDATE matches SET result = '{stored}'")
+        _, fault = await verification.verify(runtime, played.id)
+        assert damage_text(fault).endswith(told)
+        assert await flagged(runtime) == {played.id: damage_text(fault)}
+    await sql(runtime, f"UPDATE matches SET result = '{right}'")
+    assert (await verification.verify(runtime, played.id))[1] is None
+    assert await flagged(runtime) == {}
 
 
-async def test_verifying_all_spans_batches_and_leaves_the_cache_alone(core):
-    ids = [(await Played.create(core, join=False)).id for _ in range(sweep.BATCH + 2)]
+async def test_verifying_all_spans_batches_and_leaves_the_cache_alone(runtime):
+    ids = [(await Played.create(runtime, join=False)).id for _ in range(verification.BATCH + 2)]
     bad = {min(ids), max(ids)}
-    await sql(core, f"UPDATE matches SET status = 'playing' WHERE id IN {tuple(bad)}")
+    await sql(runtime, f"UPDATE matches SET status = 'playing' WHERE id IN {tuple(bad)}")
     for match_id in ids:
-        core.hub.forget(match_id)
-    batches = [found async for found in sweep.verify_all(core)]
+        runtime.matches.forget(match_id)
+    batches = [found async for found in verification.verify_all(runtime)]
     assert sorted(match_id for found in batches for match_id in found) == sorted(ids)
     told = "After step 0, the last: the status is stored as playing, but replays as waiting."
-    assert await flagged(core) == dict.fromkeys(bad, told)
-    assert not any(map(core.hub.get, ids))
+    assert await flagged(runtime) == dict.fromkeys(bad, told)
+    assert not any(map(runtime.matches.cached, ids))
 
 
-async def test_a_companions_log_is_told_and_verified(core):
-    table = await companions.create(core, SEEKERS, {"spent": "removed"}, ADDRESS, SPECTATOR, None)
+async def test_a_companions_log_is_told_and_verified(runtime):
+    table = await companions.create(
+        runtime, SEEKERS, {"spent": "removed"}, ADDRESS, SPECTATOR, None
+    )
     for name in ("Ochre", "Navy"):
-        await companions.act(core, table.id, 1, AddAvatar(name), {}, ADDRESS)
-    await companions.undo(core, table.id, 3, ADDRESS)
-    seen = await inspect(core, table.id, ADDRESS)
-    assert (seen.fault, [it.standing for it in seen.log]) == (None, ["", "", "taken back", ""])
+        await companions.act(runtime, table.id, 1, AddAvatar(name), {}, ADDRESS)
+    await companions.undo(runtime, table.id, 3, ADDRESS)
+    seen = await inspect(runtime, table.id)
+    assert (seen.match.fault, [it.standing for it in seen.log]) == (
+        None,
+        ["", "", "taken-back", ""],
+    )
     assert "Ochre" in seen.log[1].lines[0].text
-    await sql(core, "UPDATE entries SET payload = '{}' WHERE seq = 3")
-    seen = await inspect(core, table.id, ADDRESS)
-    assert seen.fault.text.startswith("Log entry 3: ")
-    assert [it.standing for it in seen.log] == ["", "", "damaged", "not replayed"]
+    await sql(runtime, "UPDATE entries SET payload = '{}' WHERE seq = 3")
+    seen = await inspect(runtime, table.id)
+    assert seen.match.fault.startswith("Log entry 3: ")
+    assert [it.standing for it in seen.log] == ["", "", "damaged", "not-replayed"]

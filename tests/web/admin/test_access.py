@@ -3,9 +3,9 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.settings import Settings
-from app.web.admin.access import COOKIE
-from app.web.application import create_app
+from hemloch.settings import Settings
+from hemloch.web.admin.access import COOKIE
+from hemloch.web.application import create_app
 from tests.support.admin import Admin, words_of
 from tests.support.api import ApiMatch, bearer
 from tests.support.server import ADMIN_TOKEN

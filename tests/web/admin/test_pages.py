@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from app.companions.seekers import SEEKERS
-from app.formats.records import record_from
+from hemloch.companions.seekers import SEEKERS
+from hemloch.formats.records import record_from
 from tests.support.admin import Admin, words_of
 from tests.support.api import ApiMatch, bearer
 from tests.support.cardsets import random_match, random_setup

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.engine import rival_of
-from app.formats.records import read_record
+from hemloch.engine import rival_of
+from hemloch.formats.records import read_record
 from tests.support.api import ApiMatch, refused
 
 

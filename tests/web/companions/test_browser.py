@@ -87,11 +87,11 @@ def test_an_open_page_outlives_a_crash_of_the_server(own_server, new_table, new_
     table.do("murder", dice_guilty="5")
     page = new_phone(server.url + table.path)
     server.kill()
-    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("#connection")).to_be_visible()
     table.http = server.start().http
     table.do("murder", dice_guilty="5")
     expect(page.locator("#elders")).to_contain_text("judge: became a Shadow Spectre")
-    expect(page.locator("#offline")).to_be_hidden()
+    expect(page.locator("#connection")).to_be_hidden()
 
 
 def test_the_pages_fit_a_phone_and_pass_axe(server, table, new_table, new_phone):

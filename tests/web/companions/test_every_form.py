@@ -2,8 +2,9 @@
 
 import pytest
 
-from app.services import companions
-from app.web.companions.acting import BY_TAG
+from hemloch.model.companion import BOOKS
+from hemloch.services import companions
+from hemloch.web.companions.acting import BY_TAG
 from tests.web.companions.wander import wander
 
 ADVANCED = {"level": "advanced", "play": "cooperative"}
@@ -13,16 +14,16 @@ def tags_of(book):
     return {action.__struct_config__.tag for action in book.actions.__args__}
 
 
-@pytest.mark.parametrize("game", companions.BOOKS)
+@pytest.mark.parametrize("game", BOOKS)
 def test_every_action_has_a_form(game):
-    assert {tag for owner, tag in BY_TAG if owner == game} == tags_of(companions.BOOKS[game])
+    assert {tag for owner, tag in BY_TAG if owner == game} == tags_of(BOOKS[game])
 
 
 @pytest.mark.parametrize(
     ("game", "setup"), [("seekers", {"spent": "returned"}), ("shadow-witch", ADVANCED)]
 )
 def test_every_action_can_be_reached_from_the_table_and_the_log_replays(game, setup):
-    wanted = tags_of(companions.BOOKS[game])
+    wanted = tags_of(BOOKS[game])
     companion, taken = wander(game, setup, until=wanted)
     assert wanted - taken == set()
     ledger, damage = companions.replay(companion.match)

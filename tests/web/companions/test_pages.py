@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.services.companions import BOOKS
+from hemloch.model.companion import BOOKS
 from tests.support.admin import Admin
 
 

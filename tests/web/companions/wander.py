@@ -6,14 +6,14 @@ import re
 from collections import Counter, defaultdict
 from urllib.parse import parse_qsl
 
-from app.companions.ledger import start_payload
-from app.companions.values import Refusal
-from app.services.companions import companion_of
-from app.services.draft import Draft
-from app.web.companions import entries
-from app.web.companions.acting import BY_TAG
-from app.web.companions.screen import Screen
-from app.web.pages import fragment
+from hemloch.companions.ledger import start_payload
+from hemloch.companions.values import Forbidden
+from hemloch.model.change import Change
+from hemloch.model.companion import require_companion
+from hemloch.views.companion import CompanionView
+from hemloch.web.companions import entries
+from hemloch.web.companions.acting import BY_TAG
+from hemloch.web.http.rendering import fragment
 
 MARKUP = "<i>'&\""
 NAMES = ["orange", "blue", MARKUP]
@@ -46,13 +46,13 @@ def fill(field, chance):
 
 
 def appended(match, kind, payload):
-    draft = Draft(match)
+    draft = Change(match)
     draft.append(kind, "table", payload)
-    return companion_of(draft.seal()[1])
+    return require_companion(draft.seal()[1])
 
 
 def links_on(companion):
-    board = fragment("companions/board.html", screen=Screen(companion))
+    board = fragment("companions/board.html", screen=CompanionView(companion))
     assert MARKUP not in board
     return re.findall(r'/do/([a-z-]+)\??([^"]*)"', board)
 
@@ -60,7 +60,7 @@ def links_on(companion):
 def wander(game, setup, until, steps=2000, seed=4):
     """The companion after `steps` tries, or once every tag in `until` is taken; and those tags."""
     chance, taken = random.Random(seed), Counter()
-    new = Draft.of_new(game, "companion", "playing").match
+    new = Change.of_new(game, "companion", "playing").match
     companion = appended(new, "start", start_payload(setup))
     links = links_on(companion)
     for _ in range(steps):
@@ -75,7 +75,7 @@ def wander(game, setup, until, steps=2000, seed=4):
             payload = ledger.act(
                 *entries.read(form, action, entered), lambda sides: chance.randint(1, sides)
             )
-        except (Refusal, entries.Mistakes):
+        except (Forbidden, entries.Mistakes):
             continue
         companion = appended(companion.match, "action", payload)
         links = links_on(companion)

@@ -1,1 +1,0 @@
-"""The Hemloch server. Private: the public interface is the `hemloch` package."""

@@ -1,5 +1,0 @@
-"""Computer players and analysis. They import only the engine."""
-
-from app.bots.player import LEVELS, choose_move
-
-__all__ = ["LEVELS", "choose_move"]

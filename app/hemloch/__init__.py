@@ -1,0 +1,137 @@
+"""Hemloch's public Python interface, which docs/python.md describes. All else here is private."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from hemloch.engine import CHANCE, SEATS, BadStep, CardSet, Playthrough, UnknownDistrict, setup_of
+from hemloch.engine.refusals import StepFault
+from hemloch.engine.view import board
+from hemloch.formats import cards as card_sets
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.records import Record, read_record
+from hemloch.formats.shipped import house_cards
+from hemloch.wording.mistakes import mistakes_text, unknown_district
+from hemloch.wording.steps import fault_text
+
+__all__ = ["CardSet", "CardSetError", "IllegalStep", "Position", "RecordError", "read_card_set"]
+
+
+class IllegalStep(ValueError):
+    """A step that is not among the options. `index` is its place among those given, from 0."""
+
+    def __init__(self, step: str, reason: str, index: int = 0) -> None:
+        super().__init__(step, reason, index)
+        self.step, self.reason, self.index = step, reason, index
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class CardSetError(ValueError):
+    """Each of `mistakes` is one line: its place in the file, and what is wrong there."""
+
+    def __init__(self, mistakes: Iterable[str]) -> None:
+        self.mistakes = tuple(mistakes)
+        super().__init__(self.mistakes)
+
+    def __str__(self) -> str:
+        return "\n".join(self.mistakes)
+
+
+class RecordError(ValueError):
+    """A record that cannot be replayed. `step` counts from 1, if the fault lies in one."""
+
+    def __init__(self, message: str, step: int | None = None) -> None:
+        super().__init__(message)
+        self.step = step
+
+
+def read_card_set(raw: bytes | str) -> CardSet:
+    """A file or pasted text, in TOML or in the JSON form that records use."""
+    try:
+        return card_sets.read_card_set(raw)
+    except BadDocument as bad:
+        raise CardSetError(mistakes_text(bad.mistakes)) from None
+
+
+class Position:
+    """A match after some steps. It never changes: `after` gives the next position."""
+
+    __slots__ = ("_record",)
+
+    def __init__(
+        self, cards: CardSet | None = None, backs: Iterable[str] = (), agendas: bool = False
+    ) -> None:
+        """The position before any step, with the house cards unless others are given."""
+        try:
+            self._record = Record(Playthrough.of(setup_of(cards or house_cards(), backs, agendas)))
+        except UnknownDistrict as unknown:
+            raise ValueError(unknown_district(*unknown.args)) from None
+
+    @classmethod
+    def _at(cls, record: Record) -> "Position":
+        position = cls.__new__(cls)
+        position._record = replace(record, names={})
+        return position
+
+    @classmethod
+    def from_record(cls, record: str | bytes) -> "Position":
+        """The position at the end of a record's JSON text. Raises RecordError."""
+        try:
+            return cls._at(read_record(record))
+        except BadDocument as bad:
+            step = bad.mistakes[0].details.get("step")
+            raise RecordError("\n".join(mistakes_text(bad.mistakes)), step) from None
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return self._record.play.steps
+
+    @property
+    def to_act(self) -> str | None:
+        """`orange`, `blue`, `chance`, or None at the end."""
+        return self._record.to_act
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return self._record.options
+
+    @property
+    def weights(self) -> tuple[int, ...]:
+        """How many cards lie behind each of chance's options; all 1 for a seat."""
+        chance = self.to_act == CHANCE
+        return self._record.play.state.decision.weights if chance else (1,) * len(self.options)
+
+    @property
+    def result(self) -> dict[str, Any] | None:
+        """The result as the API gives it, or None until the end."""
+        return _plain(outcome) if (outcome := self._record.result) else None
+
+    def after(self, *steps: str) -> "Position":
+        """Raises IllegalStep, whose message is the reason."""
+        if self._record.forfeit and steps:
+            raise IllegalStep(steps[0], fault_text(StepFault("over")))
+        try:
+            return self._at(replace(self._record, play=self._record.play.after(steps)))
+        except BadStep as bad:
+            raise IllegalStep(bad.step, fault_text(bad.fault), bad.index) from None
+
+    def board(self, seat: str | None = None) -> dict[str, Any]:
+        """The API's `board`, as that seat or a spectator sees it."""
+        if seat not in (None, *SEATS):
+            raise ValueError(f"seat must be orange, blue or None, not {seat!r}")
+        return _plain(board(self._record.play.state, [seat or ""] if self.to_act else SEATS))
+
+    def record(self) -> dict[str, Any]:
+        """The record, ready for `json.dumps`."""
+        return self._record.to_data()
+
+    def __repr__(self) -> str:
+        return f"<Position after {len(self.steps)} steps, to act: {self.to_act}>"
+
+
+def _plain(value: object) -> dict[str, Any]:
+    return msgspec.json.decode(msgspec.json.encode(value), type=dict[str, Any])

@@ -1,0 +1,117 @@
+"""What happens when the computer plays a card set against itself, counted."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from hemloch.bots.player import choose_move
+from hemloch.bots.selfplay import play_out
+from hemloch.engine import DRAW, SEATS, CardSet, Playthrough, Setup, result, rival_of, setup_of
+from hemloch.engine.events import Taken, Triggered
+from hemloch.engine.influence import progress
+
+
+class Trial(Struct, frozen=True):
+    """An option left as None is the default in even matches. Odd ones try its other values."""
+
+    cards: CardSet
+    level: str
+    seed: int
+    backs: tuple[str, ...] | None = None
+    agendas: bool | None = None
+
+    def setup(self, number: int, rng: Random) -> Setup:
+        varied = bool(number % 2)
+        backs = self.backs
+        if backs is None:
+            backs = tuple(d.id for d in self.cards.districts if varied and rng.random() < 0.5)
+        return setup_of(self.cards, backs, varied if self.agendas is None else self.agendas)
+
+
+@dataclass
+class Tally:
+    """`times` counts happenings; `points` adds up how the match ended for whoever caused each.
+
+    `leads` counts the first player's final leads, and `parts` adds up each part of Influence.
+    """
+
+    times: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    points: defaultdict[tuple[str, ...], float] = field(default_factory=lambda: defaultdict(float))
+    scores: Counter[int] = field(default_factory=Counter)
+    leads: Counter[int] = field(default_factory=Counter)
+    parts: Counter[str] = field(default_factory=Counter)
+
+    def note(self, points: float, *happening: str) -> None:
+        self.times[happening] += 1
+        self.points[happening] += points
+
+    def add(self, other: "Tally") -> None:
+        self.times.update(other.times)
+        self.scores.update(other.scores)
+        self.leads.update(other.leads)
+        self.parts.update(other.parts)
+        for happening, points in other.points.items():
+            self.points[happening] += points
+
+    def count(self, play: Playthrough) -> None:
+        """Add a finished match."""
+        outcome, setup = result(play.state), play.state.setup
+        assert outcome is not None and outcome.influence is not None
+        points = {s: 0.5 if outcome.winner == DRAW else float(outcome.winner == s) for s in SEATS}
+        first = play.first_holder
+        self.note(points[first], "match")
+        self.note(points[first], "reason", outcome.reason)
+        if not setup.backs and not setup.agendas:
+            self.note(points[first], "default match")
+        for district in setup.districts:
+            self.note(0, "face", district.id, face_name(district.back))
+        totals = [outcome.influence[seat].total for seat in (first, rival_of(first))]
+        self.scores.update(totals)
+        self.leads[totals[0] - totals[1]] += 1
+        for influence in outcome.influence.values():
+            self.parts.update(asdict(influence))
+        self._count_cards(play, points)
+        if setup.agendas:
+            self._count_agendas(play, points)
+
+    def _count_cards(self, play: Playthrough, points: dict[str, float]) -> None:
+        picks = 0
+        for event in chain.from_iterable(play.events):
+            if isinstance(event, Triggered):
+                back = play.state.setup.district[event.district].back
+                self.note(points[event.seat], "scheme", event.district, face_name(back))
+            elif isinstance(event, Taken):
+                verb, card = event.step.verb, event.step.spoil or event.step.item
+                if verb in ("reveal", "spoil", "take", "use"):
+                    self.note(points.get(event.actor, 0), verb, card)
+                if verb == "spoil" and not picks:
+                    self.note(points[event.actor], "first pick", card)
+                picks = 0 if verb == "night" else picks + (verb == "spoil")
+
+    def _count_agendas(self, play: Playthrough, points: dict[str, float]) -> None:
+        for seat, held in enumerate(play.state.agendas):
+            self.note(points[SEATS[seat]], "agenda", held)
+            for index, goal in enumerate(play.state.setup.agenda[held].goals):
+                have, need = progress(play.state, seat, goal)
+                if have >= need:
+                    self.note(points[SEATS[seat]], "goal", held, str(index))
+
+
+def face_name(back: bool) -> str:
+    return "back" if back else "front"
+
+
+def try_out(trial: Trial, numbers: Iterable[int]) -> Tally:
+    """Play these matches of the trial. A match depends only on the trial and its number."""
+    tally = Tally()
+    for number in numbers:
+        rng = Random(f"{trial.seed} {number}")
+        players = dict.fromkeys(SEATS, partial(choose_move, level=trial.level, rng=rng))
+        tally.count(play_out(Playthrough.of(trial.setup(number, rng)), players, rng))
+    return tally

@@ -1,0 +1,89 @@
+"""What a move gains. It uses nothing that is hidden from anyone."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from hemloch.bots.moment import Stake, stakes_in
+from hemloch.bots.turns import at_weeks_end
+from hemloch.engine import Playthrough, State, Step
+from hemloch.engine.cards import ITEMS, LEADER
+from hemloch.engine.events import Event, Seized, Taken, Triggered, WeekEnded
+from hemloch.engine.influence import influence
+from hemloch.engine.seats import SEAT_INDEX
+from hemloch.engine.seizure import strengths
+from hemloch.engine.setup import District
+
+
+class Gain(NamedTuple):
+    """`worth` is roughly in Influence. `wording.gains` has a clause for each code."""
+
+    worth: float
+    code: str
+    details: dict[str, Any]
+
+
+def gains_of(before: State, steps: Sequence[str]) -> list[Gain]:
+    """The greatest first."""
+    play = Playthrough(before).after(steps)
+    seat, events = SEAT_INDEX[play.actors[0]], list(chain.from_iterable(play.events))
+    gains = [*_scored(before, play.state, seat), *_from_cards(before, events, play.actors[0])]
+    if not at_weeks_end(before):
+        stakes = stakes_in(before, before.week)
+        for district, stake in zip(before.setup.districts, stakes, strict=True):
+            gains += _contest(before, play.state, events, seat, district, stake)
+    return sorted(gains, key=lambda gain: -gain.worth)
+
+
+def _scored(before: State, after: State, seat: int) -> Iterator[Gain]:
+    was, now = (influence(state, seat, with_agenda=False) for state in (before, after))
+    if (own := now.total - was.total) > 0:
+        changes = {
+            "marker": after.placed(seat) - before.placed(seat),
+            "support": now.support - was.support,
+            **{it: after.face_up[seat].count(it) - before.face_up[seat].count(it) for it in ITEMS},
+            "cohort": now.cohort - was.cohort,
+            "most-items": max(0, now.most_items - was.most_items),
+        }
+        yield Gain(own, "influence", {"count": own, "changes": changes})
+    was, now = (influence(state, 1 - seat, with_agenda=False) for state in (before, after))
+    if (lost := was.total - now.total) > 0:
+        yield Gain(lost, "rival-loses", {"count": lost})
+
+
+def _from_cards(before: State, events: list[Event], actor: str) -> Iterator[Gain]:
+    district = before.setup.district
+    for event in events:
+        match event:
+            case Triggered():
+                yield Gain(0.6, "scheme", {"district": district[event.district].name})
+            case Taken(step=Step(verb="discard") as it) if it.minion == LEADER and it.seat != actor:
+                yield Gain(3, "rival-leader", {"district": district[it.district].name})
+
+
+def _contest(
+    before: State, after: State, events: list[Event], seat: int, district: District, stake: Stake
+) -> Iterator[Gain]:
+    """How the move improves the seat's standing in one District."""
+    own, rival = strengths(before, seat, district)
+    was = own - rival
+    own, rival = strengths(after, seat, district)
+    if any(isinstance(event, WeekEnded) for event in events):
+        # The table has been cleared since, so only a Seizure shows what the move did.
+        seized = [e for e in events if isinstance(e, Seized) and e.district == district.id]
+        if not seized:
+            return
+        own, rival = seized[0].strengths[seat], seized[0].strengths[1 - seat]
+    lead = own - rival
+    row = district.row
+    crowned = LEADER in after.side(seat, row) and LEADER not in before.side(seat, row)
+    if lead <= was and not crowned:
+        return
+    if lead > 0:
+        code, weight = ("takes-lead", 1.5) if was <= 0 else ("extends-lead", 0.5)
+    else:
+        code, weight = ("draws-level", 1.0) if lead == 0 else ("narrows-gap", 0.3)
+    sure = sum(night.markers for night in before.weeks_nights if night.district == district.id)
+    worth = weight * (stake.markers + stake.later / 4) + 2 * crowned * stake.seizures
+    details = {"district": district.name, "contest": (own, rival, sure)}
+    yield Gain(worth, f"{code}-with-leader" if crowned else code, details)

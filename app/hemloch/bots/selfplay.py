@@ -1,0 +1,28 @@
+"""Whole matches between computer players."""
+
+from collections.abc import Callable, Mapping
+from math import sqrt
+from random import Random
+from typing import TypeAlias
+
+from hemloch.engine import Playthrough, State
+
+Player: TypeAlias = Callable[[State], tuple[str, ...]]
+
+
+def play_out(play: Playthrough, players: Mapping[str, Player], chance: Random) -> Playthrough:
+    while True:
+        play = play.after_chance(chance.randrange)
+        if play.to_act is None:
+            return play
+        play = play.after_own(players[play.to_act](play.state))
+
+
+def wilson_interval(points: float, matches: int) -> tuple[float, float]:
+    """The 95% interval of a win rate."""
+    z = 1.96
+    centre = points + z * z / 2
+    reach = z * sqrt(points * (matches - points) / matches + z * z / 4)
+    return max((centre - reach) / (matches + z * z), 0), min(
+        (centre + reach) / (matches + z * z), 1
+    )

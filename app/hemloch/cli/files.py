@@ -1,0 +1,56 @@
+"""Files named on a command line."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from hemloch.engine import CardSet
+from hemloch.errors import Fatal
+from hemloch.formats.cards import LARGEST_CARD_SET, doubts, read_card_set
+from hemloch.formats.mistakes import BadDocument, Mistake
+from hemloch.formats.records import LARGEST_RECORD, Record, read_record
+from hemloch.text import counted, printable
+from hemloch.wording.mistakes import mistakes_text
+
+
+def _read_start(name: str, limit: int) -> bytes:
+    """Just enough of a file for its reader to refuse one over `limit`. `-` is standard input."""
+    if name == "-":
+        return sys.stdin.buffer.read(limit + 1)
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise Fatal(f"{printable(name)}: cannot be read: {error.strerror}") from None
+
+
+def _complain(lead: str, mistakes: Iterable[Mistake]) -> None:
+    for line in mistakes_text(mistakes):
+        print(f"{printable(lead)}: {line}", file=sys.stderr)
+
+
+def read_cards(name: str) -> CardSet:
+    try:
+        cards = read_card_set(_read_start(name, LARGEST_CARD_SET))
+    except BadDocument as bad:
+        _complain(name, bad.mistakes)
+        raise Fatal(f"the card set has {counted(len(bad.mistakes), 'mistake')}") from None
+    _complain(f"{name}: note", doubts(cards))
+    return cards
+
+
+def for_each_record(names: Iterable[str], answer: Callable[[str, Record], str]) -> int:
+    """Print an answer for each good record and complain of each bad one. Gives the exit status."""
+    status = 0
+    for name in names:
+        try:
+            record = read_record(_read_start(name, LARGEST_RECORD))
+        except BadDocument as bad:
+            _complain(name, bad.mistakes)
+            status = 1
+        except Fatal as unread:
+            print(unread, file=sys.stderr)
+            status = 1
+        else:
+            print(answer(printable(name), record), flush=True)
+    return status

@@ -1,0 +1,42 @@
+"""The entry point."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+
+from hemloch.cli import advise, cards, maintenance, matches, replay, serve, simulate
+from hemloch.errors import Fatal
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser(
+        prog="hemloch", description="Serve, check and study matches of Hemloch."
+    )
+    subcommands = root.add_subparsers(required=True, metavar="COMMAND")
+    for module in (serve, replay, advise, simulate, cards, matches, maintenance):
+        module.register(subcommands)
+    return root
+
+
+def run(argv: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(argv)
+    try:
+        status: int = arguments.run(arguments)
+    except Fatal as error:
+        print(f"hemloch: {error}", file=sys.stderr)
+        return 1
+    return status
+
+
+def main() -> None:
+    # Names come in any script, and a terminal's encoding may lack some.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(run())
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        sys.stdout = io.StringIO()
+        sys.exit(141)

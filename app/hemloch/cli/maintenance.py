@@ -1,0 +1,62 @@
+"""`hemloch backup`, `restore` and `prune`."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from hemloch.cli import Subcommands, on_the_database
+from hemloch.errors import Fatal
+from hemloch.settings import Settings
+from hemloch.text import counted
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser("backup", help="copy the whole database to one file")
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--force", action="store_true", help="replace the file if it exists")
+    parser.set_defaults(run=backup)
+
+    parser = subcommands.add_parser("restore", help="add a backup's matches to the database")
+    parser.add_argument("file", type=Path, help="a backup, or any Hemloch SQLite database")
+    parser.set_defaults(run=restore)
+
+    parser = subcommands.add_parser("prune", help="remove abandoned matches")
+    parser.add_argument("--days", type=int, required=True, help="days without a move")
+    parser.add_argument("--yes", action="store_true", help="remove them, not only count them")
+    parser.set_defaults(run=prune)
+
+
+def backup(arguments: argparse.Namespace) -> int:
+    from hemloch.services.hosting import maintenance
+
+    with tqdm(unit=" rows", disable=None, leave=False) as bar:
+        count = maintenance.backup(Settings.from_env(), arguments.file, arguments.force, bar.update)
+    print(f"Saved {counted(count, 'match')} to {arguments.file}")
+    return 0
+
+
+def restore(arguments: argparse.Namespace) -> int:
+    from hemloch.services.hosting import maintenance
+
+    with tqdm(unit=" matches", disable=None, leave=False) as bar:
+        merged = maintenance.restore(Settings.from_env(), arguments.file, bar.update)
+    print(f"Restored {counted(merged.added, 'match')}")
+    if merged.present:
+        print(
+            f"Already here and left alone: {counted(merged.present, 'match')}, "
+            f"{merged.differing} not as the backup has them"
+        )
+    return 0
+
+
+def prune(arguments: argparse.Namespace) -> int:
+    from hemloch.services.hosting import maintenance
+
+    if arguments.days < 1:
+        raise Fatal("--days must be at least 1")
+    ids = on_the_database(partial(maintenance.prune, days=arguments.days, remove=arguments.yes))
+    found = f"{counted(len(ids), 'match')} with no move for {arguments.days} days"
+    print(f"Removed {found}" if arguments.yes else f"Found {found}; add --yes to remove them")
+    return 0

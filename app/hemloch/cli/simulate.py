@@ -1,0 +1,77 @@
+"""`hemloch simulate`: test a card set's balance by self-play."""
+
+import argparse
+import json
+from concurrent.futures import BrokenExecutor, as_completed
+from typing import Final
+
+from hemloch.bots import LEVELS
+from hemloch.bots.balance import Tally, Trial, try_out
+from hemloch.cli import Subcommands, number_from
+from hemloch.cli.balance import balance_report
+from hemloch.cli.files import read_cards
+from hemloch.engine import UnknownDistrict, setup_of
+from hemloch.errors import Fatal
+from hemloch.formats.shipped import house_cards
+from hemloch.text import printable
+from hemloch.views.balance import balance_data
+from hemloch.wording.mistakes import unknown_district
+
+_MOST_MATCHES: Final = 1_000_000
+_MOST_JOBS: Final = 1024
+_MOST_BATCHES: Final = 5_000
+
+
+def register(subcommands: Subcommands) -> None:
+    parser = subcommands.add_parser(
+        "simulate",
+        help="test a card set's balance by self-play",
+        description="Have the computer play itself, and report who wins and with which cards."
+        " Half the matches use the default options. The others use Agendas and random District"
+        " faces, so that every card is tried.",
+    )
+    add = parser.add_argument
+    add("--cards", metavar="FILE", help="a card set; - is standard input (default: house-1)")
+    add("--matches", metavar="N", type=number_from(1, _MOST_MATCHES), required=True)
+    add("--level", choices=LEVELS, default="normal", help="of both seats (default: normal)")
+    add("--backs", metavar="DISTRICT", nargs="*", help="show just these backs in every match")
+    add("--agendas", action=argparse.BooleanOptionalAction, help="in every match, or in none")
+    add("--seed", type=int, default=1, help="the same seed gives the same matches (default: 1)")
+    add(
+        "--jobs",
+        metavar="N",
+        type=number_from(1, _MOST_JOBS),
+        help="processes (default: all cores)",
+    )
+    add("--json", action="store_true", help="print the figures as one JSON object")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    cards = house_cards() if arguments.cards is None else read_cards(arguments.cards)
+    try:
+        backs = None if arguments.backs is None else setup_of(cards, arguments.backs).backs
+    except UnknownDistrict as unknown:
+        raise Fatal(f"--backs: {printable(unknown_district(*unknown.args))}") from None
+    trial = Trial(cards, arguments.level, arguments.seed, backs, arguments.agendas)
+    data = balance_data(trial, _play(trial, arguments.matches, arguments.jobs))
+    print(json.dumps(data) if arguments.json else "\n".join(balance_report(data)))
+    return 0
+
+
+def _play(trial: Trial, matches: int, jobs: int | None) -> Tally:
+    from tqdm import tqdm
+
+    from hemloch.runtime.processes import Pool, cores
+
+    size = matches // _MOST_BATCHES + 1
+    batches = (range(matches)[first : first + size] for first in range(0, matches, size))
+    total = Tally()
+    with Pool(min(jobs or cores(), matches)) as pool, tqdm(total=matches, unit="match") as bar:
+        try:
+            for done in as_completed([pool.submit(try_out, trial, batch) for batch in batches]):
+                total.add(done.result())
+                bar.update(done.result().leads.total())
+        except BrokenExecutor:
+            raise Fatal("a worker process was killed, so the simulation is incomplete") from None
+    return total

@@ -1,0 +1,125 @@
+"""Town Elders, "Murder!" and The Guilty Shall Pay."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from hemloch.companions.sheet import Action, Addition, Sheet
+from hemloch.companions.values import Forbidden, Label, Name, Positive, Small, added
+from hemloch.companions.witch.chores import owe
+from hemloch.companions.witch.minions import summon
+from hemloch.companions.witch.state import Elder, State
+from hemloch.text import counted, listed
+
+GUILTY: Final = "The Guilty Shall Pay"
+LEAST_COOPERATIVE_ROLL: Final = 4
+
+
+def check_murder(state: State) -> None:
+    state.check_advanced(GUILTY)
+    if not state.elders:
+        raise Forbidden(GUILTY, "Enter the Town Elders first: the roll is set against their Honor.")
+
+
+def elder_in_game(state: State, name: str) -> Elder:
+    elder = state.elder(name)
+    if elder.transformed:
+        raise Forbidden(GUILTY, f"{elder.name} became a Spectre and is removed from the game.")
+    return elder
+
+
+def _settle(state: State, sheet: Sheet, name: str) -> State:
+    """Whenever an Elder changes: enough markers make a Spectre, and the dead leave a Showdown."""
+    elder = state.elder(name)
+    transforms = elder.markers >= elder.spirit
+    if transforms:
+        markers = counted(elder.markers, "marker")
+        sheet.show(
+            f"{elder.name}: {markers} ≥ Spirit {elder.spirit}, and becomes a Shadow Spectre."
+        )
+        sheet.tell(f"Remove {elder.name} from the game.")
+        state = summon(state.with_elder(elder, transformed=True), "shadow-spectre")
+    if state.showdown and (transforms or elder.dead):
+        elders = tuple(other for other in state.showdown.elders if other != elder.name)
+        state = replace(state, showdown=replace(state.showdown, elders=elders))
+    return state
+
+
+class AddElder(Addition, frozen=True, tag="add-elder"):
+    honor: Small
+    spirit: Positive
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        state.check_advanced(GUILTY)
+        elder = Elder(self.name, self.honor, self.spirit)
+        sheet.headline = f"{self.name} is a Town Elder, Honor {self.honor}, Spirit {self.spirit}."
+        return replace(state, elders=added(state.elders, elder, "Town Elder"))
+
+
+class EditElder(Action, frozen=True, tag="edit-elder"):
+    overwrites = True
+
+    elder: Name
+    honor: Small
+    spirit: Positive
+    resolve: Small = 0
+    little_secrets: Small = 0
+    dead: bool = False
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        elder = elder_in_game(state, self.elder)
+        sheet.headline = (
+            f"{elder.name} {'is dead, and' if self.dead else 'now'} has Honor {self.honor}, "
+            f"Spirit {self.spirit}, {counted(self.resolve, 'Resolve Token')} "
+            f"and {counted(self.little_secrets, 'Little Secret')}."
+        )
+        state = state.with_elder(
+            elder,
+            honor=self.honor,
+            spirit=self.spirit,
+            resolve=self.resolve,
+            little_secrets=self.little_secrets,
+            dead=self.dead,
+        )
+        return _settle(state, sheet, elder.name)
+
+
+class Murder(Action, frozen=True, tag="murder"):
+    location: Label = ""
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        check_murder(state)
+        sheet.tell("Resolve the rest of the “Murder!” card as usual.")
+        if state.cooperative:
+            roll = sheet.die("cooperative", "Cooperative roll")
+            if roll < LEAST_COOPERATIVE_ROLL:
+                sheet.headline = "“Murder!” draws Solomon to the scene, and spares the Elders."
+                sheet.show(f"{roll} is under 4, so Solomon makes an extra move instead.")
+                where = self.location or "the Location of the “Murder!”"
+                text = f"Move Solomon to {where} by the shortest route."
+                return owe(state, "move-solomon", text, self.location)
+            sheet.show(f"{roll} is 4 or more, which activates {GUILTY}.")
+        return _the_guilty_pay(state, sheet)
+
+
+def _the_guilty_pay(state: State, sheet: Sheet) -> State:
+    roll = sheet.die("guilty", GUILTY)
+    spectres, marked = state.spectres, []
+    for elder in state.elders:
+        if elder.transformed:
+            continue
+        guilty = f"{elder.name}: Honor {elder.honor} ≤ {roll}"
+        if elder.honor > roll:
+            sheet.show(f"{elder.name}: Honor {elder.honor} > {roll}, no marker.")
+        elif elder.resolve:
+            sheet.show(f"{guilty}, but a Resolve Token cancels the marker.")
+            sheet.tell(f"Discard a Resolve Token from {elder.name}.")
+            state = state.with_elder(elder, resolve=elder.resolve - 1)
+        else:
+            marked.append(elder.name)
+            sheet.show(f"{guilty}, a marker ({elder.markers + 1} of {elder.spirit}).")
+            state = _settle(state.with_elder(elder, markers=elder.markers + 1), sheet, elder.name)
+    sheet.headline = f"“Murder!” puts a Transformation marker on {listed(marked or ['nobody'])}."
+    if risen := state.spectres - spectres:
+        sheet.headline += f" The board gains {counted(risen, 'Shadow Spectre')}."
+    return state

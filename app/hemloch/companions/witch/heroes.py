@@ -1,0 +1,154 @@
+"""Heroes, their Lair cards and their Clues."""
+
+from typing import Final
+
+from msgspec.structs import replace
+
+from hemloch.companions.sheet import Action, Addition, Sheet
+from hemloch.companions.values import Count, Forbidden, Label, Name, Small, added, without
+from hemloch.companions.witch.chores import done
+from hemloch.companions.witch.state import Hero, State
+from hemloch.companions.witch.villain import clue_reduction
+from hemloch.text import counted
+
+TRAIL: Final = "On the Trail of Evil"
+
+
+def values_of(state: State, hero: Hero) -> str:
+    keywords = ", Strange" * hero.strange + ", Holy" * hero.holy
+    for_solomon = f", Cunning {hero.cunning}{keywords}" if state.advanced else ""
+    return f"Spirit {hero.spirit}, Combat {hero.combat}{for_solomon}."
+
+
+def check_lair_playable(state: State, hero: Hero) -> None:
+    state.check_advanced(TRAIL)
+    if hero.played_lair:
+        reason = f"{hero.name} has played a Lair card this turn. The next waits for a new turn."
+        raise Forbidden("Lair Cards", reason)
+    if not hero.has_lair:
+        raise Forbidden("Lair Cards", f"{hero.name} has no Lair card.")
+
+
+def gain_clue(state: State, sheet: Sheet, name: str) -> State:
+    hero = state.hero(name)
+    clues = hero.clues + 1
+    sheet.show(
+        f"Clues: {hero.clues} + 1 = {clues}, so the Witch is −{clue_reduction(clues)} Combat "
+        f"against {hero.name} in a Showdown."
+    )
+    return state.with_hero(hero, clues=clues)
+
+
+def leave_showdown(state: State, sheet: Sheet, hero: Hero) -> State:
+    if state.showdown is None or hero.name not in state.showdown.heroes:
+        return state
+    if heroes := tuple(name for name in state.showdown.heroes if name != hero.name):
+        return replace(state, showdown=replace(state.showdown, heroes=heroes))
+    sheet.show("No Hero is left in the Showdown, so it ends.")
+    return replace(state, showdown=None)
+
+
+class AddHero(Addition, frozen=True, tag="add-hero"):
+    spirit: Small
+    combat: Small
+    cunning: Small = 0
+    strange: bool = False
+    holy: bool = False
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        hero = Hero(self.name, self.spirit, self.cunning, self.combat, self.strange, self.holy)
+        sheet.headline = f"{hero.name} joins the hunt."
+        sheet.show(values_of(state, hero))
+        if state.advanced:
+            sheet.tell(f"{hero.name} draws a free Lair card.")
+        return replace(state, heroes=added(state.heroes, hero, "Hero"))
+
+
+class EditHero(Action, frozen=True, tag="edit-hero"):
+    overwrites = True
+
+    hero: Name
+    spirit: Small
+    combat: Small
+    cunning: Small = 0
+    strange: bool = False
+    holy: bool = False
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        state = state.with_hero(
+            state.hero(self.hero),
+            spirit=self.spirit,
+            cunning=self.cunning,
+            combat=self.combat,
+            strange=self.strange,
+            holy=self.holy,
+        )
+        hero = state.hero(self.hero)
+        sheet.headline = f"{hero.name} now has {values_of(state, hero)}"
+        return state
+
+
+class RemoveHero(Action, frozen=True, tag="remove-hero"):
+    hero: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        hero = state.hero(self.hero)
+        sheet.headline = f"{hero.name} leaves the table."
+        personal = ("cunning-test", "solomons-gift", "witch-attack")
+        chores = [c for c in state.chores if c.kind in personal and c.subject == hero.name]
+        state = leave_showdown(done(state, *chores), sheet, hero)
+        return replace(state, heroes=without(state.heroes, hero))
+
+
+class KnockOut(Action, frozen=True, tag="knock-out"):
+    hero: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        hero = state.hero(self.hero)
+        sheet.headline = f"{hero.name} is KO’d."
+        if state.advanced:
+            sheet.show(f"A KO costs no Clues: {hero.name} keeps {counted(hero.clues, 'Clue')}.")
+        sheet.tell("Resolve the KO as the base game says.")
+        return leave_showdown(state, sheet, hero)
+
+
+class StartTurn(Action, frozen=True, tag="start-turn"):
+    hero: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        state.check_advanced(TRAIL)
+        hero = state.hero(self.hero)
+        sheet.headline = f"{hero.name} starts a turn, and may play one Lair card in it."
+        if not hero.has_lair:
+            sheet.tell(f"{hero.name} has no Lair card, and draws one for free.")
+        return state.with_hero(hero, has_lair=True, played_lair=False)
+
+
+class BuyLair(Action, frozen=True, tag="buy-lair"):
+    hero: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        state.check_advanced(TRAIL)
+        hero = state.hero(self.hero)
+        sheet.headline = f"{hero.name} buys a new Lair card as an Action."
+        sheet.tell("Pay the cost on the current Stage of the Shadow Track.")
+        return state.with_hero(hero, has_lair=True)
+
+
+class BuyClue(Action, frozen=True, tag="buy-clue"):
+    """After Encountering the Space on the Hero's Lair card."""
+
+    hero: Name
+    cost: Count
+    space: Label = ""
+    redraw: bool = False
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        hero = state.hero(self.hero)
+        check_lair_playable(state, hero)
+        sheet.headline = f"{hero.name} finds a Clue{f' at {self.space}' if self.space else ''}."
+        sheet.tell(f"Reveal and discard the Lair card, and pay {self.cost} Investigation.")
+        if self.redraw:
+            sheet.tell("Draw a new Lair card. It cannot be played until next turn.")
+        state = state.with_hero(hero, has_lair=self.redraw, played_lair=True)
+        return gain_clue(state, sheet, hero.name)

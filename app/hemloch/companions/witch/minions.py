@@ -1,0 +1,145 @@
+"""The Witch's minions and her two minion charts."""
+
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hemloch.companions.sheet import Action, Sheet
+from hemloch.companions.values import Forbidden, Label, Name, Small, added, updated, without
+from hemloch.companions.witch.chores import done, owe, owed
+from hemloch.companions.witch.state import Chore, Minion, MinionKind, State
+from hemloch.text import counted, listed
+
+
+class Profile(Struct, frozen=True):
+    title: str
+    keywords: str
+    fight_dice: int
+    wounds: int
+    against_spirit: bool
+    victory: int = 5
+
+
+PROFILES: Final[dict[MinionKind, Profile]] = {
+    "ghost-soldiers": Profile(
+        "Ghost Soldiers", "Ghost, Horde", fight_dice=3, wounds=3, against_spirit=True
+    ),
+    "living-trees": Profile(
+        "Living Trees", "Magik, Plant", fight_dice=3, wounds=4, against_spirit=False
+    ),
+    "shadow-spectre": Profile(
+        "Shadow Spectre", "Ghost", fight_dice=5, wounds=2, against_spirit=True
+    ),
+}
+SOLDIERS: Final = PROFILES["ghost-soldiers"].title
+TREES: Final = PROFILES["living-trees"].title
+ATTACK: Final = "Shadow Witch Attack!"
+WRATH: Final = "Wrath of the Shadow Witch"
+CHARTS: Final = {
+    "basic": (SOLDIERS, SOLDIERS, TREES, TREES, ATTACK, ATTACK),
+    "advanced": (WRATH, WRATH, SOLDIERS, TREES, ATTACK, ATTACK),
+}
+
+
+def summon(state: State, kind: MinionKind, location: str | None = None) -> State:
+    """Put a minion on the board; with no location, the players are to draw one at random."""
+    number = state.minions_made + 1
+    minion = Minion(f"{PROFILES[kind].title} #{number}", kind, location or "")
+    state = replace(state, minions=added(state.minions, minion, "minion"), minions_made=number)
+    if location is not None:
+        return state
+    return owe(state, "place-minion", f"Place {minion.name} in a Random Location.", minion.name)
+
+
+def dismiss(state: State, minion: Minion) -> State:
+    state = done(state, owed(state, "place-minion", minion.name))
+    return replace(state, minions=without(state.minions, minion))
+
+
+class RollMinionChart(Action, frozen=True, tag="roll-minion-chart"):
+    """`heroes` are those in the space that the roll is for."""
+
+    location: Label = ""
+    heroes: tuple[Name, ...] = ()
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        heroes = list(dict.fromkeys(state.hero(name).name for name in self.heroes))
+        roll = sheet.die("chart", "Minion chart")
+        entry = CHARTS[state.setup.level][roll - 1]
+        where = self.location or "the Location"
+        sheet.headline = f"The minion chart gives “{entry}”."
+        sheet.show(f"On the {state.setup.level.title()} chart, {roll} is “{entry}”.")
+        if entry == WRATH:
+            text = "Wrath: discard the top 2 cards of each Location Deck, and count the Allies."
+            return owe(state, "wrath", text)
+        if entry == ATTACK:
+            return _attack(state, sheet, heroes, where)
+        sheet.tell(f"Place {entry} at {where}.")
+        if entry == SOLDIERS:
+            return summon(state, "ghost-soldiers", self.location)
+        sheet.tell("Place a second Living Trees marker in a Random Location.")
+        return summon(summon(state, "living-trees", self.location), "living-trees")
+
+
+def _attack(state: State, sheet: Sheet, heroes: list[str], where: str) -> State:
+    if not heroes:
+        sheet.show("No Hero is in the space.")
+        sheet.tell(f"Place 2 Investigation at {where}.")
+        sheet.tell("Move the Shadow Track 1 step closer to Darkness.")
+        return state
+    sheet.show(f"She attacks {listed(heroes)}. This is not a Showdown.")
+    for hero in heroes:
+        state = owe(state, "witch-attack", f"{hero} fights one round with the Witch.", hero)
+    return state
+
+
+def wrath_of(state: State) -> Chore:
+    if chore := owed(state, "wrath"):
+        return chore
+    raise Forbidden(WRATH, "It strikes only on a 1 or 2 on the Advanced minion chart.")
+
+
+class ResolveWrath(Action, frozen=True, tag="resolve-wrath"):
+    allies: Small
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        state = done(state, wrath_of(state))
+        sheet.headline = f"The Wrath raises {counted(self.allies, 'Shadow Spectre')}."
+        sheet.show(f"One Spectre for each Ally discarded: {counted(self.allies, 'Ally')}.")
+        if self.allies:
+            sheet.tell("Remove the discarded Allies from the game.")
+        for _ in range(self.allies):
+            state = summon(state, "shadow-spectre")
+        return state
+
+
+class EditMinion(Action, frozen=True, tag="edit-minion"):
+    overwrites = True
+
+    minion: Name
+    location: Label = ""
+    wounds: Small = 0
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        minion = state.minion(self.minion)
+        most = PROFILES[minion.kind].wounds
+        if self.wounds >= most:
+            raise Forbidden(
+                minion.name, f"{most} Wounds defeat it. Remove it from the board instead."
+            )
+        where = f"at {self.location}" if self.location else "on the board"
+        sheet.headline = f"{minion.name}: {where}, with {self.wounds} of {most} Wounds."
+        minions = updated(
+            state.minions, replace(minion, location=self.location, wounds=self.wounds)
+        )
+        return replace(done(state, owed(state, "place-minion", minion.name)), minions=minions)
+
+
+class RemoveMinion(Action, frozen=True, tag="remove-minion"):
+    minion: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        minion = state.minion(self.minion)
+        sheet.headline = f"Removed from the board: {minion.name}."
+        return dismiss(state, minion)

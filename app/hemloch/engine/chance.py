@@ -1,0 +1,60 @@
+"""Chance's decisions: each card left is as likely as any other."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Final
+
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.seats import CHANCE, SEATS
+from hemloch.engine.setup import NightCard
+from hemloch.engine.state import Decision, Task
+
+
+@lru_cache(maxsize=4096)
+def _among(verb: str, cards: tuple[str, ...]) -> Decision:
+    counts = sorted(Counter(cards).items())
+    return Decision(
+        CHANCE, tuple(f"{verb} {card}" for card, _ in counts), tuple(n for _, n in counts)
+    )
+
+
+def nights_to_come(deck: Iterable[NightCard], seen: Iterable[NightCard]) -> list[NightCard]:
+    left = list(deck)
+    for night in seen:
+        left.remove(night)
+    return left
+
+
+def _agenda(state: MutableState, task: Task) -> Decision:
+    left = tuple([agenda for agenda in state.setup.agenda if agenda not in state.agendas])
+    return _among(f"agenda {SEATS[task.seat]}", left)
+
+
+def _night(state: MutableState, task: Task) -> Decision:
+    left = nights_to_come(state.setup.nights, state.nights)
+    return _among("night", tuple([f"{night.district} {night.markers}" for night in left]))
+
+
+def _reveal(state: MutableState, task: Task) -> Decision:
+    revealed = state.revealed
+    return _among("reveal", tuple([spoil for spoil in state.setup.spoil if spoil not in revealed]))
+
+
+DRAWS: Final[dict[str, Callable[[MutableState, Task], Decision]]] = {
+    "supremacy": lambda state, task: _among("supremacy", SEATS),
+    "deal": lambda state, task: _among("deal orange", state.undealt),
+    "agenda": _agenda,
+    "night": _night,
+    "reveal": _reveal,
+}
+
+
+def draw(decision: Decision, below: Callable[[int], int]) -> str:
+    """One of chance's options, by weight. `below(n)` gives a random number from 0 to n - 1."""
+    card = below(sum(decision.weights))
+    for option, weight in zip(decision.options, decision.weights, strict=True):
+        card -= weight
+        if card < 0:
+            return option
+    raise ValueError("the random number is out of range")

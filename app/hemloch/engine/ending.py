@@ -1,0 +1,50 @@
+"""How a match ends. Every result, stored or shown, comes from `result`."""
+
+from enum import StrEnum, auto
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine.influence import Influence, influence
+from hemloch.engine.seats import BLUE, ORANGE, SEATS, rival_of
+from hemloch.engine.state import State
+
+DRAW: Final = "draw"
+
+
+class Reason(StrEnum):
+    INFLUENCE = auto()
+    MARKERS = auto()
+    DRAW = auto()
+    RESIGNED = auto()
+
+
+class Forfeit(Struct, frozen=True):
+    """The seat loses before the last Night is played out."""
+
+    seat: str
+    reason: Reason
+
+
+class Result(Struct, frozen=True):
+    """`winner` is a seat or `draw`. There is no `influence` unless the match was played out."""
+
+    winner: str
+    reason: Reason
+    influence: dict[str, Influence] | None
+
+
+def result(state: State, forfeit: Forfeit | None = None) -> Result | None:
+    if forfeit:
+        return Result(rival_of(forfeit.seat), forfeit.reason, None)
+    if not state.over:
+        return None
+    orange, blue = influence(state, ORANGE), influence(state, BLUE)
+    both = {"orange": orange, "blue": blue}
+    for reason, lead in (
+        (Reason.INFLUENCE, orange.total - blue.total),
+        (Reason.MARKERS, state.placed(ORANGE) - state.placed(BLUE)),
+    ):
+        if lead:
+            return Result(SEATS[ORANGE if lead > 0 else BLUE], reason, both)
+    return Result(DRAW, Reason.DRAW, both)

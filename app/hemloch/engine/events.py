@@ -1,0 +1,82 @@
+"""What happened while a step was applied, the automatic parts included."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from hemloch.engine.cards import Effect
+from hemloch.engine.state import Cards, Source
+from hemloch.engine.steps import Step
+
+
+class Taken(Struct, frozen=True, gc=False, tag=True):
+    """A step. A `forced` one had no alternative, and is not in the record."""
+
+    actor: str
+    step: Step
+    forced: bool
+    source: Source | None
+
+
+class StoodIn(Struct, frozen=True, gc=False, tag=True):
+    """The step before asked for a Minion that has run out, and received a Servitor."""
+
+    seat: str
+    asked: str
+
+
+class Triggered(Struct, frozen=True, gc=False, tag=True):
+    """The step before triggered a Scheme, which resolves after the Spoil's ability."""
+
+    seat: str
+    district: str
+
+
+class Skipped(Struct, frozen=True, gc=False, tag=True):
+    """An effect had no options. `effect.do` is `bribe` when a Spoil had no Minion to give."""
+
+    seat: str
+    effect: Effect
+    source: Source | None
+
+
+class Supported(Struct, frozen=True, gc=False, tag=True):
+    """A Supporting Marker was due. `why` is `effect`, `no-space` or `no-markers`."""
+
+    seat: str
+    why: str
+    gained: bool
+    source: Source | None
+
+
+class Seized(Struct, frozen=True, gc=False, tag=True):
+    """A Seizure's arithmetic. Pairs are orange's, then blue's; `winners` in placing order."""
+
+    district: str
+    markers: int
+    sides: tuple[Cards, Cards]
+    strengths: tuple[int, int]
+    winners: tuple[str, ...]
+    leader: str | None
+
+
+class SupremacyPassed(Struct, frozen=True, gc=False, tag=True):
+    seat: str
+
+
+class WeekEnded(Struct, frozen=True, gc=False, tag=True):
+    """Leaders, as (seat, District), and used Items, as (seat, Item), went back to the supply."""
+
+    week: int
+    leaders: tuple[tuple[str, str], ...]
+    items: tuple[tuple[str, str], ...]
+
+
+Event: TypeAlias = (
+    Taken | StoodIn | Triggered | Skipped | Supported | Seized | SupremacyPassed | WeekEnded
+)
+
+
+def is_nightfall(event: Event) -> bool:
+    """The last Night card is the only one left, so it is an event but not a recorded step."""
+    return isinstance(event, Taken) and event.step.verb == "night"

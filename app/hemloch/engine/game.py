@@ -1,0 +1,91 @@
+"""The loop that drives a match: take a step, then run on to the next real decision."""
+
+from typing import Final
+
+from hemloch.engine import night, seizure
+from hemloch.engine.cards import DEALT, SUPPLY_KINDS
+from hemloch.engine.chance import DRAWS
+from hemloch.engine.effects import EFFECTS
+from hemloch.engine.events import Event, Taken
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.refusals import BadStep, explain
+from hemloch.engine.seats import BLUE, NOBODY, ORANGE, SEATS
+from hemloch.engine.setup import NOWHERE, Setup
+from hemloch.engine.state import Decision, State, Task
+from hemloch.engine.steps import parse
+from hemloch.engine.verbs import VERBS
+
+_OFFERS: Final = EFFECTS | night.STAGES | seizure.STAGES
+_OVER: Final = Decision(None, ())
+
+
+def start(setup: Setup) -> State:
+    """The state before any step: chance is to draw Supremacy."""
+    undealt = tuple(sorted(DEALT * 2))
+    agendas = [Task("agenda", seat) for seat in (ORANGE, BLUE) if setup.agendas]
+    opening = MutableState(
+        State(
+            setup=setup,
+            decision=_OVER,
+            pending=(Task("supremacy", NOBODY), *[Task("deal", ORANGE)] * 4, *agendas, night.NIGHT),
+            source=None,
+            here=NOWHERE,
+            triggered=None,
+            supremacy=NOBODY,
+            nights=(),
+            revealed=(),
+            spoils=(),
+            supply=tuple(setup.cards.supply.of(k) - undealt.count(k) for k in SUPPLY_KINDS),
+            undealt=undealt,
+            sides=((),) * 8,
+            markers=(0,) * 8,
+            cohorts=((), ()),
+            face_up=((), ()),
+            face_down=((), ()),
+            support=(0, 0),
+            agendas=("", ""),
+        )
+    )
+    settle(opening)
+    return opening.freeze()
+
+
+def apply(state: State, step: str, events: list[Event] | None = None) -> State:
+    """The state after `step` and whatever it forces. What happened is added to `events`."""
+    if step not in state.decision.options:
+        raise BadStep(step, explain(state, step))
+    after = MutableState(state, events)
+    take(after, step)
+    return after.freeze()
+
+
+def take(state: MutableState, step: str) -> None:
+    """`apply` in place and unchecked, for a search that plays on without keeping states."""
+    _carry_out(state, step, forced=False)
+    settle(state)
+
+
+def settle(state: MutableState) -> None:
+    """Work through the queue until a task has two or more options; it stays at the head."""
+    while pending := state.pending:
+        task = pending[0]
+        if offer := _OFFERS.get(task.do):
+            state.pending = pending[1:]
+            offered = offer(state, task)
+            if not offered:
+                continue
+            state.pending = pending
+            state.decision = Decision(SEATS[task.seat], offered)
+        else:
+            state.decision = DRAWS[task.do](state, task)
+        if len(state.decision.options) > 1:
+            return
+        _carry_out(state, state.decision.options[0], forced=True)
+    state.decision = _OVER
+
+
+def _carry_out(state: MutableState, text: str, forced: bool) -> None:
+    task, state.pending, step = state.pending[0], state.pending[1:], parse(text)
+    if state.events is not None:
+        state.events.append(Taken(state.decision.actor or "", step, forced, state.source))
+    VERBS[step.verb](state, task, step)

@@ -1,0 +1,24 @@
+"""Questions about the work still owed, so that nothing outside the engine reads its queue."""
+
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from hemloch.engine.game import apply
+from hemloch.engine.state import State, Task
+
+
+def still_owed(state: State) -> list[Task]:
+    """What follows the task at hand, until its Spoil, Item or run of Seizures is resolved."""
+    return list(takewhile(lambda task: task.do != "rest", state.pending[1:]))
+
+
+def within_the_card(state: State) -> State:
+    """The state with no future beyond the Spoil or Item in hand, or else the decision at hand."""
+    in_hand = state.source is not None and state.source.kind in ("spoil", "scheme", "item")
+    return replace(state, pending=state.pending[: len(still_owed(state)) + 2 if in_hand else 1])
+
+
+def alone(state: State, step: str) -> State:
+    """The state after the step, with no effect or Scheme following it."""
+    return apply(replace(state, pending=state.pending[:1], triggered=None), step)

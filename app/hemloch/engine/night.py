@@ -1,0 +1,107 @@
+"""A Night: its Spoils, the Schemes that they trigger, and the Special Actions."""
+
+from functools import lru_cache
+from typing import Final
+
+from hemloch.engine.cards import LEADER, Effect
+from hemloch.engine.effects import Options, OptionsOf, deploys, each, plays, recruits
+from hemloch.engine.events import Skipped, SupremacyPassed
+from hemloch.engine.mutable import MutableState
+from hemloch.engine.seats import NOBODY, SEATS
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK, NOWHERE, SPOILS_REVEALED
+from hemloch.engine.state import Source, State, Task
+
+BRIBE: Final = Effect("bribe")
+REST: Final = Task("rest", NOBODY)
+NIGHT: Final = Task("night", NOBODY)
+
+FIRST_SPECIAL: Final = 4
+DAWN: Final = 6
+"""A Night's turns are 0 to 3 for its Spoils and 4 and 5 for its Special Actions."""
+
+
+@lru_cache(maxsize=1024)
+def tasks_of(effects: tuple[Effect, ...], seat: int) -> tuple[Task, ...]:
+    return tuple(Task(effect.do, seat, effect) for effect in effects)
+
+
+@lru_cache(maxsize=1024)
+def use_of_a_spoil(ability: tuple[Effect, ...], seat: int) -> tuple[Task, ...]:
+    return (Task("bribe", seat, BRIBE), *tasks_of(ability, seat), REST)
+
+
+@lru_cache(maxsize=2)
+def course_of_a_night(holder: int) -> tuple[Task, ...]:
+    turns = (holder, 1 - holder)
+    return (
+        *[Task("reveal", NOBODY)] * SPOILS_REVEALED,
+        *[Task("spoil", seat) for seat in turns * 2],
+        *[Task("special", seat) for seat in turns],
+        Task("dawn", NOBODY),
+    )
+
+
+def turn_of(state: State | MutableState) -> int:
+    """The Night's next turn, or DAWN between Nights. A turn that has begun counts as taken."""
+    spoils, pending = len(state.spoils), state.pending
+    if spoils > 1:
+        return SPOILS_REVEALED - spoils
+    return FIRST_SPECIAL + (len(pending) < 3 or pending[-3].do != "special") if spoils else DAWN
+
+
+def _bribe(state: MutableState, task: Task) -> Options:
+    """The Minion or Leader that a Spoil brings."""
+    assert state.source is not None
+    spoil = state.setup.spoil[state.source.id]
+    options = plays(state, spoil.minions, "anywhere")
+    if spoil.leader:
+        at = 2 * state.setup.district[spoil.leader].row
+        if LEADER not in state.sides[at] and LEADER not in state.sides[at + 1]:
+            options = tuple(sorted((*options, f"play leader {spoil.leader}")))
+    if not options:
+        state.report(Skipped(SEATS[task.seat], BRIBE, state.source))
+    return options
+
+
+def _scheme(state: MutableState, task: Task) -> Options:
+    district = state.setup.districts[task.row]
+    state.source, state.here = Source("scheme", district.id), district.row
+    state.owe(*tasks_of(district.face.scheme, task.seat))
+    return ()
+
+
+def _rest(state: MutableState, task: Task) -> Options:
+    """A Spoil, Item or Seizure is fully resolved."""
+    state.source, state.here, state.triggered = None, NOWHERE, None
+    return ()
+
+
+def _special(state: MutableState, task: Task) -> Options:
+    return (
+        *deploys(state, task.seat, "anywhere"),
+        "pass",
+        *recruits(state, "any"),
+        *each("use", state.face_up[task.seat]),
+    )
+
+
+def _dawn(state: MutableState, task: Task) -> Options:
+    """Supremacy passes, but not after a Week's last Night (R3)."""
+    state.revealed = state.spoils = ()
+    if len(state.nights) % NIGHTS_IN_A_WEEK:
+        state.supremacy = 1 - state.supremacy
+        state.report(SupremacyPassed(SEATS[state.supremacy]))
+        state.owe(NIGHT)
+    else:
+        state.owe(Task("seizure", NOBODY))
+    return ()
+
+
+STAGES: Final[dict[str, OptionsOf]] = {
+    "spoil": lambda state, task: each("spoil", state.spoils),
+    "bribe": _bribe,
+    "scheme": _scheme,
+    "rest": _rest,
+    "special": _special,
+    "dawn": _dawn,
+}

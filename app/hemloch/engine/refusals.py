@@ -1,0 +1,126 @@
+"""Why a step is not among the options. A fault draws only on what the acting seat may see."""
+
+from typing import Any, Final
+
+from msgspec import Struct
+
+from hemloch.engine.cards import ITEMS, LEADER, MINIONS, SERVITOR
+from hemloch.engine.grid import BIT
+from hemloch.engine.seats import SEAT_INDEX
+from hemloch.engine.state import STOCK, State
+from hemloch.engine.steps import FORMS, Step, parse, words_of
+
+_LACKS: Final = {"use": "no-item", "deploy": "empty-cohort", "recruit": "empty-supply"}
+
+
+class StepFault(Struct, frozen=True):
+    """`wording.steps` has a sentence for each code."""
+
+    code: str
+    details: dict[str, Any] = {}
+
+    @property
+    def shows_cohort(self) -> bool:
+        """Whether it says, unasked, what the seat could deploy."""
+        choices = self.details.get("choices", ())
+        return self.details.get("duty") == "deploy" or "deploy" in _verbs(choices)
+
+
+class BadStep(ValueError):
+    """`index` is the step's place among those given, from 0."""
+
+    def __init__(self, step: str, fault: StepFault, index: int = 0) -> None:
+        super().__init__(step, fault, index)
+        self.step, self.fault, self.index = step, fault, index
+
+
+def _fault(code: str, **details: object) -> StepFault:
+    return StepFault(code, details)
+
+
+def _verbs(options: tuple[str, ...]) -> set[str]:
+    return {parse(option).verb for option in options}
+
+
+def explain(state: State, text: str) -> StepFault:
+    verb, *words = words_of(text)
+    if state.over:
+        return _fault("over")
+    if verb not in FORMS:
+        return _fault("not-a-step", word=text, duty=state.task.do)
+    if verb not in _verbs(state.decision.options):
+        if state.task.do == "special" and verb in _LACKS:
+            return _fault(_LACKS[verb])
+        return _fault("not-now", word=verb, duty=state.task.do)
+    if (fault := _misspelt(state, verb, words)) or verb == "night":
+        return fault or _fault("no-such-night")
+    return _broken_rule(state, parse(text)) or _fault("not-allowed", choices=state.decision.options)
+
+
+def _misspelt(state: State, verb: str, words: list[str]) -> StepFault | None:
+    form, setup = [part.removeprefix("to_") for part in FORMS[verb]], state.setup
+    if len(words) != len(form):
+        return _fault("wrong-form", form=" ".join([verb, *map(str.upper, form)]))
+    known = {
+        "seat": set(SEAT_INDEX),
+        "minion": {*MINIONS, LEADER},
+        "district": set(setup.district),
+        "spoil": set(setup.spoil),
+        "agenda": set(setup.agenda),
+        "item": set(ITEMS),
+        "space": set(BIT),
+    }
+    for part, word in zip(form, words, strict=True):
+        if part in known and word not in known[part]:
+            return _fault(f"unknown-{part}", word=word)
+    return None
+
+
+def _broken_rule(state: State, step: Step) -> StepFault | None:
+    seat, minion = state.task.seat, step.minion
+    match step.verb:
+        case "spoil" | "reveal":
+            gone = "spoil-used" if step.spoil in state.revealed else "spoil-not-revealed"
+            code = gone if step.verb == "spoil" else "spoil-revealed"
+            return _fault(code, spoil=state.setup.spoil[step.spoil].name)
+        case "play" if minion == LEADER:
+            return _about_a_leader(state, step.district)
+        case "recruit" | "withdraw" | "deploy" | "move" if minion == LEADER:
+            return _fault("leader-stays")
+        case "play" | "recruit" if not any(state.supply[STOCK[it]] for it in (minion, SERVITOR)):
+            return _fault("minion-run-out", kind=minion)
+        case "deploy" if minion not in state.cohorts[seat]:
+            return _fault("not-in-cohort", kind=minion)
+        case "move" if step.district == step.to_district:
+            return _fault("same-district")
+        case "withdraw" | "move" | "discard":
+            owner, district = SEAT_INDEX.get(step.seat, seat), state.setup.district[step.district]
+            if minion not in state.side(owner, district.row):
+                code = "not-on-own-side" if owner == seat else "not-on-rival-side"
+                return _fault(code, kind=minion, district=district.name)
+        case "take" if not state.supply[STOCK[step.item]]:
+            return _fault("item-run-out", kind=step.item)
+        case "use" | "ready":
+            return _fault("not-face-up" if step.verb == "use" else "not-face-down", kind=step.item)
+        case "mark" | "shift":
+            return _about_a_space(state, step.district, step.to_space or step.space)
+    return None
+
+
+def _about_a_leader(state: State, place: str) -> StepFault:
+    if state.task.do != "bribe" or state.source is None:
+        return _fault("leader-too-late")
+    spoil = state.setup.spoil[state.source.id]
+    if not spoil.leader:
+        return _fault("no-leader", spoil=spoil.name)
+    code = "leader-there" if place == spoil.leader else "leader-elsewhere"
+    return _fault(code, district=state.setup.district[spoil.leader].name)
+
+
+def _about_a_space(state: State, place: str, space: str) -> StepFault | None:
+    district = state.setup.district[place]
+    if not district.spaces & BIT[space]:
+        return _fault("no-such-space", district=district.name, space=space)
+    if (state.markers[2 * district.row] | state.markers[2 * district.row + 1]) & BIT[space]:
+        return _fault("space-taken", district=district.name, space=space)
+    return None

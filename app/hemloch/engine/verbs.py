@@ -1,0 +1,132 @@
+"""What each step does to the state. The step is known to be one of the options."""
+
+from collections.abc import Callable
+from typing import Final
+
+from hemloch.engine.grid import BIT
+from hemloch.engine.mutable import MutableState, add, put, remove, without
+from hemloch.engine.night import REST, course_of_a_night, tasks_of, use_of_a_spoil
+from hemloch.engine.seats import ORANGE, SEAT_INDEX
+from hemloch.engine.setup import NightCard
+from hemloch.engine.state import Source, Task
+from hemloch.engine.steps import Step
+
+
+def _supremacy(state: MutableState, task: Task, step: Step) -> None:
+    state.supremacy = SEAT_INDEX[step.seat]
+
+
+def _deal(state: MutableState, task: Task, step: Step) -> None:
+    state.undealt = without(state.undealt, step.minion)
+    state.cohorts = add(state.cohorts, ORANGE, step.minion)
+    if len(state.cohorts[ORANGE]) == len(state.undealt):
+        state.cohorts, state.undealt = (state.cohorts[ORANGE], state.undealt), ()
+
+
+def _agenda(state: MutableState, task: Task, step: Step) -> None:
+    state.agendas = put(state.agendas, task.seat, step.agenda)
+
+
+def _night(state: MutableState, task: Task, step: Step) -> None:
+    state.nights += (NightCard(step.district, step.markers),)
+    state.owe(*course_of_a_night(state.supremacy))
+
+
+def _reveal(state: MutableState, task: Task, step: Step) -> None:
+    state.spoils = state.revealed = (*state.revealed, step.spoil)
+
+
+def _spoil(state: MutableState, task: Task, step: Step) -> None:
+    state.spoils = without(state.spoils, step.spoil)
+    state.source, state.triggered = Source("spoil", step.spoil), ()
+    state.owe(*use_of_a_spoil(state.setup.spoil[step.spoil].ability, task.seat))
+
+
+def _play(state: MutableState, task: Task, step: Step) -> None:
+    district = state.setup.district[step.district]
+    if task.do == "bribe":
+        state.here = district.row
+    state.arrive(task.seat, state.obtain(task.seat, step.minion), district)
+
+
+def _deploy(state: MutableState, task: Task, step: Step) -> None:
+    state.cohorts = remove(state.cohorts, task.seat, step.minion)
+    state.arrive(task.seat, step.minion, state.setup.district[step.district])
+
+
+def _recruit(state: MutableState, task: Task, step: Step) -> None:
+    state.cohorts = add(state.cohorts, task.seat, state.obtain(task.seat, step.minion))
+
+
+def _withdraw(state: MutableState, task: Task, step: Step) -> None:
+    at = 2 * state.setup.district[step.district].row + task.seat
+    state.sides = remove(state.sides, at, step.minion)
+    state.cohorts = add(state.cohorts, task.seat, step.minion)
+
+
+def _move(state: MutableState, task: Task, step: Step) -> None:
+    seat, district = SEAT_INDEX[step.seat], state.setup.district
+    sides = remove(state.sides, 2 * district[step.district].row + seat, step.minion)
+    state.sides = add(sides, 2 * district[step.to_district].row + seat, step.minion)
+
+
+def _discard(state: MutableState, task: Task, step: Step) -> None:
+    at = 2 * state.setup.district[step.district].row + SEAT_INDEX[step.seat]
+    state.sides = remove(state.sides, at, step.minion)
+    state.restock(step.minion)
+    if task.do == "cull":
+        state.owe(task)
+
+
+def _take(state: MutableState, task: Task, step: Step) -> None:
+    state.restock(step.item, -1)
+    state.face_up = add(state.face_up, task.seat, step.item)
+
+
+def _use(state: MutableState, task: Task, step: Step) -> None:
+    state.face_up = remove(state.face_up, task.seat, step.item)
+    state.face_down = add(state.face_down, task.seat, step.item)
+    state.source = Source("item", step.item)
+    state.owe(*tasks_of(state.setup.cards.items.of(step.item), task.seat), REST)
+
+
+def _ready(state: MutableState, task: Task, step: Step) -> None:
+    state.face_down = remove(state.face_down, task.seat, step.item)
+    state.face_up = add(state.face_up, task.seat, step.item)
+
+
+def _mark(state: MutableState, task: Task, step: Step) -> None:
+    at = 2 * state.setup.district[step.district].row + task.seat
+    state.markers = put(state.markers, at, state.markers[at] | BIT[step.space])
+
+
+def _shift(state: MutableState, task: Task, step: Step) -> None:
+    at = 2 * state.setup.district[step.district].row
+    at += not state.markers[at] & BIT[step.space]
+    state.markers = put(state.markers, at, state.markers[at] ^ BIT[step.space] | BIT[step.to_space])
+
+
+def _pass(state: MutableState, task: Task, step: Step) -> None:
+    """The Special Action is declined (R7)."""
+
+
+VERBS: Final[dict[str, Callable[[MutableState, Task, Step], None]]] = {
+    "supremacy": _supremacy,
+    "deal": _deal,
+    "agenda": _agenda,
+    "night": _night,
+    "reveal": _reveal,
+    "spoil": _spoil,
+    "play": _play,
+    "deploy": _deploy,
+    "recruit": _recruit,
+    "withdraw": _withdraw,
+    "move": _move,
+    "discard": _discard,
+    "take": _take,
+    "use": _use,
+    "ready": _ready,
+    "mark": _mark,
+    "shift": _shift,
+    "pass": _pass,
+}

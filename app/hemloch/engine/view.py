@@ -1,0 +1,192 @@
+"""What one viewer may see, built from an allow-list (R17).
+
+`sees` names the seats whose Cohort and Agenda the viewer may look at.
+"""
+
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hemloch.engine.cards import LEADER, SUPPLY_KINDS, Effect
+from hemloch.engine.chance import nights_to_come
+from hemloch.engine.grid import names
+from hemloch.engine.influence import Influence, influence, progress
+from hemloch.engine.seats import BLUE, NOBODY, ORANGE, SEATS
+from hemloch.engine.seizure import seizers, strength
+from hemloch.engine.setup import MARKERS, NOWHERE, SUPPORTING_MARKERS, District, NightCard
+from hemloch.engine.state import Cards, Source, State
+from hemloch.engine.steps import parse
+
+# Supremacy, four cards dealt and two Agendas: no later step is secret.
+_SETUP_STEPS: Final = 7
+
+
+class SideView(Struct, frozen=True, gc=False):
+    cards: Cards
+    strength: int
+    markers: tuple[str, ...]
+
+
+class DistrictView(Struct, frozen=True, gc=False):
+    """`seizers` would place Markers now, in that order; `at_stake` adds up this Week's cards."""
+
+    id: str
+    back: bool
+    orange: SideView
+    blue: SideView
+    seizers: tuple[str, ...]
+    leader: str | None
+    at_stake: int
+
+
+class GoalView(Struct, frozen=True, gc=False):
+    have: int
+    need: int
+
+
+class HouseView(Struct, frozen=True, gc=False):
+    """One seat's holdings. If hidden, `cohort` and `agenda` are null and no Agenda is scored."""
+
+    cohort_size: int
+    cohort: Cards | None
+    agenda: str | None
+    goals: tuple[GoalView, ...]
+    face_up: Cards
+    face_down: Cards
+    markers_left: int
+    influence: Influence
+
+
+class Asking(Struct, frozen=True, gc=False):
+    """The decision at hand: an effect's `do`, or `spoil`, `bribe`, `special` or `cull`."""
+
+    do: str
+    effect: Effect | None
+    source: Source | None
+    here: str | None
+
+
+class Board(Struct, frozen=True, gc=False):
+    """`night` counts within the Week; `spoils` are those of `revealed` not yet used."""
+
+    week: int
+    night: int
+    supremacy: str | None
+    nights: tuple[NightCard, ...]
+    nights_to_come: tuple[NightCard, ...]
+    revealed: tuple[str, ...]
+    spoils: tuple[str, ...]
+    supply: dict[str, int]
+    support_left: int
+    districts: tuple[DistrictView, ...]
+    orange: HouseView
+    blue: HouseView
+    asking: Asking | None
+
+
+def board(state: State, sees: Collection[str]) -> Board:
+    return uncover(public_board(state), state, sees)
+
+
+def public_board(state: State) -> Board:
+    nights, setup, sides, markers = state.weeks_nights, state.setup, state.sides, state.markers
+    districts = []
+    for district in setup.districts:
+        at = 2 * district.row
+        at_stake = sum([night.markers for night in nights if night.district == district.id])
+        districts.append(
+            _district(district, sides[at : at + 2], markers[at : at + 2], state.supremacy, at_stake)
+        )
+    return Board(
+        week=state.week,
+        night=len(nights),
+        supremacy=None if state.supremacy == NOBODY else SEATS[state.supremacy],
+        nights=nights,
+        nights_to_come=_to_come(setup.nights, state.nights),
+        revealed=state.revealed,
+        spoils=state.spoils,
+        supply=dict(zip(SUPPLY_KINDS, state.supply, strict=True)),
+        support_left=SUPPORTING_MARKERS - sum(state.support),
+        districts=tuple(districts),
+        orange=_house(state, ORANGE),
+        blue=_house(state, BLUE),
+        asking=_asking(state),
+    )
+
+
+def uncover(public: Board, state: State, sees: Collection[str]) -> Board:
+    """Add the named seats' secrets to the state's public board."""
+    if "orange" in sees:
+        public = replace(public, orange=_own_house(public.orange, state, ORANGE))
+    if "blue" in sees:
+        public = replace(public, blue=_own_house(public.blue, state, BLUE))
+    return public
+
+
+def visible_step(text: str, sees: Collection[str]) -> str:
+    step = parse(text)
+    secret = step.verb in ("deal", "agenda") and step.seat not in sees
+    return f"{step.verb} {step.seat}" if secret else text
+
+
+def visible_steps(steps: tuple[str, ...], sees: Collection[str]) -> tuple[str, ...]:
+    return _visible_setup(steps[:_SETUP_STEPS], tuple(sees)) + steps[_SETUP_STEPS:]
+
+
+@lru_cache(maxsize=4096)
+def _visible_setup(steps: tuple[str, ...], sees: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(visible_step(step, sees) for step in steps)
+
+
+@lru_cache(maxsize=4096)
+def _to_come(deck: tuple[NightCard, ...], seen: tuple[NightCard, ...]) -> tuple[NightCard, ...]:
+    return tuple(nights_to_come(deck, seen))
+
+
+# A move seldom touches more than two Districts, so the others are found here.
+@lru_cache(maxsize=8192)
+def _district(
+    district: District, sides: tuple[Cards, ...], markers: tuple[int, ...], holder: int, stake: int
+) -> DistrictView:
+    orange, blue = [
+        SideView(sides[seat], strength(sides[seat], district), names(markers[seat]))
+        for seat in (ORANGE, BLUE)
+    ]
+    winners = seizers(orange.strength, blue.strength, max(holder, ORANGE))
+    leader = "orange" if LEADER in orange.cards else "blue" if LEADER in blue.cards else None
+    seats = tuple([SEATS[seat] for seat in winners])
+    return DistrictView(district.id, district.back, orange, blue, seats, leader, stake)
+
+
+def _house(state: State, seat: int) -> HouseView:
+    return HouseView(
+        cohort_size=len(state.cohorts[seat]),
+        cohort=None,
+        agenda=None,
+        goals=(),
+        face_up=state.face_up[seat],
+        face_down=state.face_down[seat],
+        markers_left=MARKERS - state.placed(seat),
+        influence=influence(state, seat, with_agenda=False),
+    )
+
+
+def _own_house(public: HouseView, state: State, seat: int) -> HouseView:
+    house = replace(public, cohort=state.cohorts[seat])
+    if agenda := state.agendas[seat]:
+        goals = state.setup.agenda[agenda].goals
+        shown = tuple([GoalView(*progress(state, seat, goal)) for goal in goals])
+        house = replace(house, agenda=agenda, goals=shown, influence=influence(state, seat))
+    return house
+
+
+def _asking(state: State) -> Asking | None:
+    if state.decision.actor not in SEATS:
+        return None
+    task = state.task
+    here = None if state.here == NOWHERE else state.setup.districts[state.here].id
+    effect = task.effect if task.effect.do not in ("", "bribe") else None
+    return Asking(task.do, effect, state.source, here)

@@ -1,0 +1,194 @@
+"""Reads values as people type them, and notes every mistake with its place.
+
+A value that is wrong or missing reads as a blank, so that checking can go on.
+"""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Final
+
+from hemloch.formats.mistakes import BadDocument, Mistake
+from hemloch.text import one_line, quoted, shows_nothing, whole_number
+
+LONGEST_ID: Final = 40
+LONGEST_NAME: Final = 80
+MOST_MISTAKES: Final = 200
+ID: Final = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
+MISSING: Final = object()
+
+_FLAGS: Final = {"true": True, "yes": True, "false": False, "no": False}
+_TURNS_TEXT: Final = "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+# A list that is far too long is a mistake already, so its tail need not be read.
+_ENTRIES_READ: Final = 60
+
+
+def keyword(text: str) -> str:
+    """Letter case and stray spaces make no difference to a keyword."""
+    return " ".join(text.split()).lower()
+
+
+def nearest(word: str, known: Collection[str]) -> str | None:
+    close = difflib.get_close_matches(word[: 2 * LONGEST_ID], known, n=1)
+    return close[0] if close else None
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """The value under `key` at `place`."""
+
+    value: object
+    key: str
+    place: str
+    mistakes: list[Mistake]
+
+    @property
+    def title(self) -> str:
+        """The key, and the name on the card if this is one."""
+        name = self.peek("name")
+        named = self.key and isinstance(name, str)
+        return f"{self.key} {quoted(str(name).strip())}" if named else self.key
+
+    @property
+    def inside(self) -> "Field":
+        """This value, as the place of the mistakes within it."""
+        joint = ", " if self.place.endswith('"') else "." if self.place else ""
+        return Field(self.value, "", f"{self.place}{joint}{self.title}", self.mistakes)
+
+    @property
+    def given(self) -> bool:
+        return self.value is not MISSING and self.value is not None and self.value != ""
+
+    def note(self, code: str, **details: object) -> None:
+        if len(self.mistakes) >= MOST_MISTAKES:
+            raise BadDocument([*self.mistakes, Mistake("", "more")])
+        self.mistakes.append(Mistake(self.place, code, {"key": self.key, **details}))
+
+    def expected(self, code: str, **details: object) -> None:
+        # A missing key is noted where it is missing from.
+        if self.value is not MISSING:
+            self.note(code, value=self.value, **details)
+
+    def stop_at_mistakes(self) -> None:
+        if self.mistakes:
+            raise BadDocument(self.mistakes)
+
+    def word(self, kind: str, known: Collection[str]) -> str:
+        if not isinstance(self.value, str):
+            self.expected("not-a-word", words=tuple(known))
+        elif (word := keyword(self.value)) in known:
+            return word
+        else:
+            self.expected(f"unknown-{kind}", guess=nearest(word, known), known=tuple(known))
+        return ""
+
+    def number(self, least: int, most: int) -> int:
+        value = self.value
+        if isinstance(value, str):
+            value = whole_number(value.strip().removesuffix(".0"))
+        elif isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if type(value) is int and least <= value <= most:
+            return value
+        self.expected("not-in-range" if least < most else "not-the-number", least=least, most=most)
+        return least
+
+    def flag(self) -> bool:
+        """False if left out."""
+        if isinstance(self.value, bool):
+            return self.value
+        if isinstance(self.value, str) and keyword(self.value) in _FLAGS:
+            return _FLAGS[keyword(self.value)]
+        if self.value is not None:
+            self.expected("not-a-flag")
+        return False
+
+    def name(self) -> str:
+        """Unlike a player's name, a file's is not mended: whoever wrote it is told."""
+        text = self.value
+        if not isinstance(text, str):
+            self.expected("not-text")
+        elif len(text) > 10 * LONGEST_NAME or len(name := one_line(text)) > LONGEST_NAME:
+            self.note("long-name", most=LONGEST_NAME)
+        elif char := next(filter(_unprintable, text.strip()), None):
+            self.note("unprintable", character=f"U+{ord(char):04X}")
+        elif shows_nothing(name):
+            self.note("blank-name")
+        else:
+            return name
+        return ""
+
+    def id(self) -> str:
+        if not isinstance(self.value, str):
+            self.expected("not-text")
+        elif len(word := keyword(self.value)) > LONGEST_ID:
+            self.expected("long-id", most=LONGEST_ID)
+        elif ID.fullmatch(word):
+            return word
+        else:
+            plain = unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()
+            slug = "-".join(re.findall("[a-z0-9]+", plain.replace("'", "").lower()))
+            self.expected("bad-id", guess=slug)
+        return ""
+
+    def entries(self, least: int, most: int) -> Iterator["Field"]:
+        """A list's entries, counted from 1 as a person would."""
+        if not isinstance(self.value, list | tuple):
+            self.expected("not-a-list")
+            return
+        if not least <= len(self.value) <= most:
+            code = "entries-exactly" if least == most else "entries-between"
+            self.note(code, least=least, most=most, count=len(self.value))
+        for number, value in enumerate(self.value[:_ENTRIES_READ], 1):
+            yield Field(value, f"{self.key}[{number}]", self.place, self.mistakes)
+
+    def peek(self, key: str) -> object:
+        """The value under one of its keys, unchecked."""
+        pairs = self.value.items() if isinstance(self.value, dict) else ()
+        return next((v for k, v in pairs if isinstance(k, str) and keyword(k) == key), MISSING)
+
+    def fields(
+        self, required: Sequence[str], optional: Sequence[str] = (), *, open_ended: bool = False
+    ) -> dict[str, "Field"]:
+        """A field for each key. Any other key is a mistake, unless it is `open_ended`."""
+        inside = self.inside
+        found: dict[str, object] = {}
+        if isinstance(self.value, dict):
+            found = inside._known(self.value, (*required, *optional), open_ended)
+            for key in required:
+                if key not in found:
+                    inside.note("missing-key", value=key)
+        else:
+            self.expected("no-keys", keys=required)
+        return {
+            key: Field(found.get(key, MISSING), key, inside.place, self.mistakes)
+            for key in (*required, *optional)
+        }
+
+    def _known(
+        self, given: dict[object, object], keys: Sequence[str], open_ended: bool
+    ) -> dict[str, object]:
+        found: dict[str, object] = {}
+        spelt: dict[str, str] = {}
+        strays = []
+        for written, value in zip(map(str, given), given.values(), strict=True):
+            key = keyword(written)
+            if key in found:
+                self.note("two-spellings", first=quoted(spelt[key]), value=written)
+            elif key in keys:
+                found[key], spelt[key] = value, written
+            elif not open_ended:
+                strays.append((written, value))
+        for written, value in strays:
+            meant = nearest(keyword(written), keys)
+            self.note("unknown-key", value=written, guess=meant, known=keys)
+            # One slip is one mistake: the key that was meant is not also missing.
+            if meant:
+                found.setdefault(meant, value)
+        return found
+
+
+def _unprintable(char: str) -> bool:
+    return char in _TURNS_TEXT or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")

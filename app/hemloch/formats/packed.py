@@ -1,0 +1,42 @@
+"""A record packed into an address, so that an uploaded one needs no storage.
+
+It is the record's JSON, deflated, in URL-safe Base64. Each step is written as its index among the
+sorted options, which the rules version fixes.
+"""
+
+import base64
+import json
+import zlib
+
+from msgspec.structs import replace
+
+from hemloch.engine import apply, start
+from hemloch.formats.documents import from_json
+from hemloch.formats.records import LARGEST_RECORD, Record, record_from
+
+
+def pack(record: Record) -> str:
+    state, picks = start(record.play.state.setup), []
+    for step in record.play.steps:
+        picks.append(state.decision.options.index(step))
+        state = apply(state, step)
+    data = record.to_data() | {"steps": picks}
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+
+
+def unpack(packed: str) -> Record | None:
+    """None if it is incomplete or damaged. An address is anyone's to make up, so it is checked."""
+    try:
+        inflater = zlib.decompressobj()
+        raw = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), LARGEST_RECORD)
+        data = from_json(raw.decode())
+        if not (inflater.eof and isinstance(data, dict)):
+            return None
+        opening = record_from(data | {"steps": []})
+        play = opening.play
+        for pick in data["steps"]:
+            play = play.after([play.state.decision.options[pick]])
+    except (ValueError, LookupError, TypeError, zlib.error):
+        return None
+    return None if opening.forfeit and play.state.over else replace(opening, play=play)

@@ -1,0 +1,105 @@
+"""Reads and writes the record of a match."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from msgspec import Struct
+
+from hemloch import engine
+from hemloch.engine import RULES_VERSION, SEATS, BadStep, CardSet, Forfeit, Playthrough, Reason
+from hemloch.formats.cards import card_set_from
+from hemloch.formats.documents import from_json, text_of
+from hemloch.formats.fields import MISSING, Field, keyword
+from hemloch.formats.mistakes import BadDocument, Mistake
+from hemloch.formats.shipped import HOUSE, house_cards
+
+FORMAT: Final = "hemloch-record/1"
+LARGEST_RECORD: Final = 512 * 1024
+
+
+class Record(Struct, frozen=True):
+    play: Playthrough
+    forfeit: Forfeit | None = None
+    names: Mapping[str, str] = {}
+
+    @property
+    def result(self) -> engine.Result | None:
+        return engine.result(self.play.state, self.forfeit)
+
+    @property
+    def to_act(self) -> str | None:
+        return None if self.forfeit else self.play.to_act
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return () if self.forfeit else self.play.state.decision.options
+
+    def to_data(self) -> dict[str, Any]:
+        setup = self.play.state.setup
+        data: dict[str, Any] = {
+            "format": FORMAT,
+            "rules": RULES_VERSION,
+            "cards": HOUSE if setup.cards == house_cards() else setup.cards.to_data(),
+            "backs": list(setup.backs),
+            "agendas": setup.agendas,
+            "steps": list(self.play.steps),
+        }
+        if self.forfeit:
+            data[self.forfeit.reason.value] = self.forfeit.seat
+        return data | ({"names": dict(self.names)} if self.names else {})
+
+
+def read_record(raw: bytes | str) -> Record:
+    return record_from(from_json(text_of(raw, LARGEST_RECORD)))
+
+
+def record_from(data: object) -> Record:
+    """An already parsed record, checked by replaying it. Raises BadDocument."""
+    root = Field(data, "", "", [])
+    if not isinstance(data, dict):
+        raise BadDocument.because("not-a-record", value=data)
+    if root.peek("spoils") is not MISSING and root.peek("steps") is MISSING:
+        raise BadDocument.because("a-card-set")
+    optional = ("backs", "agendas", "resigned", "names")
+    top = root.fields(("format", "rules", "cards", "steps"), optional, open_ended=True)
+    top["format"].word("format", (FORMAT,))
+    top["rules"].number(RULES_VERSION, RULES_VERSION)
+    root.stop_at_mistakes()
+    cards = _cards(top["cards"].value)
+    places = [district.id for district in cards.districts]
+    shown = top["backs"].entries(0, len(places)) if top["backs"].given else ()
+    backs = [entry.word("back", places) for entry in shown]
+    agendas = top["agendas"].flag()
+    resigned = top["resigned"].word("resigned", SEATS) if top["resigned"].given else None
+    root.stop_at_mistakes()
+    play = _replay(Playthrough.of(engine.setup_of(cards, backs, agendas)), top["steps"].value)
+    if resigned and play.state.over:
+        raise BadDocument.because("resigned-too-late", seat=resigned)
+    # Names only label a record, so one that cannot be shown is left out.
+    names = {seat: Field(top["names"].peek(seat), seat, "", []).name() for seat in SEATS}
+    forfeit = Forfeit(resigned, Reason.RESIGNED) if resigned else None
+    return Record(play, forfeit, {seat: name for seat, name in names.items() if name})
+
+
+def _cards(cards: object) -> CardSet:
+    if isinstance(cards, str):
+        if keyword(cards) == HOUSE:
+            return house_cards()
+        raise BadDocument.because("unknown-set", value=cards, house=HOUSE)
+    try:
+        return card_set_from(cards)
+    except BadDocument as bad:
+        inside = [Mistake("cards", "inside", {"mistake": it}) for it in bad.mistakes]
+        raise BadDocument(inside) from None
+
+
+def _replay(start: Playthrough, steps: object) -> Playthrough:
+    if not isinstance(steps, list):
+        raise BadDocument.because("not-a-list", key="steps", value=steps)
+    try:
+        # No option is empty, so the replay stops at the first entry that is not text.
+        return start.after(keyword(step) if isinstance(step, str) else "" for step in steps)
+    except BadStep as bad:
+        step = steps[bad.index]
+        code = "bad-step" if isinstance(step, str) else "step-not-text"
+        raise BadDocument.because(code, step=bad.index + 1, value=step, fault=bad.fault) from None

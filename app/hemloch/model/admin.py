@@ -1,0 +1,65 @@
+"""What is kept or gathered for the admin."""
+
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import SEATS
+from hemloch.model.log import Damage
+from hemloch.model.match import ChatLine, Match
+
+REFUSED_MOVES_KEPT: Final = 50
+EYES: Final = {"spectator": (), "orange": ("orange",), "blue": ("blue",), "everything": SEATS}
+"""The admin's points of view, with the seats whose secrets each shows."""
+
+
+class AuditLine(Struct, frozen=True):
+    """`address` is the client's, or `terminal` for a command."""
+
+    id: str
+    action: str
+    match_id: str | None
+    detail: str
+    address: str
+    at: int
+
+
+class RefusedMove(Struct, frozen=True):
+    """`seq` is the match's at the time, and `steps` the move as sent, joined by commas.
+
+    It is `secret` if the steps or the reason may show the seat's Cohort.
+    """
+
+    match_id: str
+    id: str
+    seq: int
+    seat: str
+    steps: str
+    code: str
+    reason: str
+    at: int
+    secret: bool
+
+
+class Run(Struct, frozen=True):
+    """A verification of all matches. `at` is when it last made progress."""
+
+    id: str
+    checked: int
+    total: int
+    done: bool
+    started_at: int
+    at: int
+
+
+class Dossier(Struct, frozen=True):
+    """All that is known of one match at `now`. `online` has the seats that are connected."""
+
+    match: Match
+    eyes: str
+    damage: Damage | None
+    refused: list[RefusedMove]
+    chat: list[ChatLine]
+    audit: list[AuditLine]
+    online: list[str]
+    now: int

@@ -1,0 +1,80 @@
+"""A change to one match, collected before it is written."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from hemloch.engine import Playthrough
+from hemloch.model.credentials import Caller, Credential
+from hemloch.model.ending import standing_after
+from hemloch.model.log import Entry
+from hemloch.model.match import CHAT_HELD, ChatLine, Match
+from hemloch.model.offers import Offer
+from hemloch.text import folded
+
+
+class Change:
+    """It lands only if the stored match is still `before`, whose `rev` is 0 for a new match."""
+
+    def __init__(self, before: Match, at: int) -> None:
+        self.before = self.after = before
+        self.at = at
+        self.others: tuple[Change, ...] = ()
+        self.statements: tuple[Callable[[Any], object], ...] = ()
+
+    @property
+    def empty(self) -> bool:
+        return self.after is self.before
+
+    def append(
+        self, kind: str, actor: str, payload: object, play: Playthrough | None = None
+    ) -> None:
+        """Add to the log, with the `play` that it leads to. This alone begins or ends a match."""
+        match, text = self.after, msgspec.json.encode(payload).decode()
+        entry = Entry(match.id, match.seq + 1, kind, actor, text, self.at)
+        status, to_act, result = standing_after(entry, play := play or match.replayed)
+        match = replace(match, entries=(*match.entries, entry), seq=entry.seq, replayed=play)
+        match = replace(match, status=status, to_act=to_act, result=result, offer=None)
+        self._become(replace(match, updated_at=self.at))
+
+    def name(self, orange: str, blue: str = "") -> None:
+        search = folded(f"{orange}\n{blue}")
+        self._become(replace(self.after, orange=orange, blue=blue, search=search))
+
+    def set_offer(self, offer: Offer | None) -> None:
+        if offer != self.after.offer:
+            self._become(replace(self.after, offer=offer))
+
+    def follow_with(self, rematch: "Change") -> None:
+        """The rematch is written in the same transaction."""
+        self.others += (rematch,)
+        self._become(replace(self.after, offer=None, rematch=rematch.after.id))
+
+    def grant(self, holder: Caller, seat: str) -> None:
+        self.revoke(lambda held: held.digest == holder.digest)
+        granted = Credential(self.after.id, holder.digest, seat, holder.kind, self.at)
+        self._become(replace(self.after, credentials=(*self.after.credentials, granted)))
+
+    def revoke(self, which: Callable[[Credential], bool]) -> None:
+        left = tuple(held for held in self.after.credentials if not which(held))
+        self._become(replace(self.after, credentials=left))
+
+    def say(self, seat: str, text: str) -> None:
+        chat = self.after.chat
+        line = ChatLine(self.after.id, self.after.lines_said + 1, seat, text, False, self.at)
+        self._become(replace(self.after, chat=(*chat, line)[-CHAT_HELD:]))
+
+    def hide(self, number: int) -> None:
+        """Hide a chat line in the snapshot; pair it with an `also` that hides the stored one."""
+        chat = [replace(it, hidden=True) if it.number == number else it for it in self.after.chat]
+        self._become(replace(self.after, chat=tuple(chat)))
+
+    def also(self, statement: Callable[[Any], object]) -> None:
+        """Run a function of storage's connection in the same transaction."""
+        self.statements += (statement,)
+        self._become(self.after)
+
+    def _become(self, match: Match) -> None:
+        self.after = replace(match, rev=self.before.rev + 1)

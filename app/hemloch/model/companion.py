@@ -1,0 +1,73 @@
+"""A table companion: a match whose log is a ledger's."""
+
+from typing import Any, Final
+
+import msgspec
+from cachetools import LRUCache
+from msgspec import Struct
+
+from hemloch.companions.ledger import BadLog, Ledger, Rulebook, opened
+from hemloch.companions.seekers import SEEKERS
+from hemloch.companions.witch import WITCH
+from hemloch.model.log import Damage, Entry, Kind
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+
+BOOKS: Final[dict[str, Rulebook[Any]]] = {book.game: book for book in (SEEKERS, WITCH)}
+LONGEST_LOG: Final = 3000
+_CACHED_ENTRIES: Final = 30_000
+
+
+class Companion(Struct, frozen=True):
+    match: Match
+    ledger: Ledger[Any]
+
+
+_replayed: LRUCache[str, Companion] = LRUCache(_CACHED_ENTRIES, lambda held: held.match.seq)
+
+
+def replay(
+    match: Match, earlier: Companion | None = None
+) -> tuple[Ledger[Any] | None, Damage | None]:
+    """The ledger of a companion's log, going on from `earlier`; or as far as it goes, and why."""
+    ledger = earlier.ledger if earlier else None
+    known = len(earlier.match.entries) if earlier else 0
+    for seq, entry in enumerate(match.entries[known:], known + 1):
+        if entry.seq != seq:
+            return ledger, Damage("missing", seq)
+        try:
+            ledger = _after(BOOKS[match.game], ledger, entry)
+        except (BadLog, msgspec.DecodeError) as error:
+            return ledger, Damage("companion", seq, details={"cause": str(error)})
+    whole = ledger and len(match.entries) == match.seq
+    return ledger, None if whole else Damage("missing", len(match.entries) + 1)
+
+
+def _after(book: Rulebook[Any], ledger: Ledger[Any] | None, entry: Entry) -> Ledger[Any]:
+    if ledger and entry.kind == Kind.CLOSE:
+        return ledger
+    payload = entry.read(dict[str, Any])
+    return (
+        ledger.then(entry.seq, entry.kind, payload) if ledger else opened(book, entry.seq, payload)
+    )
+
+
+def require_companion(match: Match) -> Companion:
+    """Refuses a Hemloch match, and a log that does not replay."""
+    if match.game not in BOOKS:
+        raise Refusal("no-such-companion")
+    held = _replayed.get(match.id)
+    if held and held.match.entries != match.entries[: len(held.match.entries)]:
+        held = None
+    ledger, damage = replay(match, held)
+    if damage or ledger is None:
+        raise Refusal("damaged/companion")
+    companion = _replayed[match.id] = Companion(match, ledger)
+    return companion
+
+
+def require_writable(match: Match) -> None:
+    if match.closing:
+        raise Refusal("closed", closing=match.closing)
+    if match.seq >= LONGEST_LOG:
+        raise Refusal("log-full", most=LONGEST_LOG)

@@ -1,0 +1,39 @@
+"""Where a log leaves a match. Every change and every verification asks here."""
+
+from enum import StrEnum, auto
+from typing import Final, NamedTuple
+
+from hemloch.engine import Forfeit, Playthrough, Reason, Result, result
+from hemloch.model.log import Entry, Kind
+
+FORFEITS: Final[dict[str, Reason]] = {Kind.RESIGN: Reason.RESIGNED}
+"""The entries by which their actor loses."""
+
+
+class Status(StrEnum):
+    WAITING = auto()
+    PLAYING = auto()
+    FINISHED = auto()
+    CLOSED = auto()
+
+
+OPEN: Final = (Status.WAITING, Status.PLAYING)
+
+
+class Standing(NamedTuple):
+    status: Status
+    to_act: str | None = None
+    result: Result | None = None
+
+
+def forfeit_in(entry: Entry) -> Forfeit | None:
+    return Forfeit(entry.actor, FORFEITS[entry.kind]) if entry.kind in FORFEITS else None
+
+
+def standing_after(last: Entry, play: Playthrough | None) -> Standing:
+    """`play` is None for a companion, which goes on until it is closed."""
+    if last.kind == Kind.CLOSE or play is None:
+        return Standing(Status.CLOSED if last.kind == Kind.CLOSE else Status.PLAYING)
+    if outcome := result(play.state, forfeit_in(last)):
+        return Standing(Status.FINISHED, None, outcome)
+    return Standing(Status.PLAYING, play.to_act) if play.steps else Standing(Status.WAITING)

@@ -1,0 +1,84 @@
+"""What a use case requires before it goes on. Each raises a Refusal."""
+
+from typing import Final
+
+from hemloch.engine import Playthrough
+from hemloch.model.credentials import Caller, Credential, Proof
+from hemloch.model.ending import Status
+from hemloch.model.match import HEMLOCH, Match, Mode
+from hemloch.model.refusal import Refusal, Why
+
+_NOT_IN_PLAY: Final[dict[Status, Why]] = {
+    Status.WAITING: "not-in-play/waiting",
+    Status.FINISHED: "not-in-play/finished",
+    Status.CLOSED: "not-in-play/closed",
+}
+
+
+def require_playable(match: Match) -> None:
+    """It is a match of Hemloch, and its whole log replays."""
+    if match.game != HEMLOCH:
+        raise Refusal("no-such-match")
+    if match.damage:
+        closing = match.closing
+        raise Refusal("damaged/closed", closing=closing) if closing else Refusal("damaged")
+
+
+def require_known(match: Match, caller: Caller) -> None:
+    """Anyone may watch, but a token must open something here."""
+    if caller.kind == Proof.TOKEN and not match.credential(caller):
+        raise Refusal("unknown-token")
+
+
+def require_seat(match: Match, caller: Caller) -> str:
+    """The seat that the caller plays now."""
+    if seat := match.you(caller):
+        return seat
+    require_known(match, caller)
+    raise Refusal("not-seated" if caller.kind == Proof.ADMIN or caller.secret else "no-token")
+
+
+def require_status(match: Match, *allowed: Status) -> None:
+    if match.status not in allowed:
+        raise Refusal(_NOT_IN_PLAY[match.status])
+
+
+def require_playing_at(match: Match, seq: int) -> None:
+    """The position that the person saw is still the present one."""
+    require_status(match, Status.PLAYING)
+    if seq != match.seq:
+        raise Refusal("stale")
+
+
+def require_over(match: Match, why: Why) -> None:
+    """For whatever would show both seats' secrets."""
+    require_playable(match)
+    if match.is_open:
+        raise Refusal(why)
+
+
+def require_free_seat(match: Match, invite: str | None) -> None:
+    """Blue's seat is free, and open to whoever brings this invite."""
+    require_playable(match)
+    bearer = Caller.holding(Proof.INVITE, (invite or "").strip())
+    if match.mode == Mode.REMOTE and not match.public and not match.credential(bearer):
+        raise Refusal("wrong-invite")
+    if match.status != Status.WAITING:
+        raise Refusal("not-in-play/closed" if match.status == Status.CLOSED else "seat-taken")
+
+
+def require_link(match: Match, secret: str) -> Credential:
+    if link := match.credential(Caller.holding(Proof.LINK, secret)):
+        return link
+    raise Refusal("wrong-link")
+
+
+def require_position(play: Playthrough, at: int) -> Playthrough:
+    if not 0 <= at <= len(play.steps):
+        raise Refusal("no-such-position", last=len(play.steps))
+    return play.until(at)
+
+
+def require_human_seat(match: Match, seat: str) -> None:
+    if seat not in (seats := match.human_seats):
+        raise Refusal("no-such-seat" if seats else "no-such-seat/none", seats=seats)

@@ -1,0 +1,150 @@
+"""A match's log, and rebuilding the match from it.
+
+Payloads are a stored format: add fields with defaults, and never change the meaning of one.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from hemloch.engine import RULES_VERSION, SEATS, BadStep, CardSet, Playthrough, setup_of
+
+T = TypeVar("T")
+
+
+class Kind(StrEnum):
+    START = auto()
+    JOIN = auto()
+    MOVE = auto()
+    TAKEBACK = auto()
+    RESIGN = auto()
+    CLOSE = auto()
+
+
+class Entry(Struct, frozen=True, gc=False):
+    """`kind` is a Kind, or a companion's own. The payload stays JSON text, which is small."""
+
+    match_id: str
+    seq: int
+    kind: str
+    actor: str
+    payload: str
+    at: int
+
+    def read(self, payload: type[T]) -> T:
+        return msgspec.json.decode(self.payload, type=payload)
+
+
+class Start(Struct, frozen=True):
+    """`cards` is the whole card set; `first` a seat or `random`; `level` the computer's."""
+
+    rules: int
+    cards: Raw
+    backs: tuple[str, ...]
+    agendas: bool
+    first: str
+    mode: str
+    name: str
+    level: str = ""
+
+
+class Steps(Struct, frozen=True, omit_defaults=True):
+    """A `join` or a `move`: the steps chosen, then the chance drawn."""
+
+    steps: tuple[str, ...] = ()
+    chance: tuple[str, ...] = ()
+    name: str = ""
+
+
+class Takeback(Struct, frozen=True):
+    """Only the first `keep` steps stay in force."""
+
+    keep: int
+
+
+class Close(Struct, frozen=True):
+    reason: str = ""
+
+
+class Closing(Struct, frozen=True):
+    """Who closed a match, and the admin's reason if it can still be read."""
+
+    by_host: bool = False
+    reason: str = ""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Closing":
+        try:
+            reason = entry.read(Close).reason
+        except msgspec.DecodeError:
+            reason = ""
+        return cls(entry.kind == Kind.CLOSE and entry.actor in SEATS, reason)
+
+
+class Damage(Struct, frozen=True):
+    """What is wrong with a stored match. `wording.admin` has a sentence for each code.
+
+    `seq` is the entry where the log stops replaying and `step` the step, counted from 1. Both are 0
+    if the whole log replays, and it is the summary that disagrees.
+    """
+
+    code: str
+    seq: int = 0
+    step: int = 0
+    details: dict[str, Any] = {}
+
+
+@lru_cache(maxsize=64)
+def pinned(cards: CardSet) -> Raw:
+    return Raw(msgspec.json.encode(cards))
+
+
+def replay(
+    entries: Iterable[Entry], play: Playthrough | None = None
+) -> tuple[Playthrough | None, Damage | None]:
+    """The match after these entries, going on from `play`; or as far as it goes, and why."""
+    for entry in entries:
+        step = len(play.steps) + 1 if play else 1
+        details: dict[str, Any] = {"kind": entry.kind, "actor": entry.actor}
+        try:
+            after = _after(play, entry)
+        except BadStep as bad:
+            assert play is not None
+            payload, details = entry.read(Steps), {"taken": bad.step, "fault": bad.fault}
+            good = play.after((payload.steps + payload.chance)[: bad.index])
+            return good, Damage("bad-step", entry.seq, step + bad.index, details)
+        except Exception as error:  # a stored match may be damaged in any way, and must still open
+            return play, Damage("unreadable", entry.seq, step, details | {"cause": str(error)})
+        if isinstance(after, str):
+            return play, Damage(after, entry.seq, step, details | {"due": play and play.to_act})
+        play = after
+    return play, None if play else Damage("empty", 1, 1)
+
+
+def _after(play: Playthrough | None, entry: Entry) -> Playthrough | str:
+    """The match after one more entry, or a Damage's code."""
+    if play is None:
+        start = entry.read(Start)
+        if start.rules != RULES_VERSION:
+            return "other-rules"
+        return Playthrough.of(setup_of(_cards(bytes(start.cards)), start.backs, start.agendas))
+    match entry.kind:
+        case Kind.MOVE if entry.actor != play.to_act:
+            return "out-of-turn" if play.to_act else "after-play"
+        case Kind.JOIN | Kind.MOVE:
+            payload = entry.read(Steps)
+            return play.after(payload.steps + payload.chance)
+        case Kind.TAKEBACK:
+            return play.until(entry.read(Takeback).keep)
+        case Kind.RESIGN | Kind.CLOSE:
+            return play
+    return "unknown-kind"
+
+
+@lru_cache(maxsize=64)
+def _cards(text: bytes) -> CardSet:
+    return msgspec.json.decode(text, type=CardSet)

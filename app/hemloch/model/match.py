@@ -1,0 +1,170 @@
+"""One match at one moment."""
+
+import hmac
+import re
+from enum import StrEnum, auto
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hemloch.engine import SEATS, Forfeit, Playthrough, Result
+from hemloch.formats.records import Record
+from hemloch.model.credentials import BOTH, Caller, Credential, Proof, derive
+from hemloch.model.ending import OPEN, Status, forfeit_in
+from hemloch.model.log import Closing, Damage, Entry, Start, replay
+from hemloch.model.offers import Offer, before_last_move
+
+HEMLOCH: Final = "hemloch"
+MATCH_ID: Final = re.compile(r"[a-z0-9]{12}")
+CHAT_HELD: Final = 100
+
+
+class Mode(StrEnum):
+    REMOTE = auto()
+    HOTSEAT = auto()
+    BOT = auto()
+    COMPANION = auto()
+
+
+class ChatLine(Struct, frozen=True, gc=False):
+    match_id: str
+    number: int
+    seat: str
+    text: str
+    hidden: bool
+    at: int
+
+
+class Summary(Struct, frozen=True, eq=False):
+    """What lists need of a match, kept beside its log.
+
+    `seq` counts log entries; `rev` rises with every change, chat and credentials too. `orange` and
+    `blue` are the names, and `search` is both as they are searched.
+    """
+
+    id: str
+    game: str
+    mode: Mode
+    created_at: int
+    updated_at: int
+    public: bool = False
+    status: Status = Status.WAITING
+    seq: int = 0
+    rev: int = 0
+    to_act: str | None = None
+    result: Result | None = None
+    orange: str = ""
+    blue: str = ""
+    search: str = ""
+    offer: Offer | None = None
+    rematch: str | None = None
+    result_unreadable: bool = False
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {"orange": self.orange, "blue": self.blue}
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+    @property
+    def has_hints(self) -> bool:
+        return self.mode in (Mode.BOT, Mode.HOTSEAT)
+
+    @property
+    def human_seats(self) -> tuple[str, ...]:
+        """The seats that a person has taken."""
+        if self.mode in (Mode.COMPANION, Mode.HOTSEAT):
+            return (BOTH,) if self.mode == Mode.HOTSEAT else ()
+        return SEATS if self.mode == Mode.REMOTE and self.blue else SEATS[:1]
+
+
+class Match(Summary, frozen=True, eq=False):
+    """An immutable snapshot. `replayed` is None for a companion, or if the start is damaged."""
+
+    entries: tuple[Entry, ...] = ()
+    credentials: tuple[Credential, ...] = ()
+    chat: tuple[ChatLine, ...] = ()
+    replayed: Playthrough | None = None
+    damage: Damage | None = None
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def replaying(self, earlier: "Match | None" = None) -> "Match":
+        """As it came from storage, with only the entries that came after `earlier`, made whole."""
+        entries = (earlier.entries if earlier else ()) + self.entries
+        play, damage = None, None
+        if self.game == HEMLOCH:
+            play, damage = replay(self.entries, earlier.replayed if earlier else None)
+            if play and not damage and len(entries) != self.seq:
+                details = {"found": len(entries), "due": self.seq}
+                damage = Damage("miscounted", len(entries), len(play.steps) + 1, details)
+        return replace(self, entries=entries, replayed=play, damage=damage)
+
+    @property
+    def play(self) -> Playthrough:
+        """Only for a match that has passed `guards.require_playable`."""
+        assert self.replayed and not self.damage
+        return self.replayed
+
+    @property
+    def start(self) -> Start:
+        return self.entries[0].read(Start)
+
+    @property
+    def forfeit(self) -> Forfeit | None:
+        return forfeit_in(self.entries[-1])
+
+    @property
+    def closing(self) -> Closing | None:
+        if self.status != Status.CLOSED:
+            return None
+        return Closing.of(self.entries[-1]) if self.entries else Closing()
+
+    @property
+    def record(self) -> Record:
+        return Record(self.play, self.forfeit, {s: name for s, name in self.names.items() if name})
+
+    @property
+    def has_secrets(self) -> bool:
+        return self.is_open and self.game == HEMLOCH
+
+    @property
+    def lines_said(self) -> int:
+        return self.chat[-1].number if self.chat else 0
+
+    def credential(self, holder: Caller) -> Credential | None:
+        for held in self.credentials:
+            if held.kind == holder.kind and hmac.compare_digest(held.digest, holder.digest):
+                return held
+        return None
+
+    def held_by(self, caller: Caller) -> str | None:
+        """`orange`, `blue`, BOTH or None."""
+        if caller.kind == Proof.COMPUTER:
+            return "blue" if self.mode == Mode.BOT else None
+        return held.seat if (held := self.credential(caller)) else None
+
+    def you(self, caller: Caller) -> str | None:
+        """The seat that the caller plays now: in hot-seat, whichever is to act."""
+        held = self.held_by(caller)
+        return (self.to_act or "orange") if held == BOTH else held
+
+    def sees(self, you: str | None) -> tuple[str, ...]:
+        """The seats whose Cohort and Agenda that viewer may see (R17)."""
+        return SEATS if self.status not in OPEN else (you,) if you else ()
+
+    def takeback_point(self, seat: str | None) -> int | None:
+        playing = self.status == Status.PLAYING and not self.damage
+        return before_last_move(self.play, seat) if seat and playing else None
+
+    def invite_from(self, host: Caller) -> Caller:
+        """It is derived from the host's own secret, so the host can see it again."""
+        return Caller.holding(Proof.INVITE, derive(host.secret, f"invite {self.id}"))
+
+    def invite_of(self, caller: Caller) -> str | None:
+        invite = self.invite_from(caller)
+        return invite.secret if self.credential(invite) else None

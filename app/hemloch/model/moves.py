@@ -1,0 +1,48 @@
+"""Trying a move, which draws no chance and stores nothing."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import BadStep, Playthrough
+from hemloch.model.credentials import BOTH, Caller
+from hemloch.model.guards import require_playable, require_playing_at, require_seat
+from hemloch.model.log import Kind, Steps
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+
+STEPS_IN_A_MOVE: Final = 400
+
+
+class Preview(Struct, frozen=True):
+    """`play` is the match after the steps; what `you` may see of it is still `match.sees(you)`."""
+
+    match: Match
+    you: str
+    play: Playthrough
+    complete: bool
+
+
+def preview(match: Match, caller: Caller, seq: int, steps: Sequence[str]) -> Preview:
+    """Part or all of a move. Steps that have already landed give the match as it is."""
+    you = require_seat(match, caller)
+    require_playable(match)
+    if _landed(match, caller, seq, steps):
+        return Preview(match, you, match.play, complete=True)
+    require_playing_at(match, seq)
+    if you != match.play.to_act:
+        raise Refusal("not-your-turn")
+    try:
+        play = match.play.after_own(steps[:STEPS_IN_A_MOVE])
+    except BadStep as bad:
+        raise Refusal("illegal-step", fault=bad.fault, index=bad.index) from None
+    return Preview(match, you, play, complete=play.to_act != you)
+
+
+def _landed(match: Match, caller: Caller, seq: int, steps: Sequence[str]) -> bool:
+    if not 0 <= seq < len(match.entries):
+        return False
+    entry = match.entries[seq]
+    own = entry.kind == Kind.MOVE and match.held_by(caller) in (entry.actor, BOTH)
+    return own and entry.read(Steps).steps == tuple(steps)

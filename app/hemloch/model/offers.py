@@ -1,0 +1,35 @@
+"""What one player has asked of the other. An offer lapses with the next log entry."""
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from hemloch.engine import CHANCE, Playthrough
+from hemloch.model.credentials import BOTH
+
+
+class Offered(StrEnum):
+    TAKEBACK = auto()
+    REMATCH = auto()
+
+
+class Offer(Struct, frozen=True):
+    kind: Offered
+    seat: str
+
+
+def before_last_move(play: Playthrough, seat: str) -> int | None:
+    """How many steps would stay if the seat's last move were taken back.
+
+    None if there is no such move since chance last acted. In hot-seat it is the last move made.
+    """
+    actors = play.actors
+    seat = actors[-1] if seat == BOTH else seat
+    keep = len(actors)
+    while actors[keep - 1] not in (seat, CHANCE):
+        keep -= 1
+    if actors[keep - 1] == CHANCE:
+        return None
+    while actors[keep - 1] == seat:
+        keep -= 1
+    return keep

@@ -1,0 +1,36 @@
+"""How anything below `web` says no. `wording` has the sentence, and `web` picks the status."""
+
+from typing import Any, Literal, TypeAlias
+
+Why: TypeAlias = Literal[
+    "no-token", "unknown-token", "not-seated", "no-such-match", "damaged", "damaged/closed",
+    "not-in-play/waiting", "not-in-play/finished", "not-in-play/closed", "stale", "stale/page",
+    "not-your-turn", "illegal-step", "illegal-step/too-many", "illegal-step/guided", "unfinished",
+    "bad-option", "bad-option/backs", "bad-option/idle", "bad-option/companion", "bad-cards",
+    "bad-cards/unknown", "bad-cards/misspelt", "no-such-set", "set-exists", "set-exists/house",
+    "house-set", "too-long/name", "too-long/message", "too-long/reason", "too-long/key",
+    "empty/name", "empty/message", "empty/reason", "key-reused", "no-cookie", "wrong-invite",
+    "wrong-link", "wrong-link/form", "seat-taken", "seat-taken/cancel", "own-table",
+    "own-table/link", "no-takeback", "no-takeback/limit", "no-offer", "not-finished",
+    "not-finished/review", "no-chat", "chat-full", "still-running", "still-running/replay",
+    "no-such-replay", "no-such-position", "match-over", "no-such-move", "no-such-move/show",
+    "no-hints", "coach-busy", "no-such-companion", "no-such-action", "damaged/companion", "closed",
+    "log-full", "wrong-admin-token", "no-such-seat", "no-such-seat/none", "no-such-line",
+    "no-record", "no-record/companion", "rate-limited", "too-many-streams", "malformed",
+    "malformed/field", "malformed/before", "too-deep", "too-large", "too-large/address",
+    "cross-site", "not-found", "method-not-allowed", "bad-request", "disconnected", "unavailable",
+    "fault",
+]  # fmt: skip
+"""A code, which programs rely on, and after a slash the case where a code has several."""
+
+
+class Refusal(Exception):
+    """Of the details, `index`, `mistakes` and `retry_after` also reach programs."""
+
+    def __init__(self, why: Why, /, **details: Any) -> None:
+        super().__init__(why)
+        self.why, self.details, self.code = why, details, why.partition("/")[0]
+
+
+class Unavailable(Exception):
+    """The database cannot be reached or written just now. A write may or may not have landed."""

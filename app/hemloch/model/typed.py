@@ -1,0 +1,33 @@
+"""Names, chat and other text that people type."""
+
+from collections.abc import Collection
+from typing import Final, Literal
+
+from hemloch.model.refusal import Refusal, Why
+from hemloch.text import shows_nothing, tidy
+
+NAME_LENGTH: Final = 40
+CHAT_LENGTH: Final = 500
+REASON_LENGTH: Final = 300
+
+_KINDS: Final[dict[str, tuple[int, Why, Why]]] = {
+    "name": (NAME_LENGTH, "too-long/name", "empty/name"),
+    "message": (CHAT_LENGTH, "too-long/message", "empty/message"),
+    "reason": (REASON_LENGTH, "too-long/reason", "empty/reason"),
+}
+_BLANK_LETTERS: Final = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+def clean(text: str, kind: Literal["name", "message", "reason"]) -> str:
+    """One tidy line, refusing text that is too long or shows nothing."""
+    longest, too_long, empty = _KINDS[kind]
+    if len(text) > 4 * longest or len(line := tidy(text)) > longest:
+        raise Refusal(too_long, most=longest)
+    if shows_nothing(line.translate(dict.fromkeys(map(ord, _BLANK_LETTERS)))):
+        raise Refusal(empty)
+    return line
+
+
+def require_one_of(option: str, word: str, choices: Collection[str]) -> None:
+    if word not in choices:
+        raise Refusal("bad-option", option=option, choices=tuple(choices))

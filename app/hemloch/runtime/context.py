@@ -1,0 +1,52 @@
+"""The Runtime, which every use case is given."""
+
+import hmac
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from hemloch.model.credentials import Caller, digest
+from hemloch.runtime.ids import new_secret
+from hemloch.runtime.limits import Limits
+from hemloch.runtime.matches import Matches, match_topic
+from hemloch.runtime.presence import Presence
+from hemloch.runtime.tasks import Scheduler, Tasks
+from hemloch.runtime.topics import Topics
+from hemloch.runtime.workers import Workers
+from hemloch.settings import Settings
+from hemloch.storage.connection import parse_url
+from hemloch.storage.database import Database
+from hemloch.storage.migrations import migrate
+
+
+class Runtime:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.db = Database(parse_url(settings.database_url))
+        self.topics = Topics()
+        self.matches = Matches(self.db, self.topics)
+        self.presence = Presence(
+            lambda it: self.topics.wake(match_topic(it)), self.db.notices.sender
+        )
+        self.limits = Limits(settings.rate_limits)
+        self.workers = Workers(settings.bot_workers)
+        self.tasks = Tasks()
+        self.scheduler = Scheduler(self.tasks)
+        self._admin = digest(settings.admin_token or new_secret())
+
+    def is_admin(self, caller: Caller) -> bool:
+        return hmac.compare_digest(caller.digest, self._admin)
+
+
+@asynccontextmanager
+async def open_runtime(settings: Settings, migrated: bool = False) -> AsyncIterator[Runtime]:
+    """On a database with the current schema. Raises Fatal if it cannot be opened."""
+    if not migrated:
+        migrate(parse_url(settings.database_url))
+    runtime = Runtime(settings)
+    try:
+        yield runtime
+    finally:
+        runtime.topics.close()
+        await runtime.tasks.cancel()
+        runtime.workers.stop()
+        runtime.db.close()

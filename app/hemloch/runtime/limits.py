@@ -1,0 +1,59 @@
+"""Rate limits, counted by each server process."""
+
+import math
+import time
+from collections import Counter
+from typing import Final, NamedTuple
+
+from cachetools import LRUCache
+
+from hemloch.model.refusal import Refusal
+
+STREAMS_FOR_A_CLIENT: Final = 200
+
+
+class Rate(NamedTuple):
+    """Up to `burst` at once, and then one every `seconds`. `wording.refusals` names each `what`."""
+
+    what: str
+    burst: int
+    seconds: float
+
+
+NEW_MATCHES: Final = Rate("matches", 120, 5)
+CHAT: Final = Rate("chat", 30, 2)
+HINTS: Final = Rate("hints", 30, 3)
+REVIEWS: Final = Rate("reviews", 20, 30)
+COMPANION_ACTIONS: Final = Rate("actions", 240, 0.5)
+ADMIN_SIGN_INS: Final = Rate("sign-ins", 10, 30)
+UNKNOWN_TOKENS: Final = Rate("tokens", 60, 30)
+
+
+class Limits:
+    def __init__(self, enabled: bool) -> None:
+        self._enabled = enabled
+        self._full_again: LRUCache[tuple[Rate, str], float] = LRUCache(50_000)
+        self._streams: Counter[str] = Counter()
+
+    def wait(self, rate: Rate, client: str) -> int:
+        """Seconds until the client may go again; 0 if it may now."""
+        owed = self._full_again.get((rate, client), 0) - time.monotonic()
+        return max(0, math.ceil(owed - (rate.burst - 1) * rate.seconds))
+
+    def spend(self, rate: Rate, client: str) -> None:
+        if not self._enabled:
+            return
+        if wait := self.wait(rate, client):
+            raise Refusal("rate-limited", rate=rate.what, retry_after=wait)
+        since = max(self._full_again.get((rate, client), 0), time.monotonic())
+        self._full_again[rate, client] = since + rate.seconds
+
+    def open_stream(self, client: str) -> None:
+        if self._enabled and self._streams[client] >= STREAMS_FOR_A_CLIENT:
+            raise Refusal("too-many-streams", most=STREAMS_FOR_A_CLIENT, retry_after=10)
+        self._streams[client] += 1
+
+    def close_stream(self, client: str) -> None:
+        self._streams[client] -= 1
+        if not self._streams[client]:
+            del self._streams[client]

@@ -1,0 +1,81 @@
+"""Which seats are connected, on any server. Nothing here is stored."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Final
+
+LEASE_SECONDS: Final = 40
+GRACE_SECONDS: Final = 4  # so that a reload does not show as leaving
+_RENEW_SECONDS: Final = 15
+
+
+class Presence:
+    """A seat is present while it has a lease. Streams renew theirs; a polling tab calls `touch`."""
+
+    def __init__(self, changed: Callable[[str], None], server: str) -> None:
+        self._changed, self._server = changed, server
+        self._leases: dict[tuple[str, str], float] = {}
+        self._streams: Counter[tuple[str, str]] = Counter()
+        self._news: dict[tuple[str, str], int] = {}
+        self._counts: dict[str, tuple[int, float]] = {}
+        self._counted = (0, 0.0)
+
+    def among(self, match_id: str, seats: Iterable[str]) -> list[str]:
+        return [seat for seat in seats if (match_id, seat) in self._leases]
+
+    def touch(self, match_id: str, seat: str, seconds: int = 20) -> None:
+        """Count the seat as present for at least so long."""
+        if self._leases.get((match_id, seat), 0) < time.monotonic() + seconds:
+            self._announce((match_id, seat), seconds)
+
+    def arrive(self, match_id: str, seat: str) -> None:
+        self._streams[match_id, seat] += 1
+        self._announce((match_id, seat), LEASE_SECONDS)
+
+    def depart(self, match_id: str, seat: str) -> None:
+        self._streams[match_id, seat] -= 1
+        if not self._streams[match_id, seat]:
+            del self._streams[match_id, seat]
+            self._announce((match_id, seat), GRACE_SECONDS)
+
+    def streams_elsewhere(self) -> int:
+        """How many streams the other server processes hold."""
+        return sum(count for count, _ in self._counts.values())
+
+    def hear(self, words: list[str]) -> None:
+        match words:
+            case ["seat", match_id, seat, seconds] if (match_id, seat) not in self._streams:
+                self._lease((match_id, seat), int(seconds))
+            case ["seat", match_id, seat, seconds] if int(seconds) < LEASE_SECONDS:
+                self._announce((match_id, seat), LEASE_SECONDS)
+            case ["streams", server, count]:
+                self._counts[server] = int(count), time.monotonic() + LEASE_SECONDS
+
+    def tick(self, streams: int) -> list[str]:
+        """Renew and expire leases, and return the notices for the other servers."""
+        now = time.monotonic()
+        due = now + LEASE_SECONDS - _RENEW_SECONDS
+        for key in [key for key, until in self._leases.items() if until < due]:
+            if key in self._streams:
+                self._announce(key, LEASE_SECONDS)
+            elif self._leases[key] < now:
+                del self._leases[key]
+                self._changed(key[0])
+        self._counts = {server: said for server, said in self._counts.items() if said[1] > now}
+        notices = [f"seat {id_} {seat} {seconds}" for (id_, seat), seconds in self._news.items()]
+        self._news.clear()
+        if streams != self._counted[0] or (streams and now > self._counted[1]):
+            self._counted = streams, now + _RENEW_SECONDS
+            notices.append(f"streams {self._server} {streams}")
+        return notices
+
+    def _announce(self, key: tuple[str, str], seconds: int) -> None:
+        self._news[key] = seconds
+        self._lease(key, seconds)
+
+    def _lease(self, key: tuple[str, str], seconds: int) -> None:
+        arrived = key not in self._leases
+        self._leases[key] = time.monotonic() + seconds
+        if arrived:
+            self._changed(key[0])

@@ -1,0 +1,90 @@
+"""Work outside the event loop: a few low-priority processes, and the queue for them."""
+
+import asyncio
+import heapq
+import logging
+import time
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import asynccontextmanager
+from itertools import count
+from typing import Any, Final, TypeVar
+
+from hemloch.runtime.processes import Pool
+
+T = TypeVar("T")
+
+_NICENESS: Final = 10
+_ATTEMPTS: Final = 3
+_HUNG_SECONDS: Final = 60
+
+log = logging.getLogger("hemloch.computer")
+
+
+class WorkerFailed(Exception):
+    """A job raised an error, or no worker lived to finish it. The cause has been logged."""
+
+
+class Worker:
+    """One process, started when first needed and replaced if it dies or hangs."""
+
+    def __init__(self) -> None:
+        self._pool: Pool | None = None
+
+    async def run(self, job: Callable[..., T], *arguments: Any) -> T:
+        for _ in range(_ATTEMPTS):
+            try:
+                self._pool = self._pool or Pool(1, _NICENESS)
+                answer = asyncio.wrap_future(self._pool.submit(job, *arguments))
+                return await asyncio.wait_for(answer, _HUNG_SECONDS)
+            except (BrokenExecutor, OSError) as error:  # a timeout is an OSError too
+                log.warning("a worker is being replaced: %r", error)
+                self.stop()
+            except Exception:
+                log.exception("a worker's job failed")
+                break
+        raise WorkerFailed
+
+    def stop(self) -> None:
+        if self._pool:
+            self._pool.kill()
+        self._pool = None
+
+
+class Workers:
+    def __init__(self, size: int) -> None:
+        self._all = [Worker() for _ in range(size)]
+        self._idle = self._all.copy()
+        self._queue: list[tuple[float, int, asyncio.Future[Worker]]] = []
+        self._tickets = count()
+        self.wanted: Counter[str] = Counter()
+        """How many jobs of each kind are waiting or running."""
+
+    @asynccontextmanager
+    async def one(self, job: str, patience: float) -> AsyncIterator[Worker]:
+        """Wait for a worker. Those who come within `patience` seconds, with less, go first.
+
+        So quick moves overtake slow ones and reviews, yet nothing waits for ever.
+        """
+        turn: asyncio.Future[Worker] = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._queue, (time.monotonic() + patience, next(self._tickets), turn))
+        self.wanted[job] += 1
+        self._serve()
+        try:
+            yield await turn
+        finally:
+            self.wanted[job] -= 1
+            if not turn.cancelled():
+                self._idle.append(turn.result())
+                self._serve()
+
+    def _serve(self) -> None:
+        while self._idle and self._queue:
+            _, _, turn = heapq.heappop(self._queue)
+            if not turn.cancelled():
+                turn.set_result(self._idle.pop())
+
+    def stop(self) -> None:
+        for worker in self._all:
+            worker.stop()

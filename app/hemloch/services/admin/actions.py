@@ -1,0 +1,88 @@
+"""What the admin can change. Each change and its audit line are one transaction."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from hemloch.model.change import Change
+from hemloch.model.credentials import Caller, Proof, derive, digest
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_human_seat
+from hemloch.model.log import Closing
+from hemloch.model.match import ChatLine, Match
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import clean
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.ids import new_secret
+from hemloch.services.admin.audit import line
+from hemloch.services.matches import endings, seating
+from hemloch.storage import audit, chat
+from hemloch.wording.admin import audit_detail, title
+
+
+async def close(runtime: Runtime, match_id: str, reason: str, address: str) -> Match:
+    """End a match with no result. The players see the reason. Sending it twice does no harm."""
+    reason = clean(reason, "reason")
+
+    def decide(change: Change) -> None:
+        if change.before.closing != Closing(reason=reason):
+            endings.close(change, "admin", reason)
+            change.also(partial(audit.add, line=line("close", match_id, reason, address)))
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def new_link(runtime: Runtime, match_id: str, seat: str, address: str, key: str = "") -> str:
+    """Revoke every way into a seat, and return the secret of a link that opens it once.
+
+    The same `key` gives the same link, so a double click or a reload revokes nothing more.
+    """
+    request = digest(f"{match_id} {seat} {key or new_secret()}")
+    link = Caller.holding(Proof.LINK, derive(runtime.settings.admin_token, f"seat link {request}"))
+    noted = replace(line("new-link", match_id, seat, address), id=link.digest[:24])
+    issued = await runtime.db.read(partial(audit.has, line_id=noted.id))
+
+    def decide(change: Change) -> None:
+        require_human_seat(change.before, seat)
+        if change.before.credential(link):
+            return
+        if issued:
+            raise Refusal("wrong-link/form")
+        # An invite is derived from the host's secret, so whoever has that could work it out.
+        hosting = change.before.status == Status.WAITING
+        change.revoke(lambda held: hosting if held.kind == Proof.INVITE else held.seat == seat)
+        seating.grant_link(change, seat, link.secret)
+        change.also(partial(audit.add, line=noted))
+
+    await runtime.matches.change(match_id, decide)
+    return link.secret
+
+
+async def chat_line(runtime: Runtime, match_id: str, number: int) -> ChatLine:
+    match = await runtime.matches.fetch(match_id)
+    for said in await runtime.db.read(partial(chat.of_match, match_id=match.id)):
+        if said.number == number:
+            return said
+    raise Refusal("no-such-line")
+
+
+async def hide(runtime: Runtime, match_id: str, number: int, address: str) -> None:
+    """Hide a chat line from the players. The admin can still read it."""
+    said = await chat_line(runtime, match_id, number)
+    noted = line("hide-chat", match_id, audit_detail("hide-chat", said=said), address)
+
+    def decide(change: Change) -> None:
+        if not any(it.hidden for it in (said, *change.before.chat) if it.number == number):
+            change.hide(number)
+            change.also(partial(chat.hide, match_id=match_id, number=number))
+            change.also(partial(audit.add, line=noted))
+
+    await runtime.matches.change(match_id, decide)
+
+
+async def delete(runtime: Runtime, match_id: str, address: str) -> None:
+    match = await runtime.matches.fetch(match_id)
+    detail = audit_detail("delete", title=title(match), match=match)
+    await runtime.matches.delete(
+        match_id, partial(audit.add, line=line("delete", match_id, detail, address))
+    )

@@ -1,0 +1,51 @@
+"""Looking into one match. Each look at its secrets is audited before anything is shown."""
+
+from functools import partial
+from typing import Any, Final
+
+from sqlalchemy import Connection
+
+from hemloch.model.admin import EYES, Dossier
+from hemloch.model.match import HEMLOCH
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import require_one_of
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.services.admin.audit import note_secrets_seen
+from hemloch.services.admin.verification import verify
+from hemloch.storage import audit, chat, matches, refusals
+
+_AUDIT_LINES: Final = 10
+
+
+async def inspect(runtime: Runtime, match_id: str, address: str, eyes: str = "") -> Dossier:
+    """With no `eyes`, a running match is seen as a spectator sees it, and any other whole."""
+    require_one_of("as", eyes or "spectator", EYES)
+    match, damage = await verify(runtime, match_id)
+    eyes = eyes or ("spectator" if match.has_secrets else "everything")
+    if EYES[eyes]:
+        await note_secrets_seen(runtime, match, address, eyes)
+    online = runtime.presence.among(match.id, match.human_seats)
+
+    def read(connection: Connection) -> Dossier:
+        refused, said = refusals.of_match(connection, match.id), chat.of_match(connection, match.id)
+        audited = audit.newest(connection, _AUDIT_LINES, match.id)
+        return Dossier(match, eyes, damage, refused, said, audited, online, now())
+
+    return await runtime.db.read(read)
+
+
+async def record(runtime: Runtime, match_id: str, address: str) -> dict[str, Any]:
+    match = await runtime.matches.reload(match_id)
+    if match.game != HEMLOCH or match.damage:
+        raise Refusal("no-record" if match.damage else "no-record/companion")
+    await note_secrets_seen(runtime, match, address, "record")
+    return match.record.to_data()
+
+
+async def stored_log(runtime: Runtime, match_id: str, address: str) -> dict[str, Any]:
+    """The row and the log as they are stored, which even a damaged match has."""
+    await note_secrets_seen(runtime, await runtime.matches.reload(match_id), address, "log")
+    if stored := await runtime.db.read(partial(matches.as_stored, match_id=match_id)):
+        return stored
+    raise Refusal("no-such-match")

@@ -1,0 +1,53 @@
+"""Signing in and out with the admin token."""
+
+from functools import partial
+from typing import Final
+
+from sqlalchemy import Connection
+
+from hemloch.model.credentials import Caller, Proof, derive, digest
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.ids import new_secret
+from hemloch.services.admin.audit import line
+from hemloch.storage import audit, sessions
+
+SESSION_SECONDS: Final = 12 * 3600
+
+
+async def sign_in(runtime: Runtime, token: str, address: str) -> str:
+    """The new session's secret."""
+    # Refusing before the comparison keeps a right guess from looking different to a wrong one.
+    if runtime.limits.wait(limits.ADMIN_SIGN_INS, address):
+        runtime.limits.spend(limits.ADMIN_SIGN_INS, address)
+    if not runtime.is_admin(Caller.holding(Proof.TOKEN, token.strip())):
+        runtime.limits.spend(limits.ADMIN_SIGN_INS, address)
+        raise Refusal("wrong-admin-token")
+    secret, at = new_secret(), now()
+
+    def work(connection: Connection) -> None:
+        sessions.begin(connection, _digest(runtime, secret), at, at + 1000 * SESSION_SECONDS)
+        audit.add(connection, line("sign-in", None, "", address))
+
+    await runtime.db.write(work)
+    return secret
+
+
+async def is_signed_in(runtime: Runtime, secret: str) -> bool:
+    live = partial(sessions.is_live, digest=_digest(runtime, secret), now=now())
+    return bool(secret) and await runtime.db.read(live)
+
+
+async def sign_out(runtime: Runtime, secret: str, address: str) -> None:
+    def work(connection: Connection) -> None:
+        if sessions.end(connection, _digest(runtime, secret)):
+            audit.add(connection, line("sign-out", None, "", address))
+
+    await runtime.db.write(work)
+
+
+def _digest(runtime: Runtime, secret: str) -> str:
+    """The token is mixed in, so that changing it ends every session."""
+    return digest(derive(runtime.settings.admin_token, f"session {digest(secret)}"))

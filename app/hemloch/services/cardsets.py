@@ -1,0 +1,66 @@
+"""The card sets on offer to everyone: the house set, and those that an operator installed."""
+
+from functools import partial
+
+from sqlalchemy import Connection
+
+from hemloch.engine import CardSet
+from hemloch.formats.fields import ID, keyword, nearest
+from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.storage import cardsets
+from hemloch.storage.matches import Conflict
+
+
+async def names(runtime: Runtime) -> dict[str, str]:
+    """By id: the house set, then the others by name."""
+    installed = (await runtime.db.read(cardsets.names)).items()
+    return {HOUSE: house_cards().name} | dict(
+        sorted(installed, key=lambda it: (it[1].casefold(), it[0]))
+    )
+
+
+async def find(runtime: Runtime, set_id: str) -> CardSet:
+    wanted = keyword(set_id)
+    if wanted == HOUSE:
+        return house_cards()
+    if ID.fullmatch(wanted) and (
+        cards := await runtime.db.read(partial(cardsets.find, set_id=wanted))
+    ):
+        return cards
+    raise await _unknown(runtime, set_id)
+
+
+async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> None:
+    if cards.id == HOUSE:
+        raise Refusal("set-exists/house", id=HOUSE)
+
+    def work(connection: Connection) -> None:
+        if replace:
+            cardsets.remove(connection, cards.id)
+        cardsets.add(connection, cards, now())
+
+    try:
+        await runtime.db.write(work)
+    except Conflict:
+        raise Refusal("set-exists", id=cards.id) from None
+
+
+async def remove(runtime: Runtime, set_id: str) -> None:
+    """A match has its own copy of its set, so none is affected."""
+    wanted = keyword(set_id)
+    if wanted == HOUSE:
+        raise Refusal("house-set")
+    gone = partial(cardsets.remove, set_id=wanted)
+    removed: bool = await runtime.db.write(gone) if ID.fullmatch(wanted) else False
+    if not removed:
+        raise await _unknown(runtime, set_id)
+
+
+async def _unknown(runtime: Runtime, set_id: str) -> Refusal:
+    known = list(await names(runtime))
+    if guess := nearest(keyword(set_id), known):
+        return Refusal("bad-cards/misspelt", id=set_id, guess=guess)
+    return Refusal("bad-cards/unknown", id=set_id, known=known)

@@ -1,0 +1,41 @@
+"""Hint: a good move for the player."""
+
+from contextlib import suppress
+from typing import Final
+
+from cachetools import LRUCache
+
+from hemloch.model.credentials import Caller
+from hemloch.model.guards import require_seat
+from hemloch.model.match import Match
+from hemloch.model.moves import preview
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.workers import WorkerFailed
+from hemloch.services.computer.jobs import PortableState, move_in
+
+_MOST_WAITING: Final = 20
+_PATIENCE: Final = 1
+
+_given: LRUCache[tuple[str, int], tuple[str, ...]] = LRUCache(1024)
+
+
+async def hint(
+    runtime: Runtime, match: Match, caller: Caller, seq: int, client: str
+) -> tuple[str, ...]:
+    """One whole move for the caller's turn at `seq`. It is refused as a move would be."""
+    require_seat(match, caller)
+    if not match.has_hints:
+        raise Refusal("no-hints")
+    play, key = preview(match, caller, seq, ()).play, (match.id, seq)
+    if key in _given:
+        return _given[key]
+    runtime.limits.spend(limits.HINTS, client)
+    with suppress(WorkerFailed):
+        if runtime.workers.wanted["hint"] < _MOST_WAITING:
+            async with runtime.workers.one("hint", _PATIENCE) as worker:
+                if key not in _given:
+                    _given[key] = await worker.run(move_in, PortableState.of(play), "hard", "")
+                return _given[key]
+    raise Refusal("coach-busy", retry_after=5)

@@ -1,0 +1,45 @@
+"""Review: worked out once for a match that is over, and kept."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Final
+
+from hemloch.bots.review import moves_of
+from hemloch.model.guards import require_over
+from hemloch.model.match import Match
+from hemloch.model.review import Review
+from hemloch.runtime import limits
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.services.computer.jobs import PortableState, verdict_on
+from hemloch.storage import reviews
+from hemloch.storage.matches import Conflict
+
+_AT_ONCE: Final = 8
+_PATIENCE: Final = 8
+_ABANDONED_MS: Final = 4_000
+
+
+async def review(runtime: Runtime, match: Match, client: str) -> Review:
+    """The review as far as it has got. If nobody is working on the rest, this server starts."""
+    require_over(match, "not-finished/review")
+    verdicts, stored_at = await runtime.db.read(partial(reviews.find, match_id=match.id))
+    found, running = Review(verdicts, len(list(moves_of(match.play)))), runtime.tasks.of("review")
+    attended = match.id in running or now() - stored_at < _ABANDONED_MS
+    if not found.complete and not attended and len(running) < _AT_ONCE:
+        if not verdicts:
+            runtime.limits.spend(limits.REVIEWS, client)
+        runtime.tasks.start("review", match.id, partial(_finish, runtime, match, found))
+    return found
+
+
+async def _finish(runtime: Runtime, match: Match, so_far: Review) -> None:
+    """Each verdict is stored as it comes. A conflict means that another server has the job."""
+    with suppress(Conflict):
+        for start, end in list(moves_of(match.play))[len(so_far.verdicts) :]:
+            async with runtime.workers.one("review", _PATIENCE) as worker:
+                state = PortableState.of(match.play, start)
+                verdict = await worker.run(verdict_on, state, match.play.steps[start:end])
+            so_far = Review((*so_far.verdicts, verdict), so_far.total)
+            extend = partial(reviews.extend, match_id=match.id, review=so_far, at=now())
+            await runtime.db.write(extend)

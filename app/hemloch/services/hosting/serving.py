@@ -1,0 +1,50 @@
+"""Getting the database ready for a server or a command, and checking that it answers."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from filelock import FileLock, Timeout
+from sqlalchemy import select
+
+from hemloch.errors import Fatal
+from hemloch.runtime.context import Runtime
+from hemloch.settings import Settings
+from hemloch.storage.connection import describe, parse_url, sqlite_file
+from hemloch.storage.migrations import migrate
+
+
+@contextmanager
+def database_to_serve(settings: Settings, workers: int) -> Iterator[str]:
+    """Migrate the database and yield its place in words.
+
+    SQLite carries no notices between processes, so one process at a time may serve a file.
+    """
+    url = parse_url(settings.database_url)
+    path = sqlite_file(url)
+    if path and workers > 1:
+        raise Fatal(
+            "SQLite serves from one process: use --workers 1, "
+            "or set HEMLOCH_DATABASE_URL to a postgresql:// database"
+        )
+    with ExitStack() as stack:
+        try:
+            if path:
+                stack.enter_context(FileLock(f"{path}.lock", timeout=3))
+        except Timeout:
+            raise Fatal(f"another server is using {path}; several need Postgres") from None
+        except OSError as error:
+            raise Fatal(f"cannot open the database {path}: {error.strerror}") from None
+        migrate(url)
+        yield describe(url)
+
+
+def require_existing_database(settings: Settings) -> None:
+    """A mistyped path must not become a new, empty database in which all is well."""
+    path = sqlite_file(parse_url(settings.database_url))
+    if path and not path.exists():
+        raise Fatal(f"there is no database at {path}; is HEMLOCH_DATABASE_URL the server's?")
+
+
+async def check_database(runtime: Runtime) -> None:
+    """Raises Unavailable unless the database answers."""
+    await runtime.db.read(lambda connection: connection.execute(select(1)).all())

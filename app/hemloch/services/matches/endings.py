@@ -1,0 +1,44 @@
+"""The ways to end a match early."""
+
+from hemloch.model.change import Change
+from hemloch.model.credentials import BOTH, Caller
+from hemloch.model.ending import OPEN, Status
+from hemloch.model.guards import require_playable, require_seat, require_status
+from hemloch.model.log import Close, Kind
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+
+
+async def resign(runtime: Runtime, match_id: str, caller: Caller) -> Match:
+    """In hot-seat, the seat to act resigns. Sending it twice does no harm."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        require_playable(match)
+        last = match.entries[-1]
+        if last.kind != Kind.RESIGN or match.held_by(caller) not in (last.actor, BOTH):
+            require_status(match, Status.PLAYING)
+            change.append(Kind.RESIGN, you, {})
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def cancel(runtime: Runtime, match_id: str, caller: Caller) -> Match:
+    """The host calls off a match that nobody has joined."""
+
+    def decide(change: Change) -> None:
+        you = require_seat(change.before, caller)
+        if change.before.status == Status.WAITING:
+            close(change, you)
+        elif change.before.status != Status.CLOSED:
+            raise Refusal("seat-taken/cancel")
+
+    return await runtime.matches.change(match_id, decide)
+
+
+def close(change: Change, actor: str, reason: str = "") -> None:
+    """End a match, damaged or not, with no result."""
+    require_status(change.before, *OPEN)
+    change.append(Kind.CLOSE, actor, Close(reason))

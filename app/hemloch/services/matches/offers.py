@@ -1,0 +1,101 @@
+"""What the players agree to: a takeback, a rematch."""
+
+from typing import Final
+
+from hemloch.engine import rival_of
+from hemloch.model.change import Change
+from hemloch.model.credentials import Caller, Proof
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_playable, require_playing_at, require_seat
+from hemloch.model.log import Kind, Takeback
+from hemloch.model.match import Match, Mode
+from hemloch.model.offers import Offer, Offered
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits
+from hemloch.runtime.context import Runtime
+from hemloch.services.matches.seating import NewMatch, begin, set_up
+
+TAKEBACKS_IN_A_MATCH: Final = 200
+
+
+async def ask_takeback(runtime: Runtime, match_id: str, caller: Caller, seq: int) -> Match:
+    """Ask the rival. With no person to ask, in hot-seat or against the computer, it is done."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        require_playing_at(match, seq)
+        keep = match.takeback_point(match.held_by(caller))
+        if keep is None:
+            raise Refusal("no-takeback")
+        if sum(entry.kind == Kind.TAKEBACK for entry in match.entries) >= TAKEBACKS_IN_A_MATCH:
+            raise Refusal("no-takeback/limit", most=TAKEBACKS_IN_A_MATCH)
+        if match.mode == Mode.REMOTE:
+            change.set_offer(Offer(Offered.TAKEBACK, you))
+        else:
+            _take_back(change, keep)
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def accept_takeback(runtime: Runtime, match_id: str, caller: Caller, seq: int) -> Match:
+    def decide(change: Change) -> None:
+        match = change.before
+        asker = rival_of(require_seat(match, caller))
+        require_playing_at(match, seq)
+        keep = match.takeback_point(asker)
+        if match.offer != Offer(Offered.TAKEBACK, asker) or keep is None:
+            raise Refusal("no-offer")
+        _take_back(change, keep)
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def drop_offer(runtime: Runtime, match_id: str, caller: Caller) -> Match:
+    """Decline the rival's offer, or withdraw your own."""
+
+    def decide(change: Change) -> None:
+        require_seat(change.before, caller)
+        change.set_offer(None)
+
+    return await runtime.matches.change(match_id, decide)
+
+
+def _take_back(change: Change, keep: int) -> None:
+    play = change.before.play
+    change.append(Kind.TAKEBACK, play.actors[keep], Takeback(keep), play.until(keep))
+
+
+async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) -> Match:
+    """Offer a rematch, or accept the rival's. Once it is on, `rematch` is the new match's id.
+
+    Both keep their seats and credentials, and the other seat holds Supremacy first.
+    """
+    runtime.limits.spend(limits.NEW_MATCHES, client)
+
+    def decide(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        if match.status != Status.FINISHED:
+            raise Refusal("not-finished")
+        if match.rematch:
+            return
+        if match.mode == Mode.REMOTE and match.offer != Offer(Offered.REMATCH, rival_of(you)):
+            change.set_offer(Offer(Offered.REMATCH, you))
+        else:
+            require_playable(match)
+            change.follow_with(_again(match))
+
+    return await runtime.matches.change(match_id, decide)
+
+
+def _again(match: Match) -> Change:
+    setup, first = match.play.state.setup, rival_of(match.play.first_holder)
+    options = setup.backs, setup.agendas, first, match.start.level or "normal", match.public
+    change = set_up(NewMatch(match.mode, match.orange, setup.cards, *options, rival=match.blue))
+    if match.mode == Mode.REMOTE:
+        begin(change, match.blue, first)
+    for held in match.credentials:
+        if held.kind in (Proof.TOKEN, Proof.BROWSER):
+            change.grant(Caller(held.kind, digest=held.digest), held.seat)
+    return change

@@ -1,0 +1,166 @@
+"""Creating a match, and the ways into a seat: an invite, a public table, a seat link."""
+
+import secrets
+from collections.abc import Callable
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.bots import LEVELS
+from hemloch.engine import RULES_VERSION, SEATS, CardSet, Playthrough, UnknownDistrict, setup_of
+from hemloch.model.change import Change
+from hemloch.model.credentials import BOTH, Caller, Proof
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_free_seat, require_link, require_playable, require_seat
+from hemloch.model.log import Kind, Start, Steps, pinned
+from hemloch.model.match import HEMLOCH, Match, Mode
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import clean, require_one_of
+from hemloch.runtime import limits
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.ids import new_id, new_secret
+from hemloch.services.matches.idempotency import at_most_once
+
+DEVICES_FOR_A_SEAT: Final = 20
+
+
+class NewMatch(Struct, frozen=True):
+    """As asked for, unchecked. `rival` names blue in hot-seat; play begins after `steps`."""
+
+    mode: str
+    name: str
+    cards: CardSet
+    backs: tuple[str, ...] = ()
+    agendas: bool = False
+    first: str = "random"
+    level: str = "normal"
+    public: bool = False
+    rival: str = "Blue"
+    steps: tuple[str, ...] = ()
+
+
+async def create(
+    runtime: Runtime,
+    wish: NewMatch,
+    client: str,
+    browser: Caller | None = None,
+    key: str | None = None,
+) -> tuple[Match, Caller]:
+    """The new match and its host: `browser`, or else the holder of a new token."""
+
+    async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
+        change = set_up(wish)
+        runtime.limits.spend(limits.NEW_MATCHES, client)
+        _seat(change, host, BOTH if wish.mode == Mode.HOTSEAT else "orange")
+        add_receipt(change)
+        return await runtime.matches.commit(change)
+
+    return await at_most_once(runtime, key, "create", wish, browser, attempt)
+
+
+def creation(game: str, mode: Mode, public: bool = False) -> Change:
+    at = now()
+    return Change(Match(new_id(), game, mode, at, at, public), at)
+
+
+def set_up(wish: NewMatch) -> Change:
+    """A new match with nobody's credentials yet. All but a remote one have begun."""
+    require_one_of("mode", wish.mode, (Mode.REMOTE, Mode.HOTSEAT, Mode.BOT))
+    require_one_of("first", wish.first, (*SEATS, "random"))
+    require_one_of("level", wish.level, LEVELS)
+    try:
+        setup = setup_of(wish.cards, wish.backs, wish.agendas)
+    except UnknownDistrict as unknown:
+        raise Refusal("bad-option/backs", district=unknown.args) from None
+    mode, name, cards = Mode(wish.mode), clean(wish.name, "name"), pinned(wish.cards)
+    level = wish.level if mode == Mode.BOT else ""
+    start = Start(RULES_VERSION, cards, setup.backs, wish.agendas, wish.first, mode, name, level)
+    change = creation(HEMLOCH, mode, wish.public)
+    change.name(name)
+    change.append(Kind.START, "orange", start, Playthrough.of(setup))
+    if mode == Mode.HOTSEAT:
+        begin(change, clean(wish.rival, "name"), wish.first, wish.steps)
+    elif mode == Mode.BOT:
+        begin(change, f"Computer ({level})", wish.first)
+    return change
+
+
+def begin(change: Change, name: str, first: str, steps: tuple[str, ...] = ()) -> None:
+    """Blue sits down, and setup's chance is drawn."""
+    if not steps and first in SEATS:
+        steps = (f"supremacy {first}",)
+    play = change.after.play.after(steps).after_chance(secrets.randbelow)
+    change.name(change.after.orange, name)
+    change.append(Kind.JOIN, "blue", Steps(steps, play.steps[len(steps) :], name), play)
+
+
+async def join(
+    runtime: Runtime,
+    match_id: str,
+    name: str,
+    invite: str | None,
+    browser: Caller | None = None,
+    key: str | None = None,
+) -> tuple[Match, Caller]:
+    """Take blue's seat. For a browser that already holds it, nothing changes."""
+
+    async def attempt(guest: Caller, add_receipt: Callable[[Change], None]) -> Match:
+        def decide(change: Change) -> None:
+            held = change.before.held_by(guest) if browser else None
+            if held == "blue":
+                return
+            require_free_seat(change.before, invite)
+            if held:
+                raise Refusal("own-table")
+            begin(change, clean(name, "name"), change.before.start.first)
+            _seat(change, guest, "blue")
+            add_receipt(change)
+
+        return await runtime.matches.change(match_id, decide)
+
+    return await at_most_once(runtime, key, f"join {match_id}", (name, invite), browser, attempt)
+
+
+async def seat_link(runtime: Runtime, match_id: str, caller: Caller) -> str:
+    """A secret that seats one more browser, once. It replaces the seat's unused one."""
+    secret = new_secret()
+
+    def decide(change: Change) -> None:
+        require_playable(change.before)
+        require_seat(change.before, caller)
+        grant_link(change, change.before.held_by(caller) or "", secret)
+
+    await runtime.matches.change(match_id, decide)
+    return secret
+
+
+def grant_link(change: Change, seat: str, secret: str) -> None:
+    change.revoke(lambda held: held.kind == Proof.LINK and held.seat == seat)
+    change.grant(Caller.holding(Proof.LINK, secret), seat)
+
+
+async def claim(runtime: Runtime, match_id: str, secret: str, browser: Caller) -> Match:
+    """Use a seat link. A browser that is already seated keeps its seat, and the link stays good."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        if held := match.held_by(browser):
+            if match.held_by(Caller.holding(Proof.LINK, secret)) not in (None, held):
+                raise Refusal("own-table/link")
+            return
+        link = require_link(match, secret)
+        devices = [c for c in match.credentials if c.seat == link.seat and c.kind == Proof.BROWSER]
+        dropped = [link, *devices[: 1 - DEVICES_FOR_A_SEAT]]
+        change.revoke(lambda held: held in dropped)
+        _seat(change, browser, link.seat)
+
+    return await runtime.matches.change(match_id, decide)
+
+
+def _seat(change: Change, caller: Caller, seat: str) -> None:
+    if not caller.secret:
+        raise Refusal("no-cookie")
+    change.grant(caller, seat)
+    if change.after.status == Status.WAITING:
+        change.grant(change.after.invite_from(caller), "blue")

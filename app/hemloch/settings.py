@@ -1,0 +1,84 @@
+"""Settings, read from `HEMLOCH_*` environment variables."""
+
+import ipaddress
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from platformdirs import user_data_path
+
+from hemloch.errors import Fatal
+from hemloch.text import whole_number
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    database_url: str = field(repr=False)
+    admin_token: str = field(default="", repr=False)
+    rate_limits: bool = True
+    public_url: str = ""
+    trusted_proxies: tuple[str, ...] = ()
+    log_level: str = "info"
+    bot_workers: int = 1
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
+        def read(name: str) -> str:
+            return env.get(f"HEMLOCH_{name}", "").strip()
+
+        def choose(name: str, *choices: str) -> str:
+            value = read(name).lower() or choices[0]
+            if value not in choices:
+                raise Fatal(f"HEMLOCH_{name} must be one of {', '.join(choices)}, not {value!r}")
+            return value
+
+        return cls(
+            database_url=read("DATABASE_URL") or _default_database(),
+            admin_token=_admin_token(read("ADMIN_TOKEN")),
+            rate_limits=choose("RATE_LIMITS", "on", "off") == "on",
+            public_url=_public_url(read("PUBLIC_URL")),
+            trusted_proxies=_proxies(read("TRUSTED_PROXIES")),
+            log_level=choose("LOG_LEVEL", "info", "debug", "warning", "error"),
+            bot_workers=_bot_workers(read("BOT_WORKERS") or "1"),
+        )
+
+
+def _default_database() -> str:
+    try:
+        return f"sqlite:///{user_data_path('hemloch', appauthor=False) / 'hemloch.db'}"
+    except RuntimeError:
+        raise Fatal("HEMLOCH_DATABASE_URL must be set, as this user has no home folder") from None
+
+
+def _admin_token(value: str) -> str:
+    if not (value.isascii() and value.isprintable()):
+        raise Fatal("HEMLOCH_ADMIN_TOKEN must be printable ASCII, as it travels in a header")
+    return value
+
+
+def _public_url(value: str) -> str:
+    if not value:
+        return ""
+    try:
+        parts = urlsplit(value.lower())
+        origin = f"{parts.scheme}://{parts.netloc}"
+        if parts.scheme in ("http", "https") and origin == value.lower().rstrip("/"):
+            return origin
+    except ValueError:
+        pass
+    raise Fatal(f"HEMLOCH_PUBLIC_URL must be like https://example.org, with no path, not {value!r}")
+
+
+def _proxies(value: str) -> tuple[str, ...]:
+    try:
+        entries = value.replace(",", " ").split()
+        return tuple(str(ipaddress.ip_network(entry, strict=False)) for entry in entries)
+    except ValueError as error:
+        raise Fatal(f"HEMLOCH_TRUSTED_PROXIES must list addresses or networks: {error}") from None
+
+
+def _bot_workers(value: str) -> int:
+    if workers := whole_number(value, 1, 64):
+        return workers
+    raise Fatal(f"HEMLOCH_BOT_WORKERS must be a number from 1 to 64, not {value!r}")

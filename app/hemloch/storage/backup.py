@@ -1,0 +1,129 @@
+"""Copying between databases. A backup is a SQLite file, whatever it was taken from."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+from sqlalchemy import URL, Connection, Engine, FromClause, MetaData, Table, and_, func, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from hemloch.errors import Fatal
+from hemloch.storage.connection import describe, file_url, opened, reading, writing
+from hemloch.storage.matches import revs
+from hemloch.storage.migrations import migrate, revision
+from hemloch.storage.schema import TRANSIENT, matches, metadata
+
+_ROWS_AT_ONCE: Final = 2000
+_MATCHES_AT_ONCE: Final = 100
+
+Progress = Callable[[int], object]
+
+
+class Merged(NamedTuple):
+    """Of the matches that were already there, `differing` are not as the backup has them."""
+
+    added: int
+    present: int
+    differing: int
+
+
+def snapshot(source: URL, path: Path, progress: Progress) -> int:
+    """Write the database as of one moment, in the schema that it has. Returns its matches."""
+    left_out = ["alembic_version", *(t.name for t in metadata.sorted_tables if t.info == TRANSIENT)]
+    with opened(source) as engine, reading(engine) as origin:
+        schema = revision(origin, describe(source))
+        if schema is None:
+            raise Fatal(f"{describe(source)} holds no Hemloch database")
+        migrate(file_url(path), to=schema)
+        with opened(file_url(path)) as copy, writing(copy) as target:
+            layout = MetaData()
+            layout.reflect(target)
+            for table in layout.sorted_tables:
+                if table.name not in left_out:
+                    _copy_all(origin, target, table, progress)
+            count = target.scalar(select(func.count()).select_from(matches))
+    with closing(sqlite3.connect(path)) as finished:
+        finished.execute("PRAGMA journal_mode=DELETE")  # one file, readable on any medium
+    return count or 0
+
+
+def unpack(backup: Path, path: Path) -> None:
+    """Make a copy of a backup in today's schema, leaving the backup untouched."""
+    try:
+        with (
+            closing(sqlite3.connect(f"{backup.absolute().as_uri()}?mode=ro", uri=True)) as source,
+            closing(sqlite3.connect(path)) as copy,
+        ):
+            source.backup(copy)
+            copy.execute("SELECT count(*) FROM alembic_version, matches")
+            (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()
+    except sqlite3.Error as error:
+        raise Fatal(f"{backup} is not a readable Hemloch backup: {error}") from None
+    if verdict != "ok":
+        raise Fatal(f"{backup} is damaged: {' '.join(verdict.split())}")
+    with opened(file_url(path)) as engine, reading(engine) as connection:
+        revision(connection, str(backup))
+    migrate(file_url(path))
+
+
+def merge(path: Path, destination: URL, progress: Progress) -> Merged:
+    """Add what the destination lacks, in short transactions of whole matches."""
+    first, owned, last = _by_foreign_keys()
+    added = present = differing = 0
+    with opened(file_url(path)) as copy, reading(copy) as origin, opened(destination) as engine:
+        _copy_whole(origin, engine, first)
+        for batch in origin.execute(select(matches.c.id, matches.c.rev)).partitions(
+            _MATCHES_AT_ONCE
+        ):
+            with reading(engine) as connection:
+                held = revs(connection, [row.id for row in batch])
+            new = matches.c.id.in_([row.id for row in batch if row.id not in held])
+            with writing(engine) as target:
+                for table, joined in owned.items():
+                    rows = origin.execute(select(table).select_from(joined).where(new))
+                    _insert(target, table, rows.mappings().all())
+            added, present = added + len(batch) - len(held), present + len(held)
+            differing += sum(held.get(row.id, row.rev) != row.rev for row in batch)
+            progress(len(batch))
+        _copy_whole(origin, engine, last)
+    return Merged(added, present, differing)
+
+
+def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table]]:
+    """The tables that need no match; those whose every row belongs to one, with the join that
+    finds it; and those that may refer to none or to several, and so must wait for them all."""
+    first: list[Table] = []
+    owned: dict[Table, FromClause] = {matches: matches}
+    last: list[Table] = []
+    for table in metadata.sorted_tables:
+        if table is matches or table.info == TRANSIENT:
+            continue
+        keys = [it for it in table.foreign_key_constraints if it.referred_table in (*owned, *last)]
+        match keys:
+            case [key] if key.referred_table in owned and not any(c.nullable for c in key.columns):
+                same = [each.parent == each.column for each in key.elements]
+                owned[table] = owned[key.referred_table].join(table, and_(*same))
+            case _:
+                (last if keys else first).append(table)
+    return first, owned, last
+
+
+def _copy_whole(origin: Connection, engine: Engine, tables: list[Table]) -> None:
+    for table in tables:
+        with writing(engine) as target:
+            _copy_all(origin, target, table, lambda rows: None)
+
+
+def _copy_all(origin: Connection, target: Connection, table: Table, progress: Progress) -> None:
+    rows = origin.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
+    for batch in rows.mappings().partitions():
+        _insert(target, table, batch)
+        progress(len(batch))
+
+
+def _insert(target: Connection, table: Table, rows: Sequence[Any]) -> None:
+    if rows:
+        insert = sqlite.insert if target.dialect.name == "sqlite" else postgresql.insert
+        target.execute(insert(table).on_conflict_do_nothing(), [dict(row) for row in rows])

@@ -1,0 +1,19 @@
+"""Finding the matches that wait for the computer."""
+
+from sqlalchemy import Connection, select
+
+from hemloch.model.ending import Status
+from hemloch.model.match import Mode
+from hemloch.storage.schema import matches
+
+
+def awaiting(connection: Connection, since: int) -> list[str]:
+    """The ids of those in which it has been the computer's turn since that time, or longer."""
+    column = matches.c
+    query = select(column.id).where(
+        column.mode == Mode.BOT,
+        column.status == Status.PLAYING,
+        column.to_act == "blue",
+        column.updated_at <= since,
+    )
+    return list(connection.scalars(query))

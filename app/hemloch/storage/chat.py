@@ -1,0 +1,16 @@
+"""A match's whole chat, of which a snapshot holds only the latest lines."""
+
+from sqlalchemy import Connection, select, update
+
+from hemloch.model.match import ChatLine
+from hemloch.storage.schema import chat
+
+
+def of_match(connection: Connection, match_id: str) -> list[ChatLine]:
+    query = select(chat).where(chat.c.match_id == match_id).order_by(chat.c.number)
+    return [ChatLine(*row) for row in connection.execute(query)]
+
+
+def hide(connection: Connection, match_id: str, number: int) -> None:
+    line = chat.c.match_id == match_id, chat.c.number == number
+    connection.execute(update(chat).where(*line).values(hidden=True))

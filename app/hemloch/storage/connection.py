@@ -1,0 +1,119 @@
+"""Engines and transactions for SQLite and Postgres."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from hemloch.errors import Fatal
+
+CONNECT_SECONDS: Final = 2
+_FORMS: Final = "sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
+
+
+def parse_url(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise Fatal(f"HEMLOCH_DATABASE_URL is not a URL; write {_FORMS}") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise Fatal(f"HEMLOCH_DATABASE_URL names {url.get_backend_name()}; write {_FORMS}")
+    if url.host or url.database in (None, "", ":memory:"):
+        raise Fatal("HEMLOCH_DATABASE_URL must name a file, as sqlite:///PATH (three slashes)")
+    return file_url(Path(url.database).expanduser())
+
+
+def file_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path.absolute()))
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.drivername == "sqlite" else None
+
+
+def describe(url: URL) -> str:
+    """The database's place, fit for a log: no password."""
+    if path := sqlite_file(url):
+        return str(path)
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def reason(error: BaseException) -> str:
+    """A driver's error as one line, without the statement or its values."""
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    return (str(cause).strip().splitlines() or [type(cause).__name__])[0]
+
+
+def engine_for(url: URL, connections: int = 2) -> Engine:
+    if url.drivername == "sqlite":
+        arguments: dict[str, object] = {"isolation_level": None, "timeout": 3}
+    else:
+        # Keepalives turn a vanished server into an error, where TCP would wait for minutes.
+        patience = {"keepalives_idle": 10, "keepalives_interval": 3, "keepalives_count": 3}
+        defaults = {"connect_timeout": CONNECT_SECONDS, "tcp_user_timeout": 20_000, **patience}
+        arguments = {name: value for name, value in defaults.items() if name not in url.query}
+    try:
+        engine = create_engine(
+            url, connect_args=arguments, pool_size=connections, max_overflow=2, hide_parameters=True
+        )
+    except ImportError:
+        raise Fatal(
+            'Postgres needs its driver: install Hemloch with the "postgres" extra'
+        ) from None
+    if url.drivername == "sqlite":
+        event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+@contextmanager
+def opened(url: URL) -> Iterator[Engine]:
+    """An engine for a command, which stops with one line if the database fails."""
+    engine = engine_for(url)
+    try:
+        yield engine
+    except (DBAPIError, OSError) as error:
+        raise Fatal(f"cannot use the database {describe(url)}: {reason(error)}") from None
+    finally:
+        engine.dispose()
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    # FULL syncs the log at each commit, so an acknowledged move survives a power cut too.
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA foreign_keys=ON")
+    # While another process makes this same switch, SQLite fails at once rather than waiting.
+    for tries_left in range(60, -1, -1):
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
+                raise
+            time.sleep(0.05)
+
+
+@contextmanager
+def writing(engine: Engine) -> Iterator[Connection]:
+    """A transaction that commits if the block ends normally."""
+    with engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection
+
+
+@contextmanager
+def reading(engine: Engine) -> Iterator[Connection]:
+    """A transaction in which every query sees the same moment."""
+    with engine.connect() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection

@@ -1,0 +1,174 @@
+"""The database as the event loop sees it: reader threads, and one writer with group commit."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+from queue import SimpleQueue
+from typing import Any, Final, NamedTuple, TypeVar
+
+from sqlalchemy import URL, Connection, Engine
+from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
+
+from hemloch.model.change import Change
+from hemloch.model.refusal import Unavailable
+from hemloch.storage import matches
+from hemloch.storage.connection import engine_for, reading, reason, writing
+from hemloch.storage.matches import Conflict
+from hemloch.storage.notices import Notices
+
+T = TypeVar("T")
+
+READERS: Final = 3
+PATIENCE_SECONDS: Final = 5
+_LARGEST_GROUP: Final = 200
+
+log = logging.getLogger("hemloch.storage")
+
+
+class _Job(NamedTuple):
+    answer: asyncio.Future[Any]
+    work: Callable[[Connection], Any] | None = None
+    changes: Sequence[Change] = ()
+
+
+class Database:
+    """Create it on the event loop. Queries are plain functions of a connection."""
+
+    def __init__(self, url: URL) -> None:
+        self.engine = engine_for(url, READERS + 1)
+        self.notices = Notices(self.engine)
+        self._loop = asyncio.get_running_loop()
+        self._reads: SimpleQueue[_Job | None] = SimpleQueue()
+        self._writes: SimpleQueue[_Job | None] = SimpleQueue()
+        self._trouble = ""
+        # Daemons, so that a thread stuck on a dead server cannot hold up the exit.
+        self._threads = [
+            threading.Thread(target=target, name=target.__name__, daemon=True)
+            for target in (self._writer, *[self._reader] * READERS)
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    async def read(self, query: Callable[[Connection], T], patient: bool = False) -> T:
+        """Run `query` on one snapshot. Unless `patient`, give up after PATIENCE_SECONDS."""
+        found: T = await self._ask(self._reads, query, patient=patient)
+        return found
+
+    async def write(self, work: Callable[[Connection], T], patient: bool = False) -> T:
+        """Run `work` as one transaction. Raises Conflict if it breaks a key."""
+        done: T = await self._ask(self._writes, work, patient=patient)
+        return done
+
+    async def commit(self, changes: Sequence[Change]) -> None:
+        """Make all of these durable, or none. Raises Conflict if a match has changed."""
+        await self._ask(self._writes, None, changes)
+
+    def close(self) -> None:
+        self.notices.stop()
+        for queue in (self._writes, *[self._reads] * READERS):
+            queue.put(None)
+        for thread in self._threads:
+            thread.join(0.1)
+        self.engine.dispose()
+
+    async def _ask(
+        self,
+        queue: SimpleQueue[_Job | None],
+        work: Callable[[Connection], Any] | None,
+        changes: Sequence[Change] = (),
+        patient: bool = False,
+    ) -> Any:
+        answer = self._loop.create_future()
+        queue.put(_Job(answer, work, changes))
+        if patient:
+            return await answer
+        timer = self._loop.call_later(PATIENCE_SECONDS, _give_up, answer)
+        try:
+            return await answer
+        finally:
+            timer.cancel()
+
+    def _reader(self) -> None:
+        while job := self._reads.get():
+            if job.work and not job.answer.done():
+                self._answer([job], *self._attempt(reading, job.work))
+
+    def _writer(self) -> None:
+        while True:
+            taken = [self._writes.get()]
+            while len(taken) < _LARGEST_GROUP and not self._writes.empty():
+                taken.append(self._writes.get())
+            jobs = [job for job in taken if job and not job.answer.done()]
+            if group := [job for job in jobs if job.changes]:
+                self._commit_together(group)
+            for job in jobs:
+                if job.work:
+                    self._answer([job], *self._attempt(writing, job.work))
+            if None in taken:
+                return
+
+    def _commit_together(self, jobs: list[_Job]) -> None:
+        """Share one transaction and one disk sync; if any job spoils it, each goes alone."""
+        changes = [change for job in jobs for change in job.changes]
+
+        def work(connection: Connection) -> None:
+            matches.commit(connection, changes)
+            self.notices.send(connection, [f"match {c.after.id} {c.after.rev}" for c in changes])
+
+        _, error = self._attempt(writing, work)
+        if len(jobs) > 1 and error and not isinstance(error, Unavailable):
+            for job in jobs:
+                self._commit_together([job])
+        else:
+            self._answer(jobs, None, error)
+
+    def _attempt(
+        self,
+        transaction: Callable[[Engine], AbstractContextManager[Connection]],
+        work: Callable[[Connection], Any],
+        again: bool = True,
+    ) -> tuple[Any, Exception | None]:
+        committing = False
+        try:
+            with transaction(self.engine) as connection:
+                value = work(connection)
+                committing = transaction is writing
+        except IntegrityError:
+            return None, Conflict()
+        except (DataError, ProgrammingError) as error:
+            return None, error
+        except DBAPIError as error:
+            # A pooled connection that died while idle did nothing, so a fresh one may try.
+            if again and error.connection_invalidated and not committing:
+                return self._attempt(transaction, work, again=False)
+            if self._trouble != reason(error):
+                self._trouble = reason(error)
+                log.error("the database failed: %s", self._trouble)
+            return None, Unavailable(reason(error))
+        except Exception as error:
+            return None, error
+        if committing and self._trouble:
+            self._trouble = ""
+            log.info("the database is working again")
+        return value, None
+
+    def _answer(self, jobs: list[_Job], value: Any, error: Exception | None) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(_resolve, jobs, value, error)
+
+
+def _resolve(jobs: list[_Job], value: Any, error: Exception | None) -> None:
+    for job in jobs:
+        if job.answer.done():
+            continue
+        if error:
+            job.answer.set_exception(error)
+        else:
+            job.answer.set_result(value)
+
+
+def _give_up(answer: asyncio.Future[Any]) -> None:
+    if not answer.done():
+        answer.set_exception(Unavailable(f"no answer within {PATIENCE_SECONDS} seconds"))

@@ -1,0 +1,38 @@
+"""The lists on the home page, and who holds a seat anywhere."""
+
+from sqlalchemy import Connection, select, true
+
+from hemloch.model.credentials import Proof
+from hemloch.model.match import Summary
+from hemloch.storage.matches import summary_of
+from hemloch.storage.schema import credentials, matches
+
+
+def seats_of(
+    connection: Connection, digest: str, statuses: tuple[str, ...], limit: int
+) -> list[tuple[Summary, str]]:
+    """The newest matches in which the credential holds a seat, with that seat."""
+    # Concatenating keeps the planner off the status index, which grows with every match.
+    query = (
+        select(matches, credentials.c.seat)
+        .join_from(credentials, matches)
+        .where(credentials.c.digest == digest, (matches.c.status + "").in_(statuses))
+        .order_by(credentials.c.at.desc())
+        .limit(limit)
+    )
+    return [(summary_of(row), row.seat) for row in connection.execute(query)]
+
+
+def public(connection: Connection, status: str, limit: int) -> list[Summary]:
+    query = (
+        select(matches)
+        .where(matches.c.public == true(), matches.c.status == status)
+        .order_by(matches.c.created_at.desc())
+        .limit(limit)
+    )
+    return [summary_of(row) for row in connection.execute(query)]
+
+
+def is_token(connection: Connection, digest: str) -> bool:
+    held = credentials.c.digest == digest, credentials.c.kind == Proof.TOKEN
+    return connection.scalar(select(credentials.c.seat).where(*held).limit(1)) is not None

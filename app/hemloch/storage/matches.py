@@ -1,0 +1,164 @@
+"""Reading and writing matches."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import Any, Final
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict
+from sqlalchemy import Connection, Row, Table, Text, bindparam, delete, insert, select, update
+
+from hemloch.engine import DRAW, SEATS, Result
+from hemloch.model.change import Change
+from hemloch.model.credentials import Credential, Proof
+from hemloch.model.ending import Status
+from hemloch.model.log import Entry
+from hemloch.model.match import CHAT_HELD, ChatLine, Match, Mode, Summary
+from hemloch.model.offers import Offer, Offered
+from hemloch.storage.schema import chat, credentials, entries, matches
+
+_IDS_IN_A_QUERY: Final = 500
+_COLUMNS: Final = tuple(matches.columns.keys())
+# Set by every update, changed or not, so that all the moves of a commit share one statement.
+_ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at")
+_WORDS: Final[dict[str, Any]] = {it: it for it in (*Mode, *Status, *Offered, *Proof)}
+
+_ID = bindparam("match", type_=Text)
+_ROW = select(matches).where(matches.c.id == _ID)
+_REV = select(matches.c.rev).where(matches.c.id == _ID)
+_ENTRIES = (
+    select(entries)
+    .where(entries.c.match_id == _ID, entries.c.seq > bindparam("after"))
+    .order_by(entries.c.seq)
+)
+_CREDENTIALS = select(credentials).where(credentials.c.match_id == _ID).order_by(credentials.c.at)
+_CHAT = select(chat).where(chat.c.match_id == _ID).order_by(chat.c.number.desc()).limit(CHAT_HELD)
+_UPDATE = update(matches).where(matches.c.id == _ID, matches.c.rev == bindparam("was"))
+_INSERT = {table: insert(table) for table in (matches, entries, credentials, chat)}
+
+
+class Conflict(Exception):
+    """Another write got there first."""
+
+
+def summary_of(row: Row[*tuple[Any, ...]]) -> Summary:
+    return Summary(**_fields(row))
+
+
+def load(connection: Connection, match_id: str, after: int = 0) -> Match | None:
+    """A match that has yet to be replayed, with its entries beyond `after` and its latest chat."""
+    key = {"match": match_id}
+    row = connection.execute(_ROW, key).first()
+    if row is None:
+        return None
+    held = [it._asdict() | {"kind": _word(it.kind)} for it in connection.execute(_CREDENTIALS, key)]
+    return Match(
+        **_fields(row),
+        entries=tuple(
+            Entry(*line) for line in connection.execute(_ENTRIES, key | {"after": after})
+        ),
+        credentials=tuple(Credential(**fields) for fields in held),
+        chat=tuple(ChatLine(*line) for line in reversed(connection.execute(_CHAT, key).all())),
+    )
+
+
+def as_stored(connection: Connection, match_id: str) -> dict[str, Any] | None:
+    key = {"match": match_id, "after": -1}
+    log = [entry._asdict() for entry in connection.execute(_ENTRIES, key)]
+    row = connection.execute(_ROW, key).first()
+    return {"match": row._asdict(), "entries": log} if row else None
+
+
+def rev(connection: Connection, match_id: str) -> int | None:
+    found: int | None = connection.scalar(_REV, {"match": match_id})
+    return found
+
+
+def revs(connection: Connection, ids: Sequence[str]) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for start in range(0, len(ids), _IDS_IN_A_QUERY):
+        wanted = matches.c.id.in_(ids[start : start + _IDS_IN_A_QUERY])
+        rows = connection.execute(select(matches.c.id, matches.c.rev).where(wanted))
+        found.update((row.id, row.rev) for row in rows)
+    return found
+
+
+def commit(connection: Connection, changes: Collection[Change]) -> None:
+    """Write what differs between each `before` and `after`, in a few statements for them all."""
+    # One order for all, so that two servers cannot each wait for a row that the other holds.
+    pairs = sorted(((it.before, it.after) for it in changes), key=lambda pair: pair[1].id)
+    updates = [_update(before, after) for before, after in pairs if before.rev]
+    for _, run in groupby(updates, dict.keys):
+        alike = list(run)
+        if connection.execute(_UPDATE, alike).rowcount != len(alike):
+            raise Conflict
+    if new := [_values(after, _COLUMNS) for before, after in pairs if not before.rev]:
+        connection.execute(_INSERT[matches], new)
+    logged: list[Entry] = []
+    granted: list[Credential] = []
+    said: list[ChatLine] = []
+    for before, after in pairs:
+        logged += after.entries[len(before.entries) :]
+        if after.chat is not before.chat:
+            said += [line for line in after.chat if line.number > before.lines_said]
+        if after.credentials is not before.credentials:
+            granted += [held for held in after.credentials if held not in before.credentials]
+            if gone := [it.digest for it in before.credentials if it not in after.credentials]:
+                revoked = credentials.c.match_id == after.id, credentials.c.digest.in_(gone)
+                connection.execute(delete(credentials).where(*revoked))
+    _insert(connection, entries, logged)
+    _insert(connection, credentials, granted)
+    _insert(connection, chat, said)
+    for change in changes:
+        for statement in change.statements:
+            statement(connection)
+
+
+def remove(connection: Connection, match_id: str) -> bool:
+    """Delete a match with all that belongs to it."""
+    return bool(connection.execute(delete(matches).where(matches.c.id == match_id)).rowcount)
+
+
+def _update(before: Match, after: Match) -> dict[str, object]:
+    """Only what changed is named, since SQLite rewrites the indexes of any column that is."""
+    changed = [c for c in _COLUMNS if c in _ALWAYS_SET or getattr(before, c) != getattr(after, c)]
+    return _values(after, changed) | {"match": after.id, "was": before.rev}
+
+
+def _values(match: Match, columns: Sequence[str]) -> dict[str, object]:
+    values = {column: getattr(match, column) for column in columns}
+    if result := values.get("result"):
+        values["result"] = msgspec.json.encode(result).decode()
+    if offer := values.get("offer"):
+        values["offer"] = f"{offer.kind} {offer.seat}"
+    return values
+
+
+def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    """A damaged match must still list, so nothing in its row is an error."""
+    result, (kind, _, seat) = _result(row.result), (row.offer or "").partition(" ")
+    return dict(zip(_COLUMNS, row, strict=False)) | {
+        "mode": _word(row.mode),
+        "status": _word(row.status),
+        "offer": Offer(_word(kind), seat) if seat else None,
+        "result": result,
+        "result_unreadable": bool(row.result and not result),
+    }
+
+
+def _word(text: str) -> Any:
+    return _WORDS.get(text, text)
+
+
+def _result(text: str | None) -> Result | None:
+    try:
+        result = msgspec.json.decode(text, type=Result) if text else None
+    except msgspec.DecodeError:
+        return None
+    return result if result and result.winner in (*SEATS, DRAW) else None
+
+
+def _insert(connection: Connection, table: Table, rows: Sequence[Struct]) -> None:
+    if rows:
+        connection.execute(_INSERT[table], [asdict(row) for row in rows])

@@ -1,0 +1,166 @@
+"""The schema, the same on SQLite and Postgres. Times are milliseconds since 1970, UTC."""
+
+import sqlalchemy as sa
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+
+metadata = sa.MetaData(
+    naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s"}
+)
+TRANSIENT = {"transient": True}
+"""The `info` of a table that backups leave out."""
+
+
+def _match_id(primary_key: bool = True) -> Column[str]:
+    owner = ForeignKey("matches.id", ondelete="CASCADE")
+    return Column("match_id", Text, owner, primary_key=primary_key, nullable=False)
+
+
+def _text(name: str) -> Column[str]:
+    return Column(name, Text, nullable=False)
+
+
+def _time(name: str = "at") -> Column[int]:
+    return Column(name, BigInteger, nullable=False)
+
+
+# No index covers a column that a move changes, so a move costs the same at any size.
+matches = Table(
+    "matches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _text("game"),
+    _text("mode"),
+    _text("status"),
+    Column("seq", Integer, nullable=False),
+    Column("rev", Integer, nullable=False),
+    Column("to_act", Text),
+    Column("result", Text),
+    Column("public", Boolean, nullable=False),
+    _text("orange"),
+    _text("blue"),
+    _text("search"),
+    Column("offer", Text),
+    Column("rematch", Text),
+    _time("created_at"),
+    _time("updated_at"),
+    Index("ix_matches_created", "created_at", "id"),
+    Index("ix_matches_status", "status", "created_at", "id"),
+    Index("ix_matches_mode", "mode", "status", "created_at", "id"),
+    Index("ix_matches_public", "public", "status", "created_at"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    _match_id(),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    _text("kind"),
+    _text("actor"),
+    _text("payload"),
+    _time(),
+    Index("ix_entries_at", "at"),
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    _match_id(),
+    Column("digest", Text, primary_key=True),
+    _text("seat"),
+    _text("kind"),
+    _time(),
+    Index("ix_credentials_digest", "digest", "at"),
+)
+
+chat = Table(
+    "chat",
+    metadata,
+    _match_id(),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    _text("seat"),
+    _text("text"),
+    Column("hidden", Boolean, nullable=False),
+    _time(),
+)
+
+idempotency = Table(
+    "idempotency",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _match_id(primary_key=False),
+    _text("request"),
+    _text("salt"),
+    _time(),
+    Index("ix_idempotency_match", "match_id"),
+)
+
+refusals = Table(
+    "refusals",
+    metadata,
+    _match_id(),
+    Column("id", Text, primary_key=True),
+    Column("seq", Integer, nullable=False),
+    _text("seat"),
+    _text("steps"),
+    _text("code"),
+    _text("reason"),
+    _time(),
+    Column("secret", Boolean, nullable=False, server_default=sa.true()),
+    Index("ix_refusals_at", "at"),
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    _match_id(),
+    _text("status"),
+    Column("done", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    _text("body"),
+    _time(),
+)
+
+faults = Table("faults", metadata, _match_id(), _text("reason"), _time())
+
+verifications = Table(
+    "verifications",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("checked", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("done", Boolean, nullable=False),
+    _time("started_at"),
+    _time(),
+    info=TRANSIENT,
+)
+
+card_sets = Table(
+    "card_sets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _text("name"),
+    _text("body"),
+    _time(),
+)
+
+# An audit line outlives the match that it is about, so it has no foreign key.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _text("action"),
+    Column("match_id", Text),
+    _text("detail"),
+    _text("address"),
+    _time(),
+    Index("ix_audit_at", "at", "id"),
+    Index("ix_audit_match", "match_id", "at"),
+)
+
+admin_sessions = Table(
+    "admin_sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _time("expires_at"),
+    info=TRANSIENT,
+)

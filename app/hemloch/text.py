@@ -1,0 +1,74 @@
+"""Plain text, for every layer: what people type, and the pieces that hold no sentence."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Final, Literal
+
+from babel import Locale
+from babel.lists import format_list
+
+ENGLISH: Final = Locale("en", "GB")
+
+_WHOLE_NUMBER: Final = re.compile(r"[-+]?[0-9]{1,30}")
+# Several scripts and many emoji need the two joiners, and flags need the tag characters.
+_KEPT_FORMATS: Final = frozenset("\u200c\u200d") | frozenset(map(chr, range(0xE0020, 0xE0080)))
+_PLURALS: Final = {
+    "Hero": "Heroes",
+    "Ally": "Allies",
+    "Fight Die": "Fight Dice",
+    "match": "matches",
+}
+
+
+def one_line(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def tidy(text: str) -> str:
+    """One line, without control, invisible or direction-changing characters."""
+    kept = (
+        char
+        for char in " ".join(text.split())
+        if char in _KEPT_FORMATS or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
+    )
+    return one_line("".join(kept))
+
+
+def shows_nothing(line: str) -> bool:
+    return all(unicodedata.category(char).startswith(("Z", "M", "Cf")) for char in line)
+
+
+def folded(text: str) -> str:
+    """The form in which names are searched: no letter case and no accents."""
+    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
+    return "".join(char for char in letters if not unicodedata.combining(char))
+
+
+def printable(text: str) -> str:
+    """Someone's text, made safe to put in a message on a terminal, a log or a page."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def quoted(text: str, most: int = 60) -> str:
+    return f'"{printable(text[:most])}{"…" if len(text) > most else ""}"'
+
+
+def whole_number(text: str, least: int = 0, most: int = 10**30) -> int | None:
+    """None unless the text is a number in that range, in the digits 0 to 9."""
+    return int(text) if _WHOLE_NUMBER.fullmatch(text) and least <= int(text) <= most else None
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"
+
+
+def listed(
+    parts: Iterable[object], style: Literal["standard", "or"] = "standard", locale: Locale = ENGLISH
+) -> str:
+    return format_list([str(part) for part in parts], style, locale)
+
+
+def counted(count: int, noun: str) -> str:
+    """For the companions and the terminal, which speak only English."""
+    return f"{count} {noun if count == 1 else _PLURALS.get(noun, f'{noun}s')}"

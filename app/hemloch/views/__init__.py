@@ -1,0 +1,1 @@
+"""Pure functions from the model and a viewer to what a template or the API shows."""

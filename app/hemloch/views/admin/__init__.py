@@ -1,0 +1,1 @@
+"""What the admin is shown, on a page or in a terminal."""

@@ -1,0 +1,110 @@
+"""The sums behind each Seizure and behind the score."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from hemloch.engine import SEATS, Playthrough, State
+from hemloch.engine.events import Seized, WeekEnded
+from hemloch.engine.grid import marker_influence
+from hemloch.engine.influence import influence, progress
+from hemloch.engine.seizure import worth
+from hemloch.engine.setup import District
+from hemloch.wording.admin import label
+from hemloch.wording.cards import amount, goal_text, influence_parts, kind_name
+from hemloch.wording.viewer import Viewer
+
+
+class Working(Struct, frozen=True):
+    """`value` is None if the viewer may not see it."""
+
+    value: int | None
+    working: tuple[str, ...] = ()
+
+
+class Seizure(Struct, frozen=True):
+    """`step` set it off; `strengths` are orange's, then blue's."""
+
+    step: int
+    week: int
+    district: str
+    strengths: tuple[Working, ...]
+    outcome: str
+
+
+def seizures(play: Playthrough, viewer: Viewer) -> list[Seizure]:
+    found, week = [], 1
+    for step, events in enumerate(play.events, 1):
+        for event in events:
+            if isinstance(event, WeekEnded):
+                week += 1
+            elif isinstance(event, Seized):
+                district = play.state.setup.district[event.district]
+                terms = [_terms(side, district) for side in event.sides]
+                sums = tuple(map(Working, event.strengths, terms))
+                found.append(Seizure(step, week, district.name, sums, _outcome(event, viewer)))
+    return found
+
+
+def _terms(side: tuple[str, ...], district: District) -> tuple[str, ...]:
+    return tuple(
+        f"{label('at-home', kind=kind_name(kind)) if kind == district.home else kind_name(kind)} "
+        f"{f'{count}×' * (count > 1)}{worth(kind, district)}"
+        for kind, count in Counter(side).items()
+    )
+
+
+def _outcome(seized: Seized, viewer: Viewer) -> str:
+    first, markers = viewer.name(seized.winners[0]), amount("marker", seized.markers)
+    won = label("tied" if len(seized.winners) > 1 else "won", name=first, markers=markers)
+    return f"{won} {label('led', name=viewer.name(seized.leader))}" if seized.leader else won
+
+
+def score(state: State, viewer: Viewer) -> dict[str, tuple[Working, Working]]:
+    """Each part of the Influence if the match ended here: orange's, then blue's."""
+    orange, blue = (_score(state, seat, SEATS[seat] in viewer.sees) for seat in range(2))
+    names = influence_parts() | {"total": label("total")}
+    return {name: (orange[part], blue[part]) for part, name in names.items()}
+
+
+def _score(state: State, seat: int, shown: bool) -> dict[str, Working]:
+    earned, items = influence(state, seat, with_agenda=shown), state.face_up[seat]
+    hidden = bool(state.agendas[seat]) and not shown
+    against = label("against", own=len(items), rival=len(state.face_up[1 - seat]))
+    total = label("no-agenda" if hidden else "placed", markers=amount("marker", state.placed(seat)))
+    return {
+        "markers": Working(earned.markers, _markers(state, seat)),
+        "items": Working(earned.items, _named(items)),
+        "most_items": Working(earned.most_items, (against,)),
+        "cohort": Working(earned.cohort, _named(state.cohorts[seat] if shown else ())),
+        "support": Working(earned.support),
+        "agenda": Working(None) if hidden else Working(earned.agenda, _goals(state, seat)),
+        "total": Working(earned.total, (total,)),
+    }
+
+
+def _named(cards: tuple[str, ...]) -> tuple[str, ...]:
+    return (", ".join(map(kind_name, cards)),) if cards else ()
+
+
+def _markers(state: State, seat: int) -> tuple[str, ...]:
+    lines = []
+    for district, markers in zip(state.setup.districts, state.markers[seat::2], strict=True):
+        if earned := marker_influence(markers):
+            touching = earned - markers.bit_count()
+            counts = {"touching": touching, "alone": markers.bit_count() - touching}
+            terms = [label(how, count=count) for how, count in counts.items() if count]
+            lines.append(f"{district.name}: {' + '.join(terms)} = {earned}")
+    return tuple(lines)
+
+
+def _goals(state: State, seat: int) -> tuple[str, ...]:
+    if not state.agendas[seat]:
+        return ()
+    agenda = state.setup.agenda[state.agendas[seat]]
+    lines = [agenda.name]
+    for goal in agenda.goals:
+        have, need = progress(state, seat, goal)
+        text, earned = goal_text(state.setup.cards, goal), goal.influence if have >= need else 0
+        lines.append(label("goal", goal=text, have=have, need=need, earned=earned))
+    return tuple(lines)

@@ -1,0 +1,126 @@
+"""One position of a match: how it came about, and what could be done there."""
+
+from collections.abc import Collection
+
+from msgspec import Struct
+
+from hemloch.engine import CHANCE, SEATS, Playthrough, State, parse
+from hemloch.engine.view import board, visible_step
+from hemloch.views.table.board import BoardView, board_view
+from hemloch.wording.admin import label
+from hemloch.wording.cards import kind_name
+from hemloch.wording.narration import Line, narrate
+from hemloch.wording.steps import duty_text
+from hemloch.wording.viewer import Viewer, colour_name
+
+
+class Difference(Struct, frozen=True):
+    what: str
+    before: str
+    after: str
+
+
+class Option(Struct, frozen=True):
+    """`odds` is set for chance's options; `taken` marks the one that the match went on with."""
+
+    step: str
+    odds: str
+    taken: bool
+
+
+class StepView(Struct, frozen=True):
+    """The match after `at` steps, of `last`. `withheld` says that secret options are left out."""
+
+    at: int
+    last: int
+    board: BoardView
+    step: str
+    actor: str
+    lines: tuple[Line, ...]
+    facts: dict[str, str]
+    changes: tuple[Difference, ...]
+    to_act: str | None
+    duty: str
+    options: tuple[Option, ...]
+    withheld: bool
+
+
+def step_view(whole: Playthrough, at: int | None, viewer: Viewer) -> StepView:
+    at = len(whole.steps) if at is None else max(0, min(at, len(whole.steps)))
+    before = whole.until(max(0, at - 1))
+    play = before.after(whole.steps[len(before.steps) : at])
+    was, now = _facts(before.state, viewer), _facts(play.state, viewer)
+    following = whole.steps[at] if at < len(whole.steps) else ""
+    options, withheld = _options(play.state, viewer.sees, following)
+    return StepView(
+        at=at,
+        last=len(whole.steps),
+        board=board_view(play, viewer, at - 1 if at else None, to_act=play.to_act),
+        step=visible_step(play.steps[-1], viewer.sees) if at else "",
+        actor=play.actors[-1] if at else "",
+        lines=narrate(play, viewer, at - 1) if at else (),
+        facts=now,
+        changes=tuple(
+            Difference(what, was[what], now[what]) for what in now if was[what] != now[what]
+        ),
+        to_act=play.to_act,
+        duty=duty_text(play.state.task.do) if play.to_act else "",
+        options=options,
+        withheld=withheld,
+    )
+
+
+def _options(
+    state: State, sees: Collection[str], following: str
+) -> tuple[tuple[Option, ...], bool]:
+    """What is left to deal, and what a seat could deploy, both give away a secret."""
+    decision = state.decision
+    if decision.actor == CHANCE:
+        if state.task.do in ("deal", "agenda") and len(sees) < len(SEATS):
+            return (), True
+        weights = decision.weights or (1,) * len(decision.options)
+        odds = [label("odds", cards=weight, all=sum(weights)) for weight in weights]
+    else:
+        odds = [""] * len(decision.options)
+    secret = decision.actor in SEATS and decision.actor not in sees
+    options = tuple(
+        Option(step, chance, step == following)
+        for step, chance in zip(decision.options, odds, strict=True)
+        if not (secret and parse(step).verb == "deploy")
+    )
+    return options, len(options) < len(decision.options)
+
+
+def _facts(state: State, viewer: Viewer) -> dict[str, str]:
+    """Everything on the viewer's board, by name, so that two positions can be compared."""
+    seen, setup = board(state, viewer.sees), state.setup
+    night = label("week-and-night" if seen.night else "none", week=seen.week, night=seen.night)
+    facts: dict[str, object] = {
+        label("night"): night,
+        label("supremacy"): seen.supremacy or label("nobody"),
+    }
+    facts[label("spoils")] = len(seen.spoils)
+    for district in seen.districts:
+        name = setup.district[district.id].name
+        facts[label("at-stake", district=name)] = district.at_stake
+        for seat, side in zip(SEATS, (district.orange, district.blue), strict=True):
+            markers = ", ".join(side.markers) or label("none")
+            held = {"side": _cards(side.cards), "strength": side.strength, "markers": markers}
+            facts |= {label(what, district=name, seat=seat): it for what, it in held.items()}
+    for seat, house in zip(SEATS, (seen.orange, seen.blue), strict=True):
+        hidden = label("cohort-size", count=house.cohort_size)
+        held = {
+            "agenda": setup.agenda[house.agenda].name if house.agenda else label("none"),
+            "cohort": hidden if house.cohort is None else _cards(house.cohort),
+            "items": _cards(house.face_up),
+            "used": _cards(house.face_down),
+            "support": house.influence.support,
+            "influence": house.influence.total,
+        }
+        facts |= {label(what, seat=colour_name(seat)): it for what, it in held.items()}
+    facts |= {label("supply", kind=kind_name(kind)): count for kind, count in seen.supply.items()}
+    return {what: str(value) for what, value in facts.items()}
+
+
+def _cards(cards: tuple[str, ...]) -> str:
+    return ", ".join(map(kind_name, cards)) or label("none")

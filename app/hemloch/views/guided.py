@@ -1,0 +1,130 @@
+"""The guided Night: a fixed deal, a scripted rival and a word of advice for every pick.
+
+Nothing is stored. The page carries the learner's own steps, and all else follows from them. The
+advice may be ignored: the rival then plays on as best it can, and the advice turns general.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hemloch.engine import CHANCE, BadStep, Playthrough, State, parse, setup_of
+from hemloch.engine.refusals import StepFault
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.formats.shipped import house_cards
+from hemloch.views.table.board import board_view
+from hemloch.views.table.table import Draft, TableView, table_view
+from hemloch.wording import guided as words
+from hemloch.wording.viewer import Viewer
+
+SKIP: Final = "skip"
+"""The learner's step that has Nights 2 to 4 played for both seats."""
+
+_YOU: Final = "orange"
+
+# What chance, the rival and the skipped Nights choose whenever they can, first wish first.
+_DEAL: Final = (
+    "supremacy orange",
+    *("night spires 2", "night alleys 1", "night boneyard 2", "night courtyards 1"),
+    *("reveal gemmed-bauble", "reveal wax-seal", "reveal bone-crown"),
+    *("reveal shuttered-lantern", "reveal tarnished-mirror"),
+)
+_RIVAL: Final = (
+    *("spoil bone-crown", "spoil shuttered-lantern", "spoil tarnished-mirror"),
+    *("play leader alleys", "play ghoul boneyard", "play ghoul spires", "play darkened alleys"),
+    "recruit ghoul",
+)
+_SKIPPED: Final = (
+    *("spoil gemmed-bauble", "spoil wax-seal"),
+    *("play alchemist spires", "play courtesan courtyards", "recruit masqued"),
+)
+
+
+class Lesson(Struct, frozen=True):
+    """`stage` is `playing`, `pause` (before SKIP) or `done`. `advised` is the step to point at."""
+
+    view: TableView
+    taken: tuple[str, ...]
+    seq: int
+    stage: str
+    chapter: int
+    advice: str
+    advised: str = ""
+
+
+def lesson(taken: Sequence[str], draft: Draft) -> Lesson:
+    """The page after the learner's confirmed steps and a half-made move. Raises BadStep."""
+    taken = tuple(taken)
+    play, stage = _position(taken)
+    seq, viewer = len(play.steps), Viewer.of(words.names(), _YOU, [_YOU])
+    if stage != "playing":
+        prompt, advice = words.at_rest(stage == "done")
+        view = replace(
+            table_view(play, viewer), move=None, board=board_view(play, viewer), prompt=prompt
+        )
+        return Lesson(view, taken, seq, stage, 4 if stage == "done" else 3, advice)
+    view = table_view(play, viewer, draft)
+    chapter = 3 if SKIP in taken else sum(parse(step).verb == "spoil" for step in taken)
+    advice, advised = _advice(taken + draft.steps, play.after_own(draft.steps).state)
+    return Lesson(view, taken, seq, stage, chapter, advice, advised)
+
+
+def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
+    script = tuple(words.SCRIPT)
+    on_script = own == script[: len(own)]
+    if state.decision.actor != _YOU:
+        return words.confirmation(own[-1] if on_script else ""), ""
+    advised = script[len(own)] if on_script else ""
+    return words.advice(advised, state.task.do), advised
+
+
+@lru_cache(maxsize=64)
+def _position(taken: tuple[str, ...]) -> tuple[Playthrough, str]:
+    play, stage = _answered(Playthrough.of(setup_of(house_cards(), (), False))), "playing"
+    for step in taken:
+        if stage == "pause" and step == SKIP:
+            play = _skipped(play)
+            stage = "playing" if _placing(play.state) else "done"
+        elif stage == "playing":
+            after = play.after_own([step])
+            play, nights = _answered(after), len(play.state.nights)
+            if nights > 1 and after.to_act != _YOU:
+                stage = "done"
+            elif len(play.state.nights) > nights:
+                stage = "pause"
+        else:
+            raise BadStep(step, StepFault("not-guided"))
+    return play, stage
+
+
+def _answered(play: Playthrough) -> Playthrough:
+    """Chance and the rival act, until it is the learner's turn or the rival's in a new Night."""
+    nights = max(1, len(play.state.nights))
+    while play.to_act == CHANCE or (play.to_act != _YOU and len(play.state.nights) <= nights):
+        play = _scripted(play)
+    return play
+
+
+def _skipped(play: Playthrough) -> Playthrough:
+    while not _placing(play.state) and (play.state.week == 1 or play.to_act == CHANCE):
+        play = _scripted(play)
+    return play
+
+
+def _placing(state: State) -> bool:
+    """Whether the learner is to place a Marker in the first Week's Seizures."""
+    seizing = state.source is not None and state.source.kind in ("seizure", "leader")
+    return seizing and state.decision.actor == _YOU and len(state.nights) == NIGHTS_IN_A_WEEK
+
+
+def _scripted(play: Playthrough) -> Playthrough:
+    options = play.state.decision.options
+    if play.state.task.do == "deal":
+        return play.after([next(option for option in options if option not in play.steps)])
+    wishes = {CHANCE: _DEAL, _YOU: _SKIPPED}.get(play.to_act or "", _RIVAL)
+    # Failing a wish, leave The Spires alone, so that the learner gets to seize it.
+    others = sorted(options, key=lambda option: "spires" in option)
+    return play.after([next((wish for wish in wishes if wish in options), others[0])])

@@ -1,0 +1,81 @@
+"""Stepping through a record."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hemloch.engine import CHANCE, SEATS, Playthrough, Result
+from hemloch.formats.records import Record
+from hemloch.model.guards import require_position
+from hemloch.views.table.board import BoardView, board_view
+from hemloch.wording.endings import verdict
+from hemloch.wording.narration import Line, narrate
+from hemloch.wording.prompts import Prompt
+from hemloch.wording.viewer import Viewer
+
+
+class LinkedLine(NamedTuple):
+    """A line of the log, and the position that shows it. `when` is past, now or ahead."""
+
+    line: Line
+    at: int
+    when: str
+
+
+class ReplayView(NamedTuple):
+    """A record after `at` steps. `stops` are the positions that the buttons go through."""
+
+    at: int
+    stops: tuple[int, ...]
+    back: int
+    forward: int
+    viewer: Viewer
+    board: BoardView
+    news: tuple[Line, ...]
+    log: tuple[LinkedLine, ...]
+    result: Result | None
+    verdict: Prompt | None
+    playable: bool
+
+
+def stops_of(play: Playthrough) -> tuple[int, ...]:
+    """After each step of a seat, and after each run of chance, such as a Night's six cards."""
+    actors = play.actors
+    inner = [at for at in range(1, len(actors)) if not actors[at - 1] == actors[at] == CHANCE]
+    return (*inner, len(actors))
+
+
+def replay_view(record: Record, at: int | None, near: str) -> ReplayView:
+    """`at` is None for the opening position, with the cards dealt."""
+    stops = stops_of(record.play)
+    at = stops[0] if at is None else at
+    play, index = require_position(record.play, at), bisect_left(stops, at)
+    last = at == stops[-1]
+    since = stops[index - 1] if index else 0
+    viewer = Viewer.of(record.names, near, SEATS, shared=True)
+    result = record.result if last else None
+    news, told = narrate(play, viewer, since), len(narrate(play, viewer))
+    return ReplayView(
+        at=at,
+        stops=stops,
+        back=since if index else at,
+        forward=at if last else stops[index + (stops[index] == at)],
+        viewer=viewer,
+        board=board_view(
+            play, viewer, since or None, to_act=record.to_act if last else play.to_act
+        ),
+        news=news,
+        log=tuple(_log(narrate(record.play, viewer), stops, told, len(news))),
+        result=result,
+        verdict=verdict(result, viewer) if result else None,
+        playable=not play.state.over,
+    )
+
+
+def _log(
+    lines: tuple[Line, ...], stops: tuple[int, ...], told: int, new: int
+) -> Iterator[LinkedLine]:
+    """The first `told` lines have happened, the last `new` of them just now."""
+    for index, line in enumerate(lines):
+        when = "ahead" if index >= told else "now" if index >= told - new else "past"
+        yield LinkedLine(line, stops[bisect_left(stops, line.step + 1)], when)

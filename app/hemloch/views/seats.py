@@ -1,0 +1,23 @@
+"""What the host chose, for both players to see before the match."""
+
+from typing import NamedTuple
+
+from hemloch.engine import CardSet
+from hemloch.formats.shipped import house_cards
+from hemloch.model.match import Match
+
+
+class Terms(NamedTuple):
+    host: str
+    first: str
+    public: bool
+    cards: CardSet
+    house: bool
+    backs: tuple[str, ...]
+    agendas: bool
+
+
+def terms(match: Match) -> Terms:
+    setup = match.play.state.setup
+    cards = setup.cards, setup.cards == house_cards(), setup.backs, setup.agendas
+    return Terms(match.orange, match.start.first, match.public, *cards)

@@ -1,0 +1,293 @@
+"""A position as regions, each an immutable value, from the engine's allow-listed view of it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import CardSet, Influence, Playthrough, rival_of
+from hemloch.engine.cards import Agenda, Spoil
+from hemloch.engine.events import Seized
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
+from hemloch.engine.state import Cards
+from hemloch.engine.view import Board, DistrictView, GoalView, HouseView, board
+from hemloch.views.table.forecast import spoil_notes
+from hemloch.views.table.picks import Choices, Pick
+from hemloch.views.table.places import Place, changed
+from hemloch.wording.narration import seizure_outcome
+from hemloch.wording.picks import Note
+from hemloch.wording.viewer import Viewer
+
+NO_CHOICES: Final = Choices({})
+
+
+class Pile(Struct, frozen=True, gc=False):
+    """Cards of one kind; a Cohort that is hidden has the empty kind. `look` is CSS classes."""
+
+    kind: str
+    count: int
+    look: str
+    pick: Pick | None
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """A square of a grid. `look` is empty where there is no space."""
+
+    look: str
+    pick: Pick | None
+
+
+class SideRegion(Struct, frozen=True, gc=False):
+    """`standing` is `seizes`, `ties` or empty, were the District seized now."""
+
+    seat: str
+    name: str
+    strength: int
+    standing: str
+    markers: tuple[str, ...]
+    piles: tuple[Pile, ...]
+    fresh: bool
+
+
+class DistrictRegion(Struct, frozen=True, gc=False):
+    """A District with both its sides. `target` is the pick that sends a card here.
+
+    `at_stake` is None once the Week's Seizures are over.
+    """
+
+    district: District
+    far: SideRegion
+    near: SideRegion
+    cells: tuple[Cell, ...]
+    empty: tuple[str, ...]
+    at_stake: int | None
+    to_come: tuple[int, ...]
+    target: Pick | None
+    notes: tuple[Note, ...]
+
+
+class HouseRegion(Struct, frozen=True, gc=False):
+    seat: str
+    name: str
+    you: bool
+    to_act: bool
+    supremacy: bool
+    markers_left: int
+    cohort: tuple[Pile, ...]
+    items: tuple[Pile, ...]
+    agenda: Agenda | None
+    agenda_hidden: bool
+    goals: tuple[GoalView, ...]
+    influence: Influence
+    fresh: tuple[str, ...]
+
+
+class SpoilRegion(Struct, frozen=True, gc=False):
+    """One of the Night's Spoils. `status` is `left`, `in-use` or `used`."""
+
+    spoil: Spoil
+    status: str
+    fresh: bool
+    notes: tuple[Note, ...]
+    pick: Pick | None
+
+
+class NightRegion(Struct, frozen=True, gc=False):
+    """One of the Week's Night cards. `outcome` is empty until its Seizure."""
+
+    district: District
+    markers: int
+    outcome: str
+    current: bool
+
+
+class BoardView(Struct, frozen=True):
+    cards: CardSet
+    week: int
+    nights: tuple[NightRegion, ...]
+    far: HouseRegion
+    near: HouseRegion
+    districts: tuple[DistrictRegion, ...]
+    spoils: tuple[SpoilRegion, ...]
+    supply: tuple[Pile, ...]
+    support_left: int
+
+
+def board_view(
+    play: Playthrough,
+    viewer: Viewer,
+    since: int | None = None,
+    choices: Choices = NO_CHOICES,
+    to_act: str | None = None,
+) -> BoardView:
+    """What the steps from index `since` on changed is highlighted."""
+    state, setup = play.state, play.state.setup
+    seen = board(state, viewer.sees)
+    marks = _Marks(changed(play.events[since:] if since is not None else ()), choices)
+    source = seen.asking.source if seen.asking else None
+    in_use = source.id if source and source.kind == "spoil" else None
+    near, far = viewer.near, rival_of(viewer.near)
+    return BoardView(
+        cards=setup.cards,
+        week=seen.week,
+        nights=_nights(play, seen, viewer),
+        far=_house(play, seen, far, viewer, marks, to_act),
+        near=_house(play, seen, near, viewer, marks, to_act),
+        districts=tuple(
+            _district(district, seen, viewer, marks, settled=state.over or _culling(seen))
+            for district in setup.districts
+        ),
+        spoils=tuple(
+            SpoilRegion(
+                setup.spoil[spoil],
+                "left" if spoil in seen.spoils else "in-use" if spoil == in_use else "used",
+                ("spoil", spoil) in marks.fresh,
+                spoil_notes(state, setup.spoil[spoil]) if spoil in seen.spoils else (),
+                marks.lit.get(("spoil", spoil)),
+            )
+            for spoil in seen.revealed
+        ),
+        supply=tuple(
+            marks.pile(("supply", kind), count, "" if count else "spent")
+            for kind, count in seen.supply.items()
+        ),
+        support_left=seen.support_left,
+    )
+
+
+class _Marks:
+    """What glows, what is lit, what is held, and what is said beside the prompt."""
+
+    def __init__(self, fresh: frozenset[Place], choices: Choices) -> None:
+        self.fresh, self.lit, self.holding = fresh, choices.lit, choices.holding
+        self.said = choices.notes
+
+    def look(self, place: Place, look: str) -> str:
+        if place in self.fresh:
+            look += " fresh"
+        return f"{look} held" if place == self.holding else look
+
+    def pile(self, place: Place, count: int, look: str = "") -> Pile:
+        return Pile(place[-1], count, self.look(place, look), self.lit.get(place))
+
+    def piles(self, place: Place, cards: Cards, look: str = "") -> tuple[Pile, ...]:
+        return tuple([self.pile((*place, kind), n, look) for kind, n in _counts(cards)])
+
+
+@lru_cache(maxsize=4096)
+def _counts(cards: Cards) -> tuple[tuple[str, int], ...]:
+    return tuple(Counter(cards).items())
+
+
+def _nights(play: Playthrough, seen: Board, viewer: Viewer) -> tuple[NightRegion, ...]:
+    outcomes = []
+    if len(seen.nights) == NIGHTS_IN_A_WEEK and not seen.revealed:
+        seizures = [event for events in play.events for event in events if type(event) is Seized]
+        outcomes = [
+            seizure_outcome(each, viewer) for each in seizures[(seen.week - 1) * NIGHTS_IN_A_WEEK :]
+        ]
+    placing = seen.asking is not None and seen.asking.do == "mark"
+    return tuple(
+        NightRegion(
+            play.state.setup.district[card.district],
+            card.markers,
+            outcomes[at] if at < len(outcomes) else "",
+            placing and at == len(outcomes) - 1,
+        )
+        for at, card in enumerate(seen.nights)
+    )
+
+
+def _culling(seen: Board) -> bool:
+    return seen.asking is not None and seen.asking.do == "cull"
+
+
+def _house(
+    play: Playthrough, seen: Board, seat: str, viewer: Viewer, marks: _Marks, to_act: str | None
+) -> HouseRegion:
+    setup = play.state.setup
+    house: HouseView = getattr(seen, seat)
+    if house.cohort is not None:
+        cohort = marks.piles(("cohort", seat), house.cohort)
+    else:
+        cohort = (marks.pile(("cohort", seat, ""), house.cohort_size),) if house.cohort_size else ()
+    return HouseRegion(
+        seat=seat,
+        name=viewer.name(seat),
+        you=viewer.is_you(seat),
+        to_act=seat == to_act,
+        supremacy=seen.supremacy == seat,
+        markers_left=house.markers_left,
+        cohort=cohort,
+        items=marks.piles(("item", seat), house.face_up)
+        + marks.piles(("used", seat), house.face_down, "spent"),
+        agenda=setup.agenda[house.agenda] if house.agenda else None,
+        agenda_hidden=setup.agendas and seat not in viewer.sees,
+        goals=house.goals,
+        influence=house.influence,
+        fresh=tuple([part for part in ("support", "supremacy") if (part, seat) in marks.fresh]),
+    )
+
+
+def _district(
+    district: District, seen: Board, viewer: Viewer, marks: _Marks, settled: bool
+) -> DistrictRegion:
+    view: DistrictView = seen.districts[district.row]
+    far, near = (
+        _side(view, seat, viewer, marks, settled) for seat in (rival_of(viewer.near), viewer.near)
+    )
+    squares = _squares(district, view.orange.markers, view.blue.markers)
+    cells = []
+    for space, look in squares.items():
+        place = ("space", district.id, space)
+        cells.append(Cell(marks.look(place, look), marks.lit.get(place)))
+    targets = (marks.lit.get(("side", side.seat, district.id)) for side in (near, far))
+    target = next(filter(None, targets), None)
+    return DistrictRegion(
+        district=district,
+        far=far,
+        near=near,
+        cells=tuple(cells),
+        empty=tuple([space for space, look in squares.items() if look == "space"]),
+        at_stake=None if settled else view.at_stake,
+        to_come=tuple([n.markers for n in seen.nights_to_come if n.district == district.id]),
+        target=target,
+        notes=tuple([n for n in target.notes if n not in marks.said]) if target else (),
+    )
+
+
+def _side(
+    view: DistrictView, seat: str, viewer: Viewer, marks: _Marks, settled: bool
+) -> SideRegion:
+    seizers = () if settled else view.seizers
+    side = view.orange if seat == "orange" else view.blue
+    return SideRegion(
+        seat=seat,
+        name=viewer.label(seat),
+        strength=side.strength,
+        standing="ties" if len(seizers) > 1 else "seizes" if seat in seizers else "",
+        markers=side.markers,
+        piles=marks.piles(("card", seat, view.id), side.cards),
+        fresh=("side", seat, view.id) in marks.fresh,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _squares(
+    district: District, orange: tuple[str, ...], blue: tuple[str, ...]
+) -> Mapping[str, str]:
+    """Each square's classes, row by row. `e` and `s` join a Marker to the next one that way."""
+    owners = dict.fromkeys(orange, "orange") | dict.fromkeys(blue, "blue")
+    squares = {}
+    for row, line in enumerate(district.face.grid, 1):
+        for column, square in enumerate(line):
+            space = f"{'abcde'[column]}{row}"
+            look = "space" if square == "#" else ""
+            if owner := owners.get(space):
+                look += f" {owner}"
+                look += " e" * (owners.get(f"{'bcdef'[column]}{row}") == owner)
+                look += " s" * (owners.get(f"{'abcde'[column]}{row + 1}") == owner)
+            squares[space] = look
+    return squares

@@ -1,0 +1,165 @@
+"""What a step would bring about, found by trying it on a copy of the state."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Final, TypeAlias
+
+from msgspec.structs import replace
+
+from hemloch.engine import State, Step, apply
+from hemloch.engine.cards import LEADER, SERVITOR, Spoil
+from hemloch.engine.events import Event, Skipped, StoodIn, Supported, Taken, Triggered
+from hemloch.engine.influence import influence
+from hemloch.engine.lookahead import alone, within_the_card
+from hemloch.engine.mutable import put, without
+from hemloch.engine.seizure import strengths
+from hemloch.engine.state import STOCK
+from hemloch.wording.cards import effects_text
+from hemloch.wording.picks import Note, idle_note, note
+
+Cost: TypeAlias = tuple[str, dict[str, object]]
+"""The code and the details of a note."""
+
+_GAINFUL: Final = ("mark", "shift", "take", "ready", "recruit", "withdraw", "deploy")
+_COMPELLED: Final = ("deploy", "withdraw", "move", "discard", "shift")
+_LOST_CARD: Final[Cost] = "loses", {"count": 1}
+
+
+class Forecaster:
+    """Looks ahead for the seat to act, to the end of the Spoil or Item in hand and no further.
+
+    Unless `secrets`, nothing that it says depends on that seat's Cohort cards or Agenda.
+    """
+
+    def __init__(self, state: State, secrets: bool) -> None:
+        self.state, self.seat, self.secrets = within_the_card(state), state.task.seat, secrets
+
+    def gain(self, step: Step, seat: int) -> int:
+        """What the step itself does to a seat's Influence."""
+        return self._score(self._bare(step), seat) - self._score(self.state, seat)
+
+    def best_gain(self, step: Step) -> int:
+        """Influence from using an Item and making the most of each effect in turn."""
+        state = apply(self.state, step.text)
+        while state.task.do in _GAINFUL and (self.secrets or state.task.do != "deploy"):
+            after = [apply(state, option) for option in state.decision.options]
+            state = max(after, key=lambda each: self._score(each, self.seat))
+        return self._score(state, self.seat) - self._score(self.state, self.seat)
+
+    def strength_note(self, step: Step) -> Note:
+        district = self.state.setup.district[step.to_district or step.district]
+        own, rival = strengths(self._bare(step), self.seat, district)
+        return note(
+            "lead" if own > rival else "trail" if own < rival else "tie", own=own, rival=rival
+        )
+
+    def notes(self, step: Step) -> tuple[Note, ...]:
+        events: list[Event] = []
+        after = apply(self.state, step.text, events)
+        forced = [event for event in events[1:] if isinstance(event, Taken)]
+        deployed = next((event for event in forced if event.step.verb == "deploy"), None)
+        if deployed and not self.secrets:
+            # What follows would tell which card the hidden Cohort holds.
+            return (*self._told(events[: events.index(deployed)]), _compelled("deploy", _LOST_CARD))
+        return tuple(dict.fromkeys((*self._told(events), *self._harm(step, forced, after))))
+
+    def idle_notes(self, step: Step) -> tuple[Note, ...]:
+        """The effects of a Spoil that would do nothing, wherever its Minion went."""
+        events: list[Event] = []
+        state = apply(self.state, step.text, events)
+        certain = _idle(events)
+        if state.task.do != "bribe":
+            return tuple(certain)
+        common: list[Note] | None = None
+        for option in state.decision.options:
+            events = []
+            apply(state, option, events)
+            idle = _idle(events)
+            common = idle if common is None else [each for each in common if each in idle]
+            if not common:
+                break
+        return tuple(dict.fromkeys(certain + (common or [])))
+
+    def _bare(self, step: Step) -> State:
+        """The state after the step, before even an Item's own effects."""
+        if step.verb != "use":
+            return alone(self.state, step.text)
+        spent = without(self.state.face_up[self.seat], step.item)
+        return replace(self.state, face_up=put(self.state.face_up, self.seat, spent))
+
+    def _told(self, events: list[Event]) -> Iterator[Note]:
+        for event in events:
+            match event:
+                case StoodIn(_, asked):
+                    yield note("stand-in", kinds=[asked])
+                case Triggered(_, district):
+                    yield note(
+                        "scheme", effects_text(self.state.setup.district[district].face.scheme)
+                    )
+                case Skipped():
+                    yield idle_note(event.effect)
+                case Supported(_, why, gained) if why != "effect" or not gained:
+                    yield note("support-instead", why=why) if gained else note("no-support")
+
+    def _harm(self, step: Step, forced: list[Taken], after: State) -> Iterator[Note]:
+        """Effects are mandatory: say so when one costs the player, whatever they choose."""
+        aim = step.district if step.verb in ("play", "deploy") else step.to_district
+        compelled = [taken.step.verb for taken in forced if taken.step.verb in _COMPELLED]
+        if compelled and (cost := self._cost(self._bare(step), after, aim)):
+            yield _compelled(compelled[0], cost)
+        if after.task.do == "deploy":
+            yield _compelled("deploy", _LOST_CARD)
+        elif after.task.do in _COMPELLED:
+            tried = (self._cost(after, alone(after, it), aim) for it in after.decision.options)
+            costs = list(filter(None, takewhile(bool, tried)))
+            if len(costs) == len(after.decision.options):
+                alike = costs.count(costs[0]) == len(costs)
+                yield _compelled(after.task.do, costs[0] if alike else ("any-cost", {}))
+
+    def _cost(self, before: State, after: State, aim: str) -> Cost | None:
+        """What the player loses between the two. `aim` is the District being picked, if any."""
+        own, rival = (
+            self._score(after, seat) - self._score(before, seat)
+            for seat in (self.seat, 1 - self.seat)
+        )
+        if own < rival:
+            return ("loses", {"count": -own}) if own < 0 else ("gives", {"count": rival})
+        for district in before.setup.districts:
+            was, now = (_lead(*strengths(state, self.seat, district)) for state in (before, after))
+            if now < was:
+                lost, where = "lead" if was else "tie", "here" if district.id == aim else "there"
+                return f"{lost}-{where}", {"district": district.name}
+        return None
+
+    def _score(self, state: State, seat: int) -> int:
+        return influence(state, seat, with_agenda=self.secrets and seat == self.seat).total
+
+
+def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
+    """What anyone can tell about a Spoil from the board."""
+    notes = []
+    if spoil.leader:
+        row = state.setup.district[spoil.leader].row
+        if LEADER in state.side(0, row) + state.side(1, row):
+            notes.append(note("leader-blocked"))
+    if spent := [kind for kind in dict.fromkeys(spoil.minions) if not state.supply[STOCK[kind]]]:
+        notes.append(note("stand-in" if state.supply[STOCK[SERVITOR]] else "run-out", kinds=spent))
+    return tuple(notes)
+
+
+def _lead(own: int, rival: int) -> int:
+    return (own > rival) - (own < rival)
+
+
+def _idle(events: list[Event]) -> list[Note]:
+    notes = []
+    for event in events:
+        if isinstance(event, Taken) and event.step.verb == "deploy":
+            break
+        if isinstance(event, Skipped) and event.source and event.source.kind == "spoil":
+            notes.append(idle_note(event.effect))
+    return notes
+
+
+def _compelled(verb: str, cost: Cost) -> Note:
+    return note(cost[0], forced=verb, **cost[1])

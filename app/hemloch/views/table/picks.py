@@ -1,0 +1,176 @@
+"""A decision's options as things to point at, at most two picks to a step.
+
+A first pick is *held*. It is written as the step without its last word, such as "play ghoul".
+Among the Special Actions "recruit" and "deploy" can be held too.
+"""
+
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import SEATS, Setup, State, Step, parse
+from hemloch.engine.cards import LEADER, SERVITOR
+from hemloch.engine.state import STOCK, Source
+from hemloch.engine.steps import words_of
+from hemloch.text import signed
+from hemloch.views.table.forecast import Forecaster
+from hemloch.views.table.places import Place, route
+from hemloch.wording.cards import effects_text, kind_name
+from hemloch.wording.picks import Note, label, note, read_aloud, step_label
+from hemloch.wording.steps import source_name
+
+_IN_TRAY: Final = ("supply", "cohort", "used")
+
+
+class Pick(Struct, frozen=True, gc=False):
+    """A button. It sends `value` as the form's `field`: `steps`, `hold` or `show`."""
+
+    field: str
+    value: str
+    label: str
+    badge: str = ""
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def spoken(self) -> str:
+        return read_aloud(self.label, self.notes)
+
+
+class PickCard(Struct, frozen=True, gc=False):
+    """A pick drawn as a card of its own. `kind` is a Minion, an Item or a Special Action."""
+
+    kind: str
+    title: str
+    pick: Pick
+    held: bool
+    notes: tuple[Note, ...] = ()
+
+
+class Choices(Struct, frozen=True):
+    """`lit` is what can be picked on the board; `holding` is where the `held` pick lies.
+
+    `tray` repeats the picks among small cards, with room for their notes, and `menu` is the
+    Special Actions. `narrowed` says that the player holds a pick, and could let go of it.
+    `notes` have no place of their own, and go beside the prompt.
+    """
+
+    lit: dict[Place, Pick]
+    held: str = ""
+    holding: Place = ()
+    tray: tuple[PickCard, ...] = ()
+    menu: tuple[PickCard, ...] = ()
+    narrowed: bool = False
+    notes: tuple[Note, ...] = ()
+
+
+def choices(state: State, held: str, secrets: bool) -> Choices:
+    """Without `secrets` no `deploy` is offered, since those name the Cohort's cards."""
+    seat, forecaster = SEATS[state.task.seat], Forecaster(state, secrets)
+    starts: dict[Place, list[Step]] = {}
+    for step in map(parse, state.decision.options):
+        if secrets or step.verb != "deploy":
+            starts.setdefault(route(step, seat)[0], []).append(step)
+    firsts = {
+        place: _whole(forecaster, steps[0]) if len(steps) == 1 else _first(forecaster, steps[0])
+        for place, steps in starts.items()
+    }
+    if not firsts:
+        return Choices(
+            {}, tray=(PickCard("", label("show"), Pick("show", "1", label("show")), False),)
+        )
+    menu: tuple[PickCard, ...] = ()
+    if state.task.do == "special":
+        verb = words_of(held)[0]
+        menu = _menu(state, firsts, verb)
+        if not any(card.held for card in menu):
+            return Choices(firsts, menu=menu)
+        firsts = {place: pick for place, pick in firsts.items() if parse(pick.value).verb == verb}
+    for place, pick in firsts.items():
+        if pick.field == "hold" and (pick.value == held or len(firsts) == 1):
+            lit = {route(step, seat)[1]: _whole(forecaster, step) for step in starts[place]}
+            notes = _homeless(lit)
+            tray = _tray(state.setup, firsts, place, notes)
+            return Choices(lit, pick.value, place, tray, menu, bool(menu) or len(firsts) > 1, notes)
+    notes = _homeless(firsts)
+    return Choices(firsts, "", (), _tray(state.setup, firsts, (), notes), menu, bool(menu), notes)
+
+
+def _homeless(lit: dict[Place, Pick]) -> tuple[Note, ...]:
+    """The warnings that every pick shares, and those of cards and spaces, which have no room."""
+    kind, picks = next(iter(lit))[0], lit.values()
+    if kind == "spoil":
+        return ()
+    notes = dict.fromkeys(n for pick in picks for n in pick.notes if n.tone in ("warning", "idle"))
+    return tuple(n for n in notes if kind in ("card", "space") or all(n in p.notes for p in picks))
+
+
+def _tray(
+    setup: Setup, firsts: dict[Place, Pick], holding: Place, said: tuple[Note, ...]
+) -> tuple[PickCard, ...]:
+    tray = []
+    for place, pick in firsts.items():
+        if place[0] in _IN_TRAY and not (holding and len(firsts) == 1):
+            kind, notes = place[-1], tuple(each for each in pick.notes if each not in said)
+            leads = Source("leader", parse(pick.value).district)
+            title = source_name(setup, leads) if kind == LEADER else kind_name(kind)
+            tray.append(PickCard(kind, title, pick, place == holding, notes))
+    return tuple(tray)
+
+
+def _menu(state: State, firsts: dict[Place, Pick], held: str) -> tuple[PickCard, ...]:
+    menu, steps = [], {pick: parse(pick.value) for pick in firsts.values()}
+    for verb in ("recruit", "deploy"):
+        title, notes = label(verb), (note(verb),)
+        if badge := next((pick.badge for pick, it in steps.items() if it.verb == verb), None):
+            pick = Pick("hold", verb, label("scoring", pick=title, badge=badge), badge, notes)
+            menu.append(PickCard(verb, title, pick, held == verb))
+        elif any(parse(option).verb == verb for option in state.decision.options):
+            pick = Pick("show", "1", label("show-to-deploy"), signed(-1), notes)
+            menu.append(PickCard(verb, title, pick, False))
+    return (
+        *menu,
+        *[
+            PickCard(step.item or verb, step_label(state.setup, step, ""), pick, False)
+            for verb in ("use", "pass")
+            for pick, step in steps.items()
+            if step.verb == verb
+        ],
+    )
+
+
+def _first(forecaster: Forecaster, step: Step) -> Pick:
+    """The first pick of several steps, of which `step` is one."""
+    state = forecaster.state
+    said = step_label(state.setup, step, SEATS[forecaster.seat], whole=False)
+    if step.verb == "deploy":
+        badge = signed(forecaster.gain(step, forecaster.seat))
+        return Pick("hold", step.stem, label("scoring", pick=said, badge=badge), badge)
+    asked = step.verb == "play" and step.minion not in (LEADER, SERVITOR)
+    spent = asked and not state.supply[STOCK[step.minion]]
+    return Pick(
+        "hold", step.stem, said, "", (note("stand-in", kinds=[step.minion]),) if spent else ()
+    )
+
+
+def _whole(forecaster: Forecaster, step: Step) -> Pick:
+    state, seat, verb = forecaster.state, forecaster.seat, step.verb
+    said = step_label(state.setup, step, SEATS[seat])
+    if verb == "spoil":
+        return Pick("steps", step.text, said, "", forecaster.idle_notes(step))
+    notes = [note("pass")] if verb == "pass" else []
+    if step.minion and step.district:
+        notes.append(forecaster.strength_note(step))
+    elif step.item:
+        notes.append(Note("plain", effects_text(state.setup.cards.items.of(step.item))))
+    if verb in ("play", "move", "discard"):
+        return Pick("steps", step.text, said, "", (*notes, *forecaster.notes(step)))
+    of_rival = verb == "shift" and state.task.effect.whose == "rival"
+    gain = forecaster.gain(step, 1 - seat if of_rival else seat)
+    if verb == "use":
+        cost, gain = gain, forecaster.best_gain(step)
+        if gain > cost:
+            notes.append(note("item-pays", cost=cost, gain=gain - cost))
+        if gift := forecaster.gain(step, 1 - seat):
+            notes.append(note("most-items", gain=gift))
+    said = label("scoring-rival" if of_rival else "scoring", pick=said, badge=signed(gain))
+    return Pick("steps", step.text, said, signed(gain), (*notes, *forecaster.notes(step)))

@@ -1,0 +1,71 @@
+"""The things on the board that can be lit or can glow, each named by a short tuple."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from hemloch.engine import Step
+from hemloch.engine.cards import SERVITOR
+from hemloch.engine.events import Event, StoodIn, Supported, SupremacyPassed, Taken
+
+Place: TypeAlias = tuple[str, ...]
+"""One of ("spoil", id), ("supply", kind), ("cohort", seat, kind), ("item", seat, kind),
+("used", seat, kind), ("card", seat, District, kind), ("side", seat, District),
+("space", District, space), ("support", seat), ("supremacy", seat) and
+("pass",). A hidden Cohort's kind is empty."""
+
+
+def route(step: Step, seat: str) -> tuple[Place, ...]:
+    """What a player points at to take the step, and then where it goes, if anywhere."""
+    owner, district = step.seat or seat, step.district
+    match step.verb:
+        case "spoil":
+            return (("spoil", step.spoil),)
+        case "play":
+            return ("supply", step.minion), ("side", seat, district)
+        case "deploy":
+            return ("cohort", seat, step.minion), ("side", seat, district)
+        case "move" | "withdraw" | "discard":
+            return ("card", owner, district, step.minion), ("side", owner, step.to_district)
+        case "mark" | "shift":
+            return ("space", district, step.space), ("space", district, step.to_space)
+        case "recruit" | "take":
+            return (("supply", step.minion or step.item),)
+        case "use" | "ready":
+            return (("item" if step.verb == "use" else "used", seat, step.item),)
+    return (("pass",),)
+
+
+def changed(happenings: Iterable[tuple[Event, ...]]) -> frozenset[Place]:
+    """Where these steps' events left their mark."""
+    places: set[Place] = set()
+    for events in happenings:
+        for event, following in zip(events, (*events[1:], None), strict=True):
+            match event:
+                case Taken(actor, step):
+                    kind = SERVITOR if isinstance(following, StoodIn) else step.minion
+                    places.update(_touched(step, step.seat or actor, kind))
+                case Supported(seat):
+                    places.add(("support", seat))
+                case SupremacyPassed(seat):
+                    places.add(("supremacy", seat))
+    return frozenset(places)
+
+
+def _touched(step: Step, seat: str, kind: str) -> tuple[Place, ...]:
+    side, cohort = ("side", seat, step.district), (("cohort", seat, kind), ("cohort", seat, ""))
+    match step.verb:
+        case "spoil" | "reveal":
+            return (("spoil", step.spoil),)
+        case "play" | "deploy":
+            return ("card", seat, step.district, kind), side
+        case "move":
+            return ("card", seat, step.to_district, kind), side, ("side", seat, step.to_district)
+        case "discard":
+            return (side,)
+        case "withdraw" | "recruit":
+            return (*cohort, side) if step.district else cohort
+        case "take" | "ready" | "use":
+            return (("used" if step.verb == "use" else "item", seat, step.item),)
+        case "mark" | "shift":
+            return (("space", step.district, step.to_space or step.space),)
+    return ()

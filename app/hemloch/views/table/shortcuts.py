@@ -1,0 +1,131 @@
+"""Several steps in one pick, for the long run of choices at a Week's end."""
+
+from collections import Counter
+from functools import lru_cache
+from itertools import combinations
+from typing import Final
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hemloch.engine import State, apply, parse
+from hemloch.engine.grid import BIT, largest_group, marker_influence, names, neighbours
+from hemloch.engine.influence import influence
+from hemloch.engine.mutable import put
+from hemloch.engine.seizure import strength
+from hemloch.engine.setup import KEPT_AFTER_A_WEEK
+from hemloch.engine.state import Cards
+from hemloch.wording.picks import label
+
+# More than the ways to fill a grid of seven spaces, so the search is exact on the house set.
+_BEAM: Final = 40
+_PAIRS_OFFERED: Final = 3
+
+
+class Shortcut(Struct, frozen=True, gc=False):
+    label: str
+    detail: str
+    steps: tuple[str, ...]
+
+
+def shortcuts(state: State, secrets: bool) -> tuple[Shortcut, ...]:
+    """With `secrets`, the Influence quoted counts the Agenda."""
+    if _is_seizing(state, state.task.seat):
+        return (_best_spaces(state, secrets),)
+    if state.task.do == "cull":
+        return _keeps(state)
+    return ()
+
+
+def _is_seizing(state: State, seat: int) -> bool:
+    return (
+        _asks(state, seat, "mark")
+        and state.source is not None
+        and state.source.kind in ("seizure", "leader")
+    )
+
+
+def _asks(state: State, seat: int, do: str) -> bool:
+    return state.task.do == do and state.task.seat == seat
+
+
+def _best_spaces(start: State, secrets: bool) -> Shortcut:
+    """Every Marker that the seat places before someone else acts."""
+    seat = start.task.seat
+    owed, state = Counter[int](), start
+    while _is_seizing(state, seat):
+        row, earlier = state.here, state
+        state = apply(state, state.decision.options[0])
+        owed[row] += (state.markers[2 * row + seat] ^ earlier.markers[2 * row + seat]).bit_count()
+    wanted, markers = set[str](), start.markers
+    for row, count in owed.items():
+        district, own = start.setup.districts[row], start.markers[2 * row + seat]
+        empty = district.spaces & ~own & ~start.markers[2 * row + 1 - seat]
+        best = _best_additions(own, empty, count)
+        wanted.update(f"mark {district.id} {space}" for space in names(best))
+        markers = put(markers, 2 * row + seat, own | best)
+    steps, state = [], start
+    while _is_seizing(state, seat):
+        options = state.decision.options
+        steps.append(next((option for option in options if option in wanted), options[0]))
+        state = apply(state, steps[-1])
+    before, after = (influence(s, seat, secrets) for s in (start, replace(start, markers=markers)))
+    detail = label("best-spaces-detail", markers=owed.total(), gain=after.total - before.total)
+    return Shortcut(label("best-spaces"), detail, tuple(steps))
+
+
+@lru_cache(maxsize=4096)
+def _best_additions(own: int, empty: int, count: int) -> int:
+    """The spaces that give most Influence, then the largest group, then most room to grow."""
+
+    def merit(added: int) -> tuple[int, int, int, int]:
+        markers = own | added
+        room = (neighbours(markers) & empty & ~added).bit_count()
+        return marker_influence(markers), largest_group(markers), room, -added
+
+    beam = [0]
+    for _ in range(count):
+        grown = {added | BIT[space] for added in beam for space in names(empty & ~added)}
+        beam = sorted(grown, key=merit, reverse=True)[:_BEAM]
+    return beam[0]
+
+
+def _keeps(start: State) -> tuple[Shortcut, ...]:
+    seat, district = start.task.seat, start.setup.districts[start.here]
+    offers = [
+        Shortcut(
+            label("keep", pair=pair),
+            label("keep-detail", strength=strength(pair, district)),
+            _keeping(start, pair)[0],
+        )
+        for pair in _pairs(start)[:_PAIRS_OFFERED]
+    ]
+    steps: tuple[str, ...] = ()
+    state = start
+    while _asks(state, seat, "cull"):
+        discards, state = _keeping(state, _pairs(state)[0])
+        steps += discards
+    if steps != offers[0].steps:
+        offers.insert(0, Shortcut(label("keep-strongest"), label("keep-strongest-detail"), steps))
+    return tuple(offers)
+
+
+def _pairs(state: State) -> list[Cards]:
+    """The pairs that could stay in the District being cut down, strongest first."""
+    district = state.setup.districts[state.here]
+    pairs = set(combinations(_discardable(state), KEPT_AFTER_A_WEEK))
+    return sorted(pairs, key=lambda pair: (-strength(pair, district), pair))
+
+
+def _discardable(state: State) -> Cards:
+    offered = {parse(option).minion for option in state.decision.options}
+    return tuple(card for card in state.side(state.task.seat, state.here) if card in offered)
+
+
+def _keeping(state: State, pair: Cards) -> tuple[tuple[str, ...], State]:
+    seat, row, steps = state.task.seat, state.here, []
+    while _asks(state, seat, "cull") and state.here == row:
+        spare = Counter(_discardable(state)) - Counter(pair)
+        steps.append(next(o for o in state.decision.options if parse(o).minion in spare))
+        state = apply(state, steps[-1])
+    return tuple(steps), state

@@ -1,0 +1,82 @@
+"""The changes that an admin can make. A GET asks, and only its form's POST acts."""
+
+from fastapi import Request, Response
+
+from hemloch.model.guards import require_human_seat
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import REASON_LENGTH
+from hemloch.services.admin import actions
+from hemloch.views.admin.inspection import brief
+from hemloch.web.admin.access import admin_router
+from hemloch.web.admin.rendering import admin_page, back_to, refused_page
+from hemloch.web.http.dependencies import AnyMatch, TheClient, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import redirect, share
+
+router = admin_router("/matches/{match_id}")
+
+
+@router.get("/close")
+async def ask_to_close(request: Request, match: AnyMatch) -> Response:
+    return admin_page(request, "ask/close.html", match=brief(match), reason="", most=REASON_LENGTH)
+
+
+@router.post("/close")
+async def close(
+    request: Request, runtime: TheRuntime, match: AnyMatch, client: TheClient, reason: Text = ""
+) -> Response:
+    try:
+        await actions.close(runtime, match.id, reason, client)
+    except Refusal as refusal:
+        form = {"match": brief(match), "reason": reason, "most": REASON_LENGTH}
+        return refused_page(request, "ask/close.html", refusal, **form)
+    return back_to(request, match.id, "closed")
+
+
+@router.get("/seats/{seat}/link")
+async def ask_for_link(request: Request, match: AnyMatch, seat: str) -> Response:
+    require_human_seat(match, seat)
+    return admin_page(request, "ask/link.html", match=brief(match), seat=seat)
+
+
+@router.post("/seats/{seat}/link")
+async def new_link(
+    request: Request,
+    runtime: TheRuntime,
+    match: AnyMatch,
+    client: TheClient,
+    seat: str,
+    key: Text = "",
+) -> Response:
+    secret = await actions.new_link(runtime, match.id, seat, client, key)
+    link = share(request, f"/m/{match.id}/claim", link=secret)
+    return admin_page(request, "link.html", match=brief(match), seat=seat, link=link)
+
+
+@router.get("/chat/{number}/hide")
+async def ask_to_hide(
+    request: Request, runtime: TheRuntime, match: AnyMatch, number: int
+) -> Response:
+    said = await actions.chat_line(runtime, match.id, number)
+    return admin_page(request, "ask/hide.html", match=brief(match), said=said)
+
+
+@router.post("/chat/{number}/hide")
+async def hide(
+    request: Request, runtime: TheRuntime, match_id: str, client: TheClient, number: int
+) -> Response:
+    await actions.hide(runtime, match_id, number, client)
+    return back_to(request, match_id, "hidden")
+
+
+@router.get("/delete")
+async def ask_to_delete(request: Request, match: AnyMatch) -> Response:
+    return admin_page(request, "ask/delete.html", match=brief(match))
+
+
+@router.post("/delete")
+async def delete(
+    request: Request, runtime: TheRuntime, match_id: str, client: TheClient
+) -> Response:
+    await actions.delete(runtime, match_id, client)
+    return redirect(request, "/admin/matches?done=deleted")

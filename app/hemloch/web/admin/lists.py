@@ -1,0 +1,73 @@
+"""The pages about the whole server: overview, matches, verification and the audit log."""
+
+from fastapi import Request, Response
+
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services.admin import audit, overview, search, verification
+from hemloch.services.admin.paging import Page
+from hemloch.services.admin.search import Search
+from hemloch.views.admin.inspection import Brief, brief, discreet
+from hemloch.web.admin.access import admin_router
+from hemloch.web.admin.rendering import admin_page
+from hemloch.web.http.dependencies import TheRuntime
+from hemloch.web.http.rendering import redirect
+
+router = admin_router()
+
+
+async def _found(runtime: Runtime, wanted: Search, before: str = "") -> Page[Brief]:
+    found = await search.find(runtime, wanted, before)
+    return Page([brief(*each) for each in found.items], found.older)
+
+
+@router.get("")
+async def show_overview(request: Request, runtime: TheRuntime, period: str = "day") -> Response:
+    found, latest = await overview.overview(runtime, period)
+    refused = [discreet(each) for each in latest]
+    return admin_page(request, "overview.html", overview=found, refused=refused, period=period)
+
+
+@router.get("/matches")
+async def list_matches(
+    request: Request,
+    runtime: TheRuntime,
+    q: str = "",
+    status: str = "",
+    mode: str = "",
+    idle: str = "",
+    before: str = "",
+    done: str = "",
+) -> Response:
+    found = await _found(runtime, wanted := Search(q, status, mode, idle), before)
+    shown = {"statuses": (*search.STATUSES, search.DAMAGED), "modes": search.MODES, "done": done}
+    return admin_page(
+        request, "matches.html", 200, search=wanted, found=found, before=before, **shown
+    )
+
+
+@router.get("/verify")
+async def show_verification(request: Request, runtime: TheRuntime) -> Response:
+    run = await verification.latest(runtime)
+    damaged, running = (
+        await _found(runtime, Search(status=search.DAMAGED)),
+        verification.is_running(run),
+    )
+    return admin_page(request, "verify.html", run=run, running=running, damaged=damaged)
+
+
+@router.post("/verify")
+async def verify_all(request: Request, runtime: TheRuntime) -> Response:
+    await verification.start(runtime)
+    return redirect(request, "/admin/verify")
+
+
+@router.get("/audit")
+async def show_audit(
+    request: Request, runtime: TheRuntime, match: str = "", before: str = ""
+) -> Response:
+    match_id = next(iter(search.ids_in(match)), "")
+    if match and not match_id:
+        raise Refusal("no-such-match")
+    found = await audit.lines(runtime, match_id, before)
+    return admin_page(request, "audit.html", found=found, match_id=match_id, before=before)

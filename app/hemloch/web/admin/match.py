@@ -1,0 +1,63 @@
+"""One match's page, its stream and its downloads."""
+
+from typing import Annotated
+
+from fastapi import Query, Request, Response
+
+from hemloch.model.credentials import ADMIN
+from hemloch.model.match import Match
+from hemloch.services.admin import inspection, verification
+from hemloch.views.admin import inspection as views
+from hemloch.web.admin.access import admin_router
+from hemloch.web.admin.rendering import admin_page, back_to
+from hemloch.web.http.dependencies import TheClient, TheRuntime
+from hemloch.web.http.rendering import download
+from hemloch.web.http.streams import MatchStream, event
+
+router = admin_router("/matches/{match_id}")
+
+
+@router.get("")
+async def show_match(
+    request: Request,
+    runtime: TheRuntime,
+    match_id: str,
+    client: TheClient,
+    at: int | None = None,
+    eyes: Annotated[str, Query(alias="as")] = "",
+    done: str = "",
+) -> Response:
+    seen = views.inspection(await inspection.inspect(runtime, match_id.lower(), client, eyes), at)
+    return admin_page(request, "match.html", seen=seen, asked={"at": at, "as_": eyes}, done=done)
+
+
+@router.get("/stream")
+async def follow(request: Request, runtime: TheRuntime, match_id: str) -> Response:
+    """Says only that something changed. The page then asks again, so that each look is checked
+    against the session and audited."""
+    told = ""
+
+    def render(match: Match) -> bytes:
+        nonlocal told
+        online = runtime.presence.among(match.id, match.human_seats)
+        before, told = told, " ".join([str(match.rev), *online])
+        return event(told, "changed") if told != before else b""
+
+    return MatchStream(request, match_id, ADMIN, render)
+
+
+@router.post("/verify")
+async def verify(request: Request, runtime: TheRuntime, match_id: str) -> Response:
+    await verification.verify(runtime, match_id)
+    return back_to(request, match_id, "verified")
+
+
+@router.get("/record")
+async def download_record(runtime: TheRuntime, match_id: str, client: TheClient) -> Response:
+    return download(f"hemloch-{match_id}.json", await inspection.record(runtime, match_id, client))
+
+
+@router.get("/log")
+async def download_log(runtime: TheRuntime, match_id: str, client: TheClient) -> Response:
+    log = await inspection.stored_log(runtime, match_id, client)
+    return download(f"hemloch-{match_id}-log.json", log)

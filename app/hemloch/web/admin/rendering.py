@@ -1,0 +1,27 @@
+"""What the admin's pages share."""
+
+from typing import Any
+
+from fastapi import Request, Response
+
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.clock import now
+from hemloch.web.http.problems import note_refusal, problem_of
+from hemloch.web.http.rendering import address, page, redirect
+
+
+def admin_page(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
+    shared = {"path": request.url.path, "now": now(), "error": ""}
+    return page(request, f"admin/{template}", status, **shared | context)
+
+
+def refused_page(request: Request, template: str, refusal: Refusal, /, **context: Any) -> Response:
+    """A form again, with the reason. It is logged, counted and headed as any refusal is."""
+    problem = problem_of(refusal)
+    response = admin_page(request, template, problem.status, **{"error": problem.detail} | context)
+    response.headers.update(note_refusal(request, refusal))
+    return response
+
+
+def back_to(request: Request, match_id: str, done: str) -> Response:
+    return redirect(request, address(f"/admin/matches/{match_id}", done=done))

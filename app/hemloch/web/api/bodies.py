@@ -1,0 +1,73 @@
+"""Request and answer bodies, and reading a request."""
+
+from typing import Annotated, Any, Final, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from starlette.requests import Request
+
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import NAME_LENGTH
+
+T = TypeVar("T")
+
+NESTING: Final = 32
+
+Name = Annotated[str, Meta(description=f"1 to {NAME_LENGTH} characters", examples=["House Orange"])]
+
+
+class CreateBody(Struct, frozen=True):
+    """`cards` is the id of a shipped or installed set, or a whole set."""
+
+    mode: Literal["remote", "hotseat", "bot"]
+    name: Name
+    cards: str | dict[str, Any] | None = None
+    backs: tuple[str, ...] | None = None
+    agendas: bool | None = None
+    first: Literal["orange", "blue", "random"] | None = None
+    level: Literal["easy", "normal", "hard"] | None = None
+    public: bool = False
+    rival: Name = "Blue"
+
+
+class JoinBody(Struct, frozen=True):
+    name: Name
+    invite: str | None = None
+
+
+class MoveBody(Struct, frozen=True):
+    seq: int
+    steps: tuple[str, ...]
+
+
+class Joined(Struct, frozen=True):
+    id: str
+    seat: str
+    token: str
+
+
+class Created(Joined, frozen=True):
+    """`invite_url` opens the seat in a browser. Both are null unless the match is remote."""
+
+    invite: str | None
+    invite_url: str | None
+
+
+async def body_of(request: Request, kind: type[T]) -> T:
+    try:
+        text = (await request.body()).decode("utf-8-sig")
+        if text.count("[") + text.count("{") > NESTING:
+            _check_nesting(msgspec.json.decode(text))
+        return msgspec.json.decode(text, type=kind)
+    except RecursionError:
+        raise Refusal("too-deep", most=NESTING) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Refusal("malformed", cause=str(error)[:200]) from None
+
+
+def _check_nesting(value: object, depth: int = 1) -> None:
+    if isinstance(value, dict | list):
+        if depth > NESTING:
+            raise Refusal("too-deep", most=NESTING)
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_nesting(inner, depth + 1)

@@ -1,0 +1,156 @@
+"""The routes of the HTTP contract."""
+
+from typing import Any
+
+import msgspec
+from starlette.responses import Response
+
+from hemloch.engine import CardSet
+from hemloch.formats.cards import card_set_from
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.shipped import HOUSE
+from hemloch.model.credentials import ADMIN, Caller
+from hemloch.model.guards import require_known, require_over, require_playable, require_seat
+from hemloch.model.match import Match
+from hemloch.model.moves import preview as try_move
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services import cardsets
+from hemloch.services.admin.audit import note_secrets_seen
+from hemloch.services.matches import endings, lobby, moves, seating
+from hemloch.views.api import PreviewView, View, preview_view, view_json
+from hemloch.web.api.bodies import CreateBody, Created, JoinBody, Joined, MoveBody, body_of
+from hemloch.web.api.operations import Call, operation
+from hemloch.web.http.dependencies import client_of
+from hemloch.web.http.rendering import share
+from hemloch.web.http.streams import MatchStream
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def _shown(match: Match, caller: Caller) -> bytes:
+    require_known(match, caller)
+    require_playable(match)
+    return view_json(match, match.you(caller))
+
+
+def _view(match: Match, caller: Caller) -> Response:
+    return Response(_shown(match, caller), media_type="application/json")
+
+
+async def _move_of(call: Call) -> MoveBody:
+    try:
+        return await body_of(call.request, MoveBody)
+    except Refusal:
+        require_seat(await call.match(), call.caller)  # the token is judged first
+        raise
+
+
+@operation("POST", "/matches/{id}/moves", View, body=MoveBody, refusals=(409, 422))
+async def move(call: Call) -> Response:
+    """Make one whole move. The answer comes once it is durable; a repeat changes nothing."""
+    body = await _move_of(call)
+    match = await moves.move(call.runtime, call.id, call.caller, body.seq, body.steps)
+    return _view(match, call.caller)
+
+
+@operation("POST", "/matches/{id}/preview", PreviewView, body=MoveBody, refusals=(409, 422))
+async def preview(call: Call) -> Response:
+    """The view after some steps, with `complete` once they are a whole move. Stores nothing."""
+    body = await _move_of(call)
+    return _json(preview_view(try_move(await call.match(), call.caller, body.seq, body.steps)))
+
+
+@operation("GET", "/matches/{id}", View, refusals=(409,))
+async def view(call: Call) -> Response:
+    """The match as the token's seat sees it, or as a spectator does."""
+    return _view(await call.match(), call.caller)
+
+
+@operation("GET", "/matches/{id}/events", None, refusals=(409, 429))
+async def events(call: Call) -> Response:
+    """Server-sent events named `view`, each a whole view: at once, and whenever `seq` rises."""
+    sent, caller = 0, call.caller
+
+    def render(match: Match) -> bytes:
+        nonlocal sent
+        before, sent, shown = sent, max(sent, match.seq), _shown(match, caller)
+        return b"event: view\ndata: %b\n\n" % shown if sent > before else b""
+
+    return MatchStream(call.request, call.id, caller, render)
+
+
+@operation(
+    "POST", "/matches", Created, status=201, body=CreateBody, refusals=(422, 429), keyed=True
+)
+async def create(call: Call) -> Response:
+    """Create a match. The host is orange; in hot-seat the one token plays both seats."""
+    await lobby.require_known_token(call.runtime, call.caller)
+    body = await body_of(call.request, CreateBody)
+    wish = seating.NewMatch(
+        mode=body.mode,
+        name=body.name,
+        cards=await _cards(call.runtime, body.cards),
+        backs=body.backs or (),
+        agendas=bool(body.agendas),
+        first=body.first or "random",
+        level=body.level or "normal",
+        public=body.public,
+        rival=body.rival,
+    )
+    match, host = await seating.create(call.runtime, wish, client_of(call.request), key=call.key)
+    invite = match.invite_of(host)
+    link = invite and share(call.request, f"/m/{match.id}/join", invite=invite).url
+    return _json(Created(match.id, "orange", host.secret, invite, link), 201)
+
+
+async def _cards(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSet:
+    if not isinstance(cards, dict):
+        return await cardsets.find(runtime, HOUSE if cards is None else cards)
+    try:
+        return card_set_from(cards)
+    except BadDocument as bad:
+        raise Refusal("bad-cards", mistakes=bad.mistakes) from None
+
+
+@operation("POST", "/matches/{id}/join", Joined, body=JoinBody, refusals=(409, 422), keyed=True)
+async def join(call: Call) -> Response:
+    """Take blue's seat. A public table needs no invite."""
+    await lobby.require_known_token(call.runtime, call.caller)
+    body = await body_of(call.request, JoinBody)
+    match, guest = await seating.join(call.runtime, call.id, body.name, body.invite, key=call.key)
+    return _json(Joined(match.id, "blue", guest.secret))
+
+
+@operation("POST", "/matches/{id}/resign", View, refusals=(409,))
+async def resign(call: Call) -> Response:
+    """Resign. In hot-seat, the seat to act does."""
+    return _view(await endings.resign(call.runtime, call.id, call.caller), call.caller)
+
+
+@operation("POST", "/matches/{id}/cancel", View, refusals=(409,))
+async def cancel(call: Call) -> Response:
+    """Close a match that nobody has joined."""
+    return _view(await endings.cancel(call.runtime, call.id, call.caller), call.caller)
+
+
+@operation("GET", "/matches/{id}/record", dict[str, Any], refusals=(403, 409))
+async def record(call: Call) -> Response:
+    """The record, once the match is over; the admin's token has it at any time."""
+    require_known(match := await call.match(), call.caller)
+    if call.caller is ADMIN:
+        require_playable(match)
+        await note_secrets_seen(call.runtime, match, client_of(call.request), "api")
+    else:
+        require_over(match, "still-running")
+    return _json(match.record.to_data())
+
+
+@operation("GET", "/matches/{id}/cards", CardSet, refusals=(409,))
+async def cards(call: Call) -> Response:
+    """The card set that the match is played with."""
+    require_known(match := await call.match(), call.caller)
+    require_playable(match)
+    return _json(match.play.state.setup.cards)

@@ -1,0 +1,145 @@
+"""The API's routes, and the OpenAPI document made from it.
+
+These are plain Starlette routes with msgspec bodies: FastAPI's own parsing would refuse a bad
+body before a bad token, against the contract's order, and costs more than the move itself.
+"""
+
+from collections.abc import Awaitable, Callable
+from functools import cache
+from http import HTTPStatus
+from inspect import getdoc
+from typing import Any, Final, NamedTuple
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from hemloch.model.credentials import Caller
+from hemloch.model.match import Match
+from hemloch.runtime.context import Runtime
+from hemloch.web.http.dependencies import bearer_of, runtime_of
+from hemloch.web.http.problems import Problem
+
+PREFIX: Final = "/api/v1"
+_ANY_ROUTE: Final = (401, 404, 503)
+_ANY_POST: Final = (403, 413)
+
+
+class Call(NamedTuple):
+    """What every route is given. `id` is that of the match in the address, if there is one."""
+
+    request: Request
+    runtime: Runtime
+    caller: Caller
+    id: str
+
+    @property
+    def key(self) -> str | None:
+        return self.request.headers.get("idempotency-key")
+
+    async def match(self) -> Match:
+        return await self.runtime.matches.fetch(self.id)
+
+
+Endpoint = Callable[[Call], Awaitable[Response]]
+
+
+class Operation(NamedTuple):
+    method: str
+    path: str
+    endpoint: Endpoint
+    answer: Any
+    status: int
+    body: Any
+    refusals: tuple[int, ...]
+    keyed: bool
+
+    async def respond(self, request: Request) -> Response:
+        match_id = request.path_params.get("id", "")
+        return await self.endpoint(Call(request, runtime_of(request), bearer_of(request), match_id))
+
+
+OPERATIONS: list[Operation] = []
+
+
+def operation(
+    method: str,
+    path: str,
+    answer: Any,
+    *,
+    status: int = 200,
+    body: Any = None,
+    refusals: tuple[int, ...] = (),
+    keyed: bool = False,
+) -> Callable[[Endpoint], Endpoint]:
+    """An `answer` of None is an event stream; `keyed` routes honour an Idempotency-Key."""
+
+    def register(endpoint: Endpoint) -> Endpoint:
+        OPERATIONS.append(
+            Operation(method, PREFIX + path, endpoint, answer, status, body, refusals, keyed)
+        )
+        return endpoint
+
+    return register
+
+
+async def openapi(request: Request) -> Response:
+    return Response(_document(), media_type="application/json")
+
+
+def routes() -> list[Route]:
+    described = [Route(each.path, each.respond, methods=[each.method]) for each in OPERATIONS]
+    return [*described, Route(f"{PREFIX}/openapi.json", openapi)]
+
+
+@cache
+def _document() -> bytes:
+    types = [Problem, *(t for each in OPERATIONS for t in (each.answer, each.body) if t)]
+    schemas, components = msgspec.json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    schema = dict(zip(types, schemas, strict=True))
+    paths: dict[str, dict[str, Any]] = {}
+    for each in OPERATIONS:
+        paths.setdefault(each.path, {})[each.method.lower()] = _describe(each, schema)
+    return msgspec.json.encode(
+        {
+            "openapi": "3.1.0",
+            "info": {"title": "Hemloch", "version": "1"},
+            "paths": paths,
+            "security": [{}, {"token": []}],
+            "components": {
+                "schemas": components,
+                "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            },
+        }
+    )
+
+
+def _describe(each: Operation, schema: dict[Any, dict[str, Any]]) -> dict[str, Any]:
+    def content(media: str, kind: Any) -> dict[str, Any]:
+        return {"content": {media: {"schema": schema[kind]} if kind else {}}}
+
+    def response(status: int, media: str, kind: Any) -> tuple[str, dict[str, Any]]:
+        return str(status), {"description": HTTPStatus(status).phrase, **content(media, kind)}
+
+    refusals = {*_ANY_ROUTE, *each.refusals, *(_ANY_POST if each.method == "POST" else ())}
+    media = "application/json" if each.answer else "text/event-stream"
+    text = {"schema": {"type": "string"}}
+    parameters = [{"name": "id", "in": "path", "required": True, **text}] * ("{id}" in each.path)
+    parameters += [{"name": "Idempotency-Key", "in": "header", **text}] * each.keyed
+    described: dict[str, Any] = {
+        "operationId": each.endpoint.__name__,
+        "description": getdoc(each.endpoint),
+        "parameters": parameters,
+        "responses": dict(
+            [
+                response(each.status, media, each.answer),
+                *(response(s, "application/problem+json", Problem) for s in sorted(refusals)),
+            ]
+        ),
+    }
+    if each.body:
+        described["requestBody"] = {"required": True, **content("application/json", each.body)}
+    return described

@@ -1,0 +1,50 @@
+"""The ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from starlette.routing import Router
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from hemloch.assets import STATIC
+from hemloch.runtime.context import open_runtime
+from hemloch.runtime.peers import Peers
+from hemloch.services.computer import opponent
+from hemloch.settings import Settings
+from hemloch.web import admin, api, companions, health
+from hemloch.web.http.guard import Guard
+from hemloch.web.http.problems import FORESEEN, answer_error
+from hemloch.web.pages import cards, home, learn, replay, review, seats, sidebar, table
+
+
+def create_app(settings: Settings) -> FastAPI:
+    """The pages, and the life of the runtime. The database must already be migrated."""
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
+        async with open_runtime(settings, migrated=True) as runtime:
+            Peers(runtime).start()
+            opponent.start(runtime)
+            yield {"runtime": runtime}
+
+    # Traces would carry query strings, and so invites, to whatever the environment names.
+    app = FastAPI(
+        lifespan=lifespan,
+        openapi_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    pages = (table, sidebar, seats, home, learn, cards, replay, review)
+    for part in (*pages, health, companions, admin):
+        app.include_router(part.router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_route("/openapi.json", api.openapi)
+    for kind in (*FORESEEN, Exception):
+        app.add_exception_handler(kind, answer_error)
+    return app
+
+
+def guarded_app(settings: Settings) -> ASGIApp:
+    """All that is served: the pages and the JSON API, behind the guard."""
+    return Guard(create_app(settings), Router(api.routes()), settings.public_url)

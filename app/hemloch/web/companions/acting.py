@@ -1,0 +1,108 @@
+"""The page of one action: its form, and the answer when the form is refused."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Final
+
+from fastapi import Request, Response
+
+from hemloch.companions.ledger import Deed
+from hemloch.companions.values import LONGEST_NAME, Forbidden
+from hemloch.model.companion import Companion, require_writable
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.runtime.context import Runtime
+from hemloch.services import companions
+from hemloch.services.companions import Clash
+from hemloch.views.companion import CompanionView
+from hemloch.web.companions import (
+    entries,
+    seekers_items,
+    seekers_map,
+    seekers_quests,
+    witch_fights,
+    witch_heroes,
+    witch_mystery,
+)
+from hemloch.web.companions.entries import BadForm, Entered
+from hemloch.web.companions.forms import Form
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import page, redirect
+
+_FORMS: Final = {
+    "seekers": seekers_quests.FORMS | seekers_items.FORMS | seekers_map.FORMS,
+    "shadow-witch": witch_heroes.FORMS | witch_mystery.FORMS | witch_fights.FORMS,
+}
+BY_TAG: Final = {
+    (game, action.__struct_config__.tag): (action, build)
+    for game, forms in _FORMS.items()
+    for action, build in forms.items()
+}
+
+
+class ActionPage:
+    def __init__(self, request: Request, companion: Companion, tag: str) -> None:
+        if (companion.match.game, tag) not in BY_TAG:
+            raise Refusal("no-such-action")
+        self._request, self._companion = request, companion
+        self._action, self._build = BY_TAG[companion.match.game, tag]
+        self._given = defaultdict(str, request.query_params)
+
+    def _form(self) -> Form:
+        return self._build(self._companion.ledger.state, self._given)
+
+    def blank(self) -> Response:
+        require_writable(self._companion.match)
+        filled = {name: (value,) if value else () for name, value in self._given.items()}
+        return self._draw(200, filled, self._companion.match.seq)
+
+    async def send(self, runtime: Runtime, client: str, entered: Entered, seen: int) -> Response:
+        """`seen` is where the log ended when the form was drawn."""
+        request, match = self._request, self._companion.match
+        try:
+            form = self._form()
+            entered = {field.name: () for field in form.fields} | dict(entered)
+            action, rolls = entries.read(form, self._action, entered)
+            seq = await companions.act(runtime, match.id, seen, action, rolls, client)
+        except BadForm as mistakes:
+            return self._draw(422, entered, seen, mistakes=mistakes.by_field)
+        except Forbidden as forbidden:
+            return self._draw(422, entered, seen, refusal=forbidden)
+        except Clash as clash:
+            self._companion = await companions.fetch(runtime, match.id)
+            return self._draw(409, entered, clash.deeds[-1].seq, clashes=clash.deeds)
+        except (Refusal, Unavailable) as error:
+            problem = problem_of(error)
+            told = Forbidden("Not recorded", problem.detail)
+            return self._draw(problem.status, entered, seen, refusal=told)
+        again = form.repeatable and "again" in entered
+        return redirect(
+            request, request.url.path if again else f"/companions/{match.id}?mine={seq}"
+        )
+
+    def _draw(
+        self,
+        status: int,
+        entered: Entered,
+        seen: int,
+        refusal: Forbidden | None = None,
+        mistakes: dict[str, str] | None = None,
+        clashes: Sequence[Deed] = (),
+    ) -> Response:
+        try:
+            form = self._form()
+        except Forbidden as forbidden:
+            form, refusal = None, forbidden
+        return page(
+            self._request,
+            "companions/action.html",
+            status,
+            screen=CompanionView(self._companion),
+            form=form,
+            bounds=entries.bounds_of(self._action),
+            longest_name=LONGEST_NAME,
+            entered=entered,
+            seen=seen,
+            refusal=refusal,
+            mistakes=mistakes or {},
+            clashes=clashes,
+        )

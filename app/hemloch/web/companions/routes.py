@@ -1,0 +1,120 @@
+"""A companion's routes."""
+
+from typing import Annotated, Final, Literal
+
+import msgspec
+from fastapi import APIRouter, Depends, Request, Response
+
+from hemloch.companions.values import Forbidden
+from hemloch.model.companion import BOOKS, Companion, require_companion
+from hemloch.model.credentials import SPECTATOR
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import require_one_of
+from hemloch.services import companions
+from hemloch.views.companion import CompanionView
+from hemloch.web.companions.acting import ActionPage
+from hemloch.web.companions.entries import Entered
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import Number
+from hemloch.web.http.rendering import fragment, page, redirect, share
+from hemloch.web.http.streams import MatchStream, event
+
+DEEDS_ON_A_PAGE: Final = 100
+
+router = APIRouter(prefix="/companions")
+
+
+async def _entered(request: Request) -> Entered:
+    async with request.form(max_files=0, max_fields=200) as form:
+        return {name: tuple(map(str, form.getlist(name))) for name in form}
+
+
+async def _companion(runtime: TheRuntime, companion_id: str) -> Companion:
+    return await companions.fetch(runtime, companion_id)
+
+
+TheCompanion = Annotated[Companion, Depends(_companion)]
+
+
+@router.get("")
+async def choose(request: Request) -> Response:
+    return page(request, "companions/index.html", books=BOOKS)
+
+
+@router.post("")
+async def create(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, client: TheClient
+) -> Response:
+    chosen = {name: values[0] for name, values in (await _entered(request)).items()}
+    game, key = chosen.pop("game", ""), chosen.pop("key", None)
+    require_one_of("game", game, BOOKS)
+    try:
+        setup: object = msgspec.convert(chosen, BOOKS[game].setup)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad-option/companion", cause=error) from None
+    match = await companions.create(runtime, BOOKS[game], setup, client, browser, key)
+    return redirect(request, f"/companions/{match.id}")
+
+
+def _shown(request: Request, screen: CompanionView, refusal: Forbidden | None = None) -> Response:
+    context = {"screen": screen, "link": share(request, screen.address), "refusal": refusal}
+    return page(request, "companions/companion.html", 409 if refusal else 200, **context)
+
+
+@router.get("/{companion_id}")
+async def show(request: Request, companion: TheCompanion, mine: int = 0) -> Response:
+    return _shown(request, CompanionView(companion, mine))
+
+
+@router.get("/{companion_id}/log")
+async def log(request: Request, companion: TheCompanion, before: int | None = None) -> Response:
+    screen = CompanionView(companion)
+    deeds = [deed for deed in screen.deeds if before is None or deed.seq < before]
+    return page(request, "companions/log.html", screen=screen, deeds=deeds[-DEEDS_ON_A_PAGE:])
+
+
+@router.get("/{companion_id}/stream")
+async def stream(
+    request: Request, companion_id: str, part: Literal["board", "news"] = "board", mine: int = 0
+) -> Response:
+    """The whole board, or for a page with a form on it, only the latest deed."""
+    sent = 0
+
+    def render(match: Match) -> bytes:
+        nonlocal sent
+        if match.seq <= sent:
+            return b""
+        sent, screen = match.seq, CompanionView(require_companion(match), mine)
+        return event(fragment(f"companions/{part}.html", screen=screen))
+
+    return MatchStream(request, companion_id, SPECTATOR, render)
+
+
+@router.get("/{companion_id}/do/{tag}")
+async def form(request: Request, companion: TheCompanion, tag: str) -> Response:
+    return ActionPage(request, companion, tag).blank()
+
+
+@router.post("/{companion_id}/do/{tag}")
+async def act(
+    request: Request,
+    runtime: TheRuntime,
+    companion: TheCompanion,
+    client: TheClient,
+    tag: str,
+    seq: Number,
+) -> Response:
+    entered = await _entered(request)
+    return await ActionPage(request, companion, tag).send(runtime, client, entered, seq)
+
+
+@router.post("/{companion_id}/undo")
+async def undo(
+    request: Request, runtime: TheRuntime, companion_id: str, client: TheClient, seq: Number
+) -> Response:
+    try:
+        await companions.undo(runtime, companion_id, seq, client)
+    except Forbidden as refusal:
+        return _shown(request, CompanionView(await _companion(runtime, companion_id)), refusal)
+    return redirect(request, f"/companions/{companion_id}")

@@ -1,0 +1,87 @@
+"""Seekers of a Hidden Light: the forms for Wells and Shadow Gates."""
+
+from typing import Final
+
+from hemloch.companions.seekers import gates, wells
+from hemloch.companions.seekers.state import State
+from hemloch.companions.sheet import Action
+from hemloch.companions.values import Forbidden, find
+from hemloch.web.companions.forms import Builder, Form, Given, dice, fixed, number, one, text, words
+
+ANY_NAME: Final = "Anything that tells it from the others on the map."
+
+
+def set_victory(state: State, given: Given) -> Form:
+    hint = "From the base game. A Sun Well counts as two."
+    field = number("wells", "Light Wells needed", state.wells_to_win, hint)
+    return Form("The count for victory", field, submit="Save")
+
+
+def reveal_well(state: State, given: Given) -> Form:
+    return Form(
+        "Reveal a Well",
+        text("name", "Name", f"Well {len(state.wells) + 1}", ANY_NAME),
+        one("kind", "It is", words(("light", "dark"))),
+        submit="Reveal",
+    )
+
+
+def pour_purity(state: State, given: Given) -> Form:
+    name = state.avatar(given["avatar"]).name
+    if not state.wells:
+        raise Forbidden("Potion of Purity", "It is poured into a revealed Well. Reveal one first.")
+    options = tuple((w.name, f"{w.name}: {wells.WELL_NAMES[w.kind]}") for w in state.wells)
+    return Form(
+        f"{name} pours Purity",
+        fixed("avatar", name),
+        one("well", "Into", options),
+        submit="Pour",
+        notes=["A Light Well becomes a Sun Well, and a Dark Well a Dead Well."],
+    )
+
+
+def extinguish(state: State, given: Given) -> Form:
+    name = find(state.wells, given["well"], "revealed Well").name
+    return Form(f"Xulthûl extinguishes {name}", fixed("well", name), submit="Extinguish")
+
+
+def add_gate(state: State, given: Given) -> Form:
+    return Form(
+        "Add a Shadow Gate",
+        text("name", "Name", f"Gate {len(state.gates) + 1}", ANY_NAME),
+        number("seals", "Gate Seals on it", 1),
+        submit="Add",
+        repeatable=True,
+    )
+
+
+def add_seal(state: State, given: Given) -> Form:
+    name = find(state.gates, given["gate"], "Shadow Gate").name
+    return Form(f"Stack a Gate Seal on {name}", fixed("gate", name), submit="Add a seal")
+
+
+def remove_seal(state: State, given: Given) -> Form:
+    name = gates.sealed_gate(state, given["gate"]).name
+    return Form(f"Take a Gate Seal off {name}", fixed("gate", name), submit="Remove one seal")
+
+
+def enter_gate(state: State, given: Given) -> Form:
+    gate = gates.sealed_gate(state, given["gate"])
+    return Form(
+        f"A Shadow moves onto {gate.name}",
+        fixed("gate", gate.name),
+        dice("seals", "Life tokens lost", f"{gate.seals}D2: a 1 or a 2 for each Gate Seal."),
+        submit="Resolve",
+    )
+
+
+FORMS: Final[dict[type[Action], Builder]] = {
+    wells.SetVictory: set_victory,
+    wells.RevealWell: reveal_well,
+    wells.PourPurity: pour_purity,
+    wells.Extinguish: extinguish,
+    gates.AddGate: add_gate,
+    gates.AddSeal: add_seal,
+    gates.RemoveSeal: remove_seal,
+    gates.EnterGate: enter_gate,
+}

@@ -1,0 +1,128 @@
+"""The Shadow Witch: the forms for the minion chart, minions and Fight Rounds."""
+
+from typing import Final
+
+from hemloch.companions.sheet import Action
+from hemloch.companions.values import Forbidden, same
+from hemloch.companions.witch import fights, minions, showdown
+from hemloch.companions.witch.state import Hero, State
+from hemloch.companions.witch.villain import combat
+from hemloch.web.companions.forms import (
+    Builder,
+    Form,
+    Given,
+    Input,
+    check,
+    dice,
+    fixed,
+    names,
+    number,
+    one,
+    some,
+    text,
+)
+
+
+def roll_chart(state: State, given: Given) -> Form:
+    return Form(
+        f"The {state.setup.level.title()} minion chart",
+        text("location", "Location", hint="Optional. Where the roll takes effect."),
+        some("heroes", "Heroes in that space", names(state.heroes), hint="She may attack them."),
+        dice("chart", "Minion chart", "1D6."),
+        submit="Resolve",
+    )
+
+
+def wrath(state: State, given: Given) -> Form:
+    minions.wrath_of(state)
+    return Form(
+        minions.WRATH,
+        number("allies", "Ally cards among them"),
+        submit="Resolve",
+        notes=["Discard the top 2 cards of each Location Deck. Each Ally raises a Shadow Spectre."],
+    )
+
+
+def edit_minion(state: State, given: Given) -> Form:
+    minion = state.minion(given["minion"])
+    return Form(
+        minion.name,
+        fixed("minion", minion.name),
+        text("location", "Location", minion.location, "Optional."),
+        number("wounds", "Wounds taken", minion.wounds, "The base game says when a minion heals."),
+        submit="Save",
+    )
+
+
+def remove_minion(state: State, given: Given) -> Form:
+    name = state.minion(given["minion"]).name
+    notes = ["For a card that removes it. A Fight that is won removes it by itself."]
+    return Form(f"Remove {name}", fixed("minion", name), submit="Remove", notes=notes)
+
+
+def _changes(state: State, location: str = "") -> tuple[Input | None, ...]:
+    there = bool(location) and same(location, state.solomon)
+    return (
+        check("with_solomon", "In Solomon’s Space: −1 die", there) if state.advanced else None,
+        number("extra_dice", "Extra dice from cards", 0),
+    )
+
+
+def fight_minion(state: State, given: Given) -> Form:
+    minion = state.minion(given["minion"])
+    if not state.heroes:
+        raise Forbidden("This table", "Add a Hero first.")
+    profile, trees = minions.PROFILES[minion.kind], minion.kind == "living-trees"
+    skills = [(hero.name, *fights.skill(hero, minion)) for hero in state.heroes]
+    return Form(
+        f"Fight {minion.name}",
+        fixed("minion", minion.name),
+        one("hero", "Hero", tuple((name, f"{name}: {what} {n}") for name, n, what in skills)),
+        check("fire", "Has a Fire Item: +2 dice") if trees else None,
+        *_changes(state, minion.location),
+        dice(
+            "hero", "The Hero’s roll", f"A D6 for each point of {skills[0][2]}, changed as above."
+        ),
+        dice("enemy", f"Roll of the {profile.title}", f"{profile.fight_dice}D6."),
+        dice("rout", "Driven off?", "1D6, used only if the Hero does no Hits.")
+        if fights.routs(state, minion)
+        else None,
+        submit="Fight a round",
+        notes=[f"Wounds so far: {minion.wounds} of {profile.wounds}."],
+    )
+
+
+def _against_witch(state: State, hero: Hero, title: str, in_showdown: bool) -> Form:
+    hers = combat(state, hero, in_showdown)
+    return Form(
+        title,
+        fixed("hero", hero.name),
+        *_changes(state),
+        dice("hero", f"{hero.name}’s roll", f"{hero.combat}D6 for Combat, changed as above."),
+        dice("enemy", "The Witch’s roll", f"{hers.total}D6.") if hers.total else None,
+        submit="Fight a round",
+        notes=[f"Her Combat: {hers}."],
+    )
+
+
+def fight_attack(state: State, given: Given) -> Form:
+    hero = state.hero(given["hero"])
+    fights.attack_on(state, hero)
+    return _against_witch(state, hero, f"The Witch attacks {hero.name}", in_showdown=False)
+
+
+def fight_showdown(state: State, given: Given) -> Form:
+    hero = state.hero(given["hero"])
+    showdown.showdown_of(state)
+    return _against_witch(state, hero, f"{hero.name} fights the Witch", in_showdown=True)
+
+
+FORMS: Final[dict[type[Action], Builder]] = {
+    minions.RollMinionChart: roll_chart,
+    minions.ResolveWrath: wrath,
+    minions.EditMinion: edit_minion,
+    minions.RemoveMinion: remove_minion,
+    fights.FightMinion: fight_minion,
+    fights.FightAttack: fight_attack,
+    fights.FightShowdown: fight_showdown,
+}

@@ -1,0 +1,1 @@
+"""What every route shares: the server, the guard, dependencies, rendering and streams."""

@@ -1,0 +1,89 @@
+"""What a route is given: the runtime, the caller, the client and the match."""
+
+import ipaddress
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated, Any, Final
+
+from fastapi import Depends, Request
+
+from hemloch.model.credentials import ADMIN, SPECTATOR, Caller, Proof
+from hemloch.model.guards import require_playable
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits
+from hemloch.runtime.context import Runtime
+
+PLAYER_COOKIE: Final = "hemloch_player"
+
+
+def runtime_of(request: Request) -> Runtime:
+    runtime: Runtime = request.scope["state"]["runtime"]
+    return runtime
+
+
+def client_of(request: Request) -> str:
+    """The address that limits count against. One IPv6 customer has a whole /64."""
+    host: str = (request.scope.get("client") or ("unknown",))[0]
+    if ":" in host:
+        with suppress(ValueError):
+            mapped = ipaddress.IPv6Address(host).ipv4_mapped
+            return str(mapped or ipaddress.IPv6Network((host, 64), strict=False))
+    return host
+
+
+def browser_of(request: Request) -> Caller:
+    """The caller of a page: the player cookie, or a spectator without one."""
+    secret = request.cookies.get(PLAYER_COOKIE, "")
+    return Caller.holding(Proof.BROWSER, secret) if 20 <= len(secret) <= 64 else SPECTATOR
+
+
+def bearer_of(request: Request) -> Caller:
+    """The caller of the API: a seat's token, the admin's, or a spectator."""
+    header = request.headers.get("authorization")
+    if header is None:
+        return SPECTATOR
+    scheme, _, token = header.partition(" ")
+    if scheme.lower() != "bearer" or not token.strip():
+        raise Refusal("unknown-token")
+    caller, runtime = Caller.holding(Proof.TOKEN, token.strip()), runtime_of(request)
+    # After many wrong tokens the right one fails too, so guessing at it gains nothing.
+    if runtime.is_admin(caller) and not runtime.limits.wait(
+        limits.UNKNOWN_TOKENS, client_of(request)
+    ):
+        return ADMIN
+    return caller
+
+
+def origin_of(request: Request) -> str:
+    """Where links that leave the site should point, like `https://example.org`."""
+    return runtime_of(request).settings.public_url or str(request.base_url).rstrip("/")
+
+
+def _given_by(read: Callable[[Request], object]) -> Any:
+    """FastAPI would run a plain function in a thread."""
+
+    async def dependency(request: Request) -> object:
+        return read(request)
+
+    return Depends(dependency)
+
+
+TheRuntime = Annotated[Runtime, _given_by(runtime_of)]
+TheClient = Annotated[str, _given_by(client_of)]
+TheBrowser = Annotated[Caller, _given_by(browser_of)]
+TheBearer = Annotated[Caller, _given_by(bearer_of)]
+
+
+async def _stored(request: Request, match_id: str) -> Match:
+    return await runtime_of(request).matches.fetch(match_id)
+
+
+async def _playable(request: Request, match_id: str) -> Match:
+    require_playable(match := await _stored(request, match_id))
+    return match
+
+
+AnyMatch = Annotated[Match, Depends(_stored)]
+"""The match in the address, even if it is damaged or a companion."""
+PlayableMatch = Annotated[Match, Depends(_playable)]

@@ -1,0 +1,138 @@
+"""What every request passes through: limits, the cross-site check, headers, the log."""
+
+import logging
+import time
+from functools import cache
+from typing import Final
+from urllib.parse import quote
+
+from prometheus_client import Histogram
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import metrics
+from hemloch.web.http.problems import FORESEEN, answer_error
+
+API_BODY_BYTES: Final = 128 * 1024
+FORM_BODY_BYTES: Final = 1024 * 1024
+ADDRESS_BYTES: Final = 16 * 1024
+
+_POLICY: Final = (
+    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    b"connect-src 'self'; worker-src 'self'; media-src 'self'; manifest-src 'self'; "
+    b"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_NO_SNIFF: Final = (b"x-content-type-options", b"nosniff")
+_NO_STORE: Final = (b"cache-control", b"no-store")
+# `no-referrer` would blank the Origin of our own forms; this sends no path, so no invite.
+_PAGE: Final = [
+    (b"content-security-policy", _POLICY),
+    (b"referrer-policy", b"strict-origin"),
+    _NO_SNIFF,
+]
+_METHODS: Final = ("GET", "POST")
+
+log = logging.getLogger("hemloch.requests")
+
+
+class Guard:
+    """Plain ASGI, so a stream passes through unbuffered and costs no extra task."""
+
+    def __init__(self, pages: ASGIApp, api: ASGIApp, public_url: str) -> None:
+        self._pages, self._api = GZipMiddleware(pages, compresslevel=5), api
+        self._public_url = public_url.encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._pages(scope, receive, send)
+        if scope["method"] == "HEAD":  # answered as a GET, whose body the server leaves out
+            scope = {**scope, "method": "GET", "head": True}
+        scope["app"] = self  # a router inside an application raises its 404 and 405
+        began, started = time.perf_counter(), False
+        api = scope["path"].startswith("/api/")
+
+        async def send_on(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                message["headers"] = [*message["headers"], *_headers(scope, api, message["status"])]
+                _record(scope, message["status"], time.perf_counter() - began)
+            await send(message)
+
+        try:
+            if len(scope["raw_path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
+                raise Refusal("too-large/address")
+            if scope["method"] != "GET":
+                receive = await self._admit(scope, receive, api)
+            await (self._api if api else self._pages)(scope, receive, send_on)
+        except Exception as error:
+            if not isinstance(error, FORESEEN):
+                log.exception("%s %s failed", scope["method"], quote(scope["path"]))
+            if not started:
+                response = await answer_error(Request(scope), error)
+                await response(scope, receive, send_on)
+
+    async def _admit(self, scope: Scope, receive: Receive, api: bool) -> Receive:
+        headers = dict(scope["headers"])
+        if self._cross_site(headers):
+            raise Refusal("cross-site")
+        limit = API_BODY_BYTES if api else FORM_BODY_BYTES
+        if b"transfer-encoding" in headers:
+            return await _buffered(receive, limit)
+        if int(headers.get(b"content-length", 0)) > limit:
+            raise Refusal("too-large", most=limit // 1024)
+        return receive
+
+    def _cross_site(self, headers: dict[bytes, bytes]) -> bool:
+        if site := headers.get(b"sec-fetch-site"):
+            return site not in (b"same-origin", b"none")
+        origin = headers.get(b"origin")
+        if origin is None or (origin and origin == self._public_url):
+            return False
+        return origin.partition(b"://")[2].lower() != headers.get(b"host", b"").lower()
+
+
+async def _buffered(receive: Receive, limit: int) -> Receive:
+    """Read a body that declares no length, stopping at the limit."""
+    body = bytearray()
+    while (message := await receive())["type"] == "http.request":
+        body += message.get("body", b"")
+        if len(body) > limit:
+            raise Refusal("too-large", most=limit // 1024)
+        if not message.get("more_body"):
+            message = {**message, "body": bytes(body)}
+            break
+    waiting = [message]
+
+    async def again() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return again
+
+
+def _headers(scope: Scope, api: bool, status: int) -> list[tuple[bytes, bytes]]:
+    if api:
+        return [_NO_SNIFF, _NO_STORE]
+    if status < 400 and scope["path"].startswith("/static/"):
+        pinned = scope["query_string"].startswith(b"v=")
+        lasts = b"max-age=31536000, immutable" if pinned else b"max-age=86400"
+        return [*_PAGE, (b"cache-control", lasts)]
+    return [*_PAGE, _NO_STORE]
+
+
+def _record(scope: Scope, status: int, seconds: float) -> None:
+    """Secrets travel only in headers, bodies and query strings, and none of those is logged."""
+    method = scope["method"] if scope["method"] in _METHODS else "OTHER"
+    _timer(method, getattr(scope.get("route"), "path", "other"), status).observe(seconds)
+    level = logging.INFO if status >= 400 else logging.DEBUG
+    if log.isEnabledFor(level):
+        client, path = (scope.get("client") or "-")[0], quote(scope["path"][:200])
+        why = scope.get("refusal", "-")
+        log.log(level, "%s %s %s %d %s %.0f ms", client, method, path, status, why, seconds * 1000)
+
+
+@cache
+def _timer(method: str, route: str, status: int) -> Histogram:
+    return metrics.REQUESTS.labels(method, route, status)

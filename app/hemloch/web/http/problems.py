@@ -1,0 +1,107 @@
+"""Errors as answers: RFC 9457 problem details for programs, and a page for people."""
+
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Final
+
+import msgspec
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from msgspec import Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import HTMLResponse
+
+from hemloch.model.refusal import Refusal, Unavailable, Why
+from hemloch.runtime import limits, metrics
+from hemloch.services.matches.lobby import require_known_token
+from hemloch.web.http.dependencies import bearer_of, client_of, runtime_of
+from hemloch.web.http.rendering import fragment
+from hemloch.wording.mistakes import mistakes_text
+from hemloch.wording.refusals import refusal_text
+
+UNAVAILABLE: Final = Refusal("unavailable", retry_after=2)
+FORESEEN: Final = (Refusal, Unavailable, HTTPException, RequestValidationError, ClientDisconnect)
+_FOR_PROGRAMS: Final = ("/api/", "/healthz", "/metrics")
+_OF_THE_ROUTER: Final[dict[int, Why]] = {404: "not-found", 405: "method-not-allowed"}
+# By code, or by one case of a code. Any other is 422.
+_REFUSED_WITH: Final = {
+    400: "bad-request disconnected",
+    401: "no-token unknown-token wrong-admin-token",
+    403: "not-seated not-your-turn wrong-invite wrong-link no-cookie no-hints no-chat cross-site "
+    "still-running not-finished/review",
+    404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
+    "no-such-move no-such-line no-such-set",
+    405: "method-not-allowed",
+    409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
+    "wrong-link/form no-record set-exists house-set closed log-full",
+    413: "too-large",
+    414: "too-large/address",
+    422: "no-takeback/limit",
+    429: "rate-limited too-many-streams",
+    500: "fault",
+    503: "unavailable coach-busy",
+}
+STATUSES: Final = {why: status for status, some in _REFUSED_WITH.items() for why in some.split()}
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    """`code` is a stable word; `index` is the place of the step at fault, from 0."""
+
+    type: str
+    title: str
+    status: int
+    detail: str
+    code: str
+    index: int | None = None
+    mistakes: tuple[str, ...] = ()
+
+
+def problem_of(error: Exception) -> Problem:
+    refusal = _as_refusal(error)
+    status, details = STATUSES.get(refusal.why) or STATUSES.get(refusal.code, 422), refusal.details
+    extras = details.get("index"), mistakes_text(details.get("mistakes", ()))
+    title = HTTPStatus(status).phrase
+    return Problem("about:blank", title, status, refusal_text(refusal), refusal.code, *extras)
+
+
+def note_refusal(request: Request, refusal: Refusal) -> dict[str, str]:
+    """Count it and have it logged. Returns the headers that go with it."""
+    metrics.REFUSALS.labels(refusal.code).inc()
+    request.scope["refusal"] = refusal.code
+    if refusal.why == "unknown-token":
+        with suppress(Refusal):
+            runtime_of(request).limits.spend(limits.UNKNOWN_TOKENS, client_of(request))
+    if wait := refusal.details.get("retry_after"):
+        return {"Retry-After": str(wait)}
+    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(refusal.code) == 401 else {}
+
+
+async def answer_error(request: Request, error: Exception) -> Response:
+    refusal, path = _as_refusal(error), request.scope["path"]
+    if refusal.why == "no-such-match" and path.startswith("/api/"):
+        try:
+            await require_known_token(runtime_of(request), bearer_of(request))  # it is judged first
+        except (Refusal, Unavailable) as earlier:
+            refusal = _as_refusal(earlier)
+    problem, headers = problem_of(refusal), note_refusal(request, refusal)
+    if isinstance(error, HTTPException):
+        headers |= error.headers or {}
+    if path.startswith(_FOR_PROGRAMS):
+        body = msgspec.json.encode(problem)
+        return Response(body, problem.status, headers, "application/problem+json")
+    return HTMLResponse(fragment("error.html", problem=problem), problem.status, headers)
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case Unavailable():
+            return UNAVAILABLE
+        case HTTPException():
+            return Refusal(_OF_THE_ROUTER.get(error.status_code, "bad-request"), cause=error.detail)
+        case RequestValidationError():
+            fault = error.errors()[0]
+            return Refusal("malformed/field", field=fault["loc"][-1], cause=fault["msg"])
+    return Refusal("disconnected" if isinstance(error, ClientDisconnect) else "fault")

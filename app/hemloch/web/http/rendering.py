@@ -1,0 +1,98 @@
+"""Answers for a browser: pages, fragments, redirects and downloads."""
+
+import hashlib
+import json
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.responses import HTMLResponse, RedirectResponse
+
+from hemloch.assets import STATIC, TEMPLATES
+from hemloch.runtime.clock import now
+from hemloch.runtime.ids import new_secret
+from hemloch.views.sharing import Share
+from hemloch.web.http.cookies import keep_player
+from hemloch.web.http.dependencies import origin_of
+from hemloch.wording import cards, times
+from hemloch.wording.language import Language, spoken
+from hemloch.wording.viewer import colour_name
+
+
+@cache
+def static(path: str) -> str:
+    """A static file's address, which changes with its contents and so may be cached for good."""
+    fingerprint = hashlib.sha256((STATIC / path).read_bytes()).hexdigest()[:8]
+    return f"/static/{path}?v={fingerprint}"
+
+
+def address(path: str, **query: object) -> str:
+    """Empty parameters are left out. A name that Python reserves is written like `as_`."""
+    given = {name.rstrip("_"): value for name, value in query.items() if value not in ("", None)}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def share(request: Request, path: str, **secret: str) -> Share:
+    return Share(origin_of(request) + address(path, **secret))
+
+
+def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """A macro's output, for regions of a page that seldom change between renders."""
+    return _rendered(spoken(), macro, *arguments)
+
+
+@lru_cache(maxsize=4096)
+def _rendered(language: Language, macro: Callable[..., str], *arguments: Hashable) -> str:
+    return macro(*arguments)
+
+
+templates: Any = Environment(
+    loader=FileSystemLoader(TEMPLATES),
+    extensions=["jinja2.ext.i18n"],
+    autoescape=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.install_gettext_callables(
+    lambda message: spoken().catalogue.gettext(message),
+    lambda singular, plural, count: spoken().catalogue.ngettext(singular, plural, count),
+    newstyle=True,
+    pgettext=lambda context, message: spoken().catalogue.pgettext(context, message),
+)
+templates.globals.update(static=static, address=address, cached=cached, form_key=new_secret)
+templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken)
+templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
+
+
+def fragment(template: str, /, **context: Any) -> str:
+    return str(templates.get_template(template).render(context))
+
+
+def page(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
+    response = HTMLResponse(fragment(template, **context), status)
+    # A cross-site POST arrives without the cookie; a new one would replace the player's seats.
+    if request.method == "GET" and request.headers.get("sec-fetch-dest", "document") == "document":
+        keep_player(request, response)
+    return response
+
+
+def is_htmx(request: Request) -> bool:
+    return "hx-request" in request.headers
+
+
+def redirect(request: Request, to: str) -> Response:
+    """Send the whole browser window on, whether a plain form or htmx asked."""
+    if is_htmx(request):
+        return Response(status_code=204, headers={"HX-Redirect": to})
+    return RedirectResponse(to, 303)
+
+
+def download(name: str, content: str | dict[str, Any], media: str = "application/json") -> Response:
+    if isinstance(content, dict):
+        content = json.dumps(content, ensure_ascii=False, indent=1) + "\n"
+    return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, media)

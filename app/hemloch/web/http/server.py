@@ -1,0 +1,101 @@
+"""Running the application under uvicorn."""
+
+import gc
+import os
+import signal
+import socket
+import tempfile
+from contextlib import suppress
+from typing import Any, Final
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from hemloch.errors import Fatal
+from hemloch.runtime.processes import when_orphaned
+from hemloch.settings import Settings
+from hemloch.web.http.protocol import Http
+
+_BACKLOG: Final = 4096
+_SEND_BUFFER_BYTES: Final = 32 * 1024
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
+        if host == "localhost":
+            family = socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except (socket.gaierror, UnicodeError):
+        raise Fatal(f"cannot listen on {host!r}: no such host") from None
+    except OSError as error:
+        why = os.strerror(error.errno or 0)
+        raise Fatal(f"cannot listen on {host} port {port}: {why}") from None
+    # Connections inherit this. Left to grow, the buffer of a client that stops reading takes MBs.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+    listener.set_inheritable(True)
+    return listener
+
+
+def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
+    """Serve until told to stop. Workers read their settings from the environment."""
+    os.environ["HEMLOCH_ADMIN_TOKEN"] = settings.admin_token
+    _allow_many_connections()
+    config = uvicorn.Config(
+        "hemloch.web.http.server:process_app",
+        factory=True,
+        workers=workers,
+        backlog=_BACKLOG,
+        lifespan="on",
+        http=Http,
+        ws="none",
+        access_log=False,
+        server_header=False,
+        log_config=_logging(settings.log_level),
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+    if workers == 1:
+        uvicorn.Server(config).run([listener])
+        return
+    with tempfile.TemporaryDirectory(prefix="hemloch-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        Multiprocess(config, sockets=[listener]).run()
+
+
+def process_app() -> ASGIApp:
+    """The application, in a process that does nothing else."""
+    from hemloch.web.application import guarded_app
+
+    # A worker that outlived a killed parent would keep the port from its successor.
+    when_orphaned(lambda: signal.raise_signal(signal.SIGTERM))
+    app = guarded_app(Settings.from_env())
+    # Snapshots have no cycles, so collections find little; each one is a pause for every match.
+    gc.freeze()
+    gc.set_threshold(20_000, 5, 50)
+    return app
+
+
+def _allow_many_connections() -> None:
+    """Each stream is a file descriptor, and the usual soft limit is only 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 65536 if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _logging(level: str) -> dict[str, Any]:
+    line = "%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s"
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"line": {"format": line}},
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
+        "root": {"handlers": ["stderr"], "level": "WARNING"},
+        "loggers": {"hemloch": {"level": level.upper()}},
+    }

@@ -1,0 +1,133 @@
+"""Server-sent events that listen on a topic. They carry whole views, so nothing is queued.
+
+A stream is two tasks and a timer. A general library's task groups cost too much with thousands
+open: in memory, and above all in the time it takes to stop.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Final
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+
+from hemloch.model.credentials import Caller
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.matches import match_topic
+from hemloch.runtime.topics import Listener, Topic
+from hemloch.web.http.dependencies import client_of, runtime_of
+
+HEARTBEAT_SECONDS: Final = 15
+
+_HEARTBEAT: Final = b": ping\n\n"
+_HEADERS: Final = (
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"x-accel-buffering", b"no"),  # nginx would otherwise hold events back
+)
+
+
+def event(data: str, name: str = "") -> bytes:
+    """One event. Only CR and LF end a line of the protocol, so only they are split on."""
+    lines = data.replace("\r", "").replace("\n", "\ndata: ")
+    return (f"event: {name}\n" * bool(name) + f"data: {lines}\n\n").encode()
+
+
+class EventStream(Response):
+    """Sends what `render` returns: at once, and then whenever the topic is woken.
+
+    `render` returns whole events, or nothing to stay silent. It is first called before the
+    response starts, so a Refusal from it is an ordinary error; a later one ends the stream.
+    """
+
+    def __init__(self, request: Request, topic: Topic, render: Callable[[], bytes]) -> None:
+        self.background = None
+        self._runtime, self._client = runtime_of(request), client_of(request)
+        self._topic, self._latest = topic, render
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self._runtime.limits.open_stream(self._client)
+        listener = self._runtime.topics.listen(self._topic)
+        try:
+            await self._arrive()
+            # No local name keeps this: a stream must not pin an old view.
+            await self._start(send, self._latest())
+            if "head" not in scope:
+                await self._follow(listener, receive, send)
+            await send({"type": "http.response.body"})
+        finally:
+            self._depart()
+            self._runtime.topics.leave(self._topic, listener)
+            self._runtime.limits.close_stream(self._client)
+
+    async def _arrive(self) -> None:
+        """Once it listens, so that nothing read here can go stale unnoticed."""
+
+    def _depart(self) -> None:
+        """However it ends."""
+
+    async def _start(self, send: Send, first: bytes) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
+        await _send(send, first or _HEARTBEAT)
+
+    async def _follow(self, listener: Listener, receive: Receive, send: Send) -> None:
+        loop, beat_due = asyncio.get_running_loop(), False
+        timer: asyncio.TimerHandle
+
+        def beat() -> None:
+            nonlocal beat_due, timer
+            beat_due, timer = True, loop.call_later(HEARTBEAT_SECONDS, beat)
+            listener.wake(changed=False)
+
+        timer = loop.call_later(HEARTBEAT_SECONDS, beat)
+        hang_up = asyncio.create_task(_end_on_disconnect(receive, listener))
+        try:
+            while not listener.ended:
+                if await listener.woken() and not listener.ended:
+                    await _send(send, self._latest())
+                if beat_due:
+                    beat_due = False
+                    await _send(send, _HEARTBEAT)
+        except Refusal:
+            pass
+        finally:
+            timer.cancel()
+            hang_up.cancel()
+
+
+class MatchStream(EventStream):
+    """Renders a match's latest snapshot, and keeps the caller's seat present."""
+
+    def __init__(
+        self, request: Request, match_id: str, caller: Caller, render: Callable[[Match], bytes]
+    ) -> None:
+        matches = runtime_of(request).matches
+
+        def latest() -> bytes:
+            if match := matches.cached(match_id):
+                return render(match)
+            raise Refusal("no-such-match")
+
+        super().__init__(request, match_topic(match_id), latest)
+        self._match_id, self._caller, self._seat = match_id, caller, ""
+
+    async def _arrive(self) -> None:
+        self._seat = (await self._runtime.matches.fetch(self._match_id)).held_by(self._caller) or ""
+        if self._seat:
+            self._runtime.presence.arrive(self._match_id, self._seat)
+
+    def _depart(self) -> None:
+        if self._seat:
+            self._runtime.presence.depart(self._match_id, self._seat)
+
+
+async def _send(send: Send, chunk: bytes) -> None:
+    if chunk:
+        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+
+
+async def _end_on_disconnect(receive: Receive, listener: Listener) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
+    listener.end()

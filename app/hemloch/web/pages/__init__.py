@@ -1,0 +1,1 @@
+"""The players' pages. Each module has its templates in the folder of its name."""

@@ -1,0 +1,45 @@
+"""The Cards pages: the sets on offer, the template, and checking a set of one's own."""
+
+from fastapi import APIRouter, Request, Response
+
+from hemloch.formats.cards import doubts
+from hemloch.formats.shipped import HOUSE, house_text
+from hemloch.model.refusal import Refusal
+from hemloch.services import cardsets
+from hemloch.web.http.dependencies import TheRuntime
+from hemloch.web.http.rendering import download, page
+from hemloch.web.pages.cardchoice import OWN, first_choice, read_choice
+from hemloch.wording.mistakes import mistakes_text
+
+router = APIRouter(prefix="/cards")
+
+
+@router.get("")
+async def show(request: Request, runtime: TheRuntime, cards: str = HOUSE) -> Response:
+    try:
+        shown = await cardsets.find(runtime, cards)
+    except Refusal as unknown:
+        raise Refusal("no-such-set", refusal=unknown) from None
+    sets = await cardsets.names(runtime)
+    return page(request, "cards/show.html", cards=shown, sets=sets, house=shown.id == HOUSE)
+
+
+@router.get("/template")
+async def template() -> Response:
+    return download(f"{HOUSE}.toml", house_text(), "application/toml")
+
+
+@router.get("/check")
+async def check_form(request: Request, runtime: TheRuntime) -> Response:
+    return page(request, "cards/check.html", choice=await first_choice(runtime, OWN))
+
+
+@router.post("/check")
+async def check(request: Request, runtime: TheRuntime) -> Response:
+    async with request.form() as form:
+        choice = await read_choice(runtime, form)
+    if choice.cards is None:
+        return page(request, "cards/check.html", 422, choice=choice)
+    return page(
+        request, "cards/checked.html", choice=choice, doubts=mistakes_text(doubts(choice.cards))
+    )

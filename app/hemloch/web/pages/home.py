@@ -1,0 +1,154 @@
+"""The home page, and the form that creates a match."""
+
+from typing import Any, Final
+
+from fastapi import APIRouter, Request, Response
+from msgspec import Struct
+from msgspec.structs import replace
+from starlette.datastructures import FormData
+from starlette.responses import HTMLResponse
+
+from hemloch.bots import LEVELS
+from hemloch.engine import CardSet
+from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.model.credentials import Caller, digest
+from hemloch.model.match import Mode
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.model.typed import clean
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.services.matches import seating
+from hemloch.services.matches.lobby import lobby_for
+from hemloch.views import home as views
+from hemloch.web.http.cookies import remember_name, remembered_name
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import typed
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import fragment, page, redirect
+from hemloch.web.pages.cardchoice import CardChoice, first_choice, read_choice
+from hemloch.wording.viewer import colour_name
+
+router = APIRouter()
+
+_ROWS: Final = ("0", "1", "2", "3")
+
+
+class Typed(Struct, frozen=True):
+    """The form as it was filled in. `backs` holds row numbers, as any card set has four."""
+
+    name: str = ""
+    rival: str = ""
+    mode: str = Mode.REMOTE
+    level: str = "normal"
+    first: str = "random"
+    backs: tuple[str, ...] = ()
+    agendas: bool = False
+    public: bool = False
+
+    @classmethod
+    def read(cls, form: FormData) -> "Typed":
+        words = ("name", "rival", "mode", "level", "first")
+        return cls(
+            **{field: typed(form, field) for field in words if field in form},
+            backs=tuple(row for row in _ROWS if row in form.getlist("backs")),
+            agendas="agendas" in form,
+            public="public" in form,
+        )
+
+    def names(self) -> dict[str, str]:
+        """Only a friend needs to be told who you are, so the other modes start without a name."""
+        named = self.name.strip() or self.mode == Mode.REMOTE
+        shared = self.rival.strip() and self.mode == Mode.HOTSEAT
+        name = self.name if named else colour_name("orange")
+        return {"name": name, "rival": self.rival if shared else colour_name("blue")}
+
+    def faults(self) -> dict[str, str]:
+        found = {}
+        for field, name in self.names().items():
+            try:
+                clean(name, "name")
+            except Refusal as refusal:
+                found[field] = problem_of(refusal).detail
+        return found
+
+    def wish(self, cards: CardSet) -> seating.NewMatch:
+        names = self.names()
+        return seating.NewMatch(
+            mode=self.mode,
+            name=names["name"],
+            rival=names["rival"],
+            cards=cards,
+            backs=tuple(cards.districts[int(row)].id for row in self.backs),
+            agendas=self.agendas,
+            first=self.first,
+            level=self.level,
+            public=self.public,
+        )
+
+
+async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
+    yours, public = await lobby_for(runtime, browser)
+    return {
+        "yours": views.yours(yours, now()),
+        "public": [views.listed(it, None, now()) for it in public],
+    }
+
+
+@router.get("/")
+async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    form = _filled_in(Typed(remembered_name(request)), await first_choice(runtime))
+    return page(request, "home/home.html", **await _lists(runtime, browser), **form)
+
+
+@router.get("/lobby")
+async def lobby(runtime: TheRuntime, browser: TheBrowser) -> Response:
+    return HTMLResponse(fragment("home/lobby.html", **await _lists(runtime, browser)))
+
+
+@router.get("/new")
+async def new(request: Request, runtime: TheRuntime, cards: str = HOUSE) -> Response:
+    choice = await first_choice(runtime, cards)
+    return page(request, "home/new.html", **_filled_in(Typed(remembered_name(request)), choice))
+
+
+@router.post("/new")
+async def create(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, client: TheClient
+) -> Response:
+    async with request.form() as sent:
+        form, choice = Typed.read(sent), await read_choice(runtime, sent)
+        key, seen, only_shown = typed(sent, "key"), typed(sent, "seen"), "edit" in sent
+    if only_shown:
+        form = replace(form, name=form.name or remembered_name(request))
+    faults = {} if only_shown else form.faults()
+    status = 422 if faults or choice.mistakes else 200
+    # Own cards are shown before play begins. A friend's match shows them while the host waits.
+    unseen = choice.own and form.mode != Mode.REMOTE and seen != _fingerprint(choice)
+    if choice.cards and not (faults or only_shown or unseen):
+        try:
+            match, _ = await seating.create(runtime, form.wish(choice.cards), client, browser, key)
+        except (Refusal, Unavailable) as error:
+            problem = problem_of(error)
+            status, faults = problem.status, {"form": problem.detail}
+        else:
+            response = redirect(request, f"/m/{match.id}")
+            remember_name(request, response, form.name)
+            return response
+    return page(request, "home/new.html", status, **_filled_in(form, choice, faults))
+
+
+def _fingerprint(choice: CardChoice) -> str:
+    return digest(repr(choice.cards)) if choice.own and choice.cards else ""
+
+
+def _filled_in(
+    form: Typed, choice: CardChoice, faults: dict[str, str] | None = None
+) -> dict[str, Any]:
+    return {
+        "form": form,
+        "choice": choice,
+        "seen": _fingerprint(choice),
+        "faults": faults or {},
+        "house": house_cards(),
+        "levels": LEVELS,
+    }

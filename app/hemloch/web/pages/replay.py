@@ -1,0 +1,103 @@
+"""Replays of finished matches and of uploaded records."""
+
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.concurrency import run_in_threadpool
+
+from hemloch.formats.mistakes import BadDocument
+from hemloch.formats.packed import pack, unpack
+from hemloch.formats.records import LARGEST_RECORD, Record, read_record
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_over
+from hemloch.model.refusal import Refusal
+from hemloch.services.matches import records
+from hemloch.views.replay import replay_view
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import Number, Text, document
+from hemloch.web.http.rendering import download, page, redirect
+from hemloch.wording.mistakes import mistakes_text
+
+router = APIRouter()
+
+_unpacked = lru_cache(maxsize=32)(unpack)
+
+
+class _Opened(NamedTuple):
+    """A record with the addresses that go with it, its file's name, and the viewer's side."""
+
+    record: Record
+    links: dict[str, str]
+    name: str = "record"
+    near: str = "orange"
+
+
+async def _open(request: Request, runtime: TheRuntime, browser: TheBrowser) -> _Opened:
+    """The address names a match, or holds a whole record."""
+    if packed := request.path_params.get("packed"):
+        if not (record := await run_in_threadpool(_unpacked, packed)):
+            raise Refusal("no-such-replay")
+        return _Opened(record, {"base": f"/replay/{packed}", "record": f"/replay/{packed}/record"})
+    match = await runtime.matches.fetch(request.path_params["match_id"])
+    require_over(match, "still-running/replay")
+    home, near = f"/m/{match.id}", "blue" if match.held_by(browser) == "blue" else "orange"
+    links = {"base": f"{home}/replay", "record": f"{home}/record", "match": home}
+    if match.status == Status.FINISHED:
+        links["review"] = f"{home}/review"
+    return _Opened(match.record, links, match.id, near)
+
+
+Opened = Annotated[_Opened, Depends(_open)]
+
+
+@router.get("/replay")
+async def upload_form(request: Request) -> Response:
+    return page(request, "replay/open.html", text="", mistakes=())
+
+
+@router.post("/replay")
+async def upload(request: Request) -> Response:
+    async with request.form() as form:
+        sent = await document(form, "record", LARGEST_RECORD)
+    try:
+        if sent is None:
+            raise BadDocument.because("no-record")
+        packed = await run_in_threadpool(lambda: pack(read_record(sent.raw)))
+    except BadDocument as bad:
+        text, mistakes = sent.text if sent else "", mistakes_text(bad.mistakes)
+        return page(request, "replay/open.html", 422, text=text, mistakes=mistakes)
+    return redirect(request, f"/replay/{packed}")
+
+
+@router.get("/m/{match_id}/replay")
+@router.get("/replay/{packed}")
+async def replay(
+    request: Request,
+    opened: Opened,
+    at: int | None = None,
+    near: Literal["orange", "blue"] | None = None,
+) -> Response:
+    shown = replay_view(opened.record, at, near or opened.near)
+    return page(request, "replay/replay.html", shown=shown, links=opened.links, near=near)
+
+
+@router.get("/m/{match_id}/record")
+@router.get("/replay/{packed}/record")
+async def download_record(opened: Opened) -> Response:
+    return download(f"hemloch-{opened.name}.json", opened.record.to_data())
+
+
+@router.post("/m/{match_id}/replay/play")
+@router.post("/replay/{packed}/play")
+async def play_on(
+    request: Request,
+    runtime: TheRuntime,
+    opened: Opened,
+    browser: TheBrowser,
+    client: TheClient,
+    at: Number,
+    key: Text = "",
+) -> Response:
+    match = await records.play_on(runtime, opened.record, at, client, browser, key)
+    return redirect(request, f"/m/{match.id}")

@@ -1,0 +1,43 @@
+"""Review: the coach's verdict on a match that is over."""
+
+from typing import cast, get_args
+
+from fastapi import APIRouter, Request, Response
+
+from hemloch.engine import SEATS
+from hemloch.model.refusal import Refusal
+from hemloch.services.computer import reviews
+from hemloch.text import whole_number
+from hemloch.views.review import Show, first_to_study, review_view, study
+from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.rendering import page
+from hemloch.wording.endings import for_review
+from hemloch.wording.viewer import Viewer
+
+router = APIRouter()
+
+
+@router.get("/m/{match_id}/review")
+async def review(
+    request: Request,
+    runtime: TheRuntime,
+    match: PlayableMatch,
+    browser: TheBrowser,
+    client: TheClient,
+    move: str = "",
+    show: str = "better",
+) -> Response:
+    found = await reviews.review(runtime, match, client)
+    number = whole_number(move, 1, found.total)
+    if (move and not number) or show not in get_args(Show):
+        raise Refusal("no-such-move" if move and not number else "no-such-move/show")
+    held = match.held_by(browser)
+    viewer = Viewer.of(match.names, held if held in SEATS else None, SEATS)
+    view, studied = review_view(match.play, found, viewer), None
+    if view.complete and view.moves:
+        chosen = view.moves[number - 1] if number else first_to_study(view, viewer)
+        studied = study(match.play, chosen, cast(Show, show), viewer)
+    about = {"id": match.id, "result": match.result, "ending": for_review(match.result, viewer)}
+    return page(
+        request, "review/review.html", 200, viewer=viewer, review=view, study=studied, **about
+    )

@@ -1,0 +1,122 @@
+"""Waiting for a rival, joining, and moving a seat to another device. Only a POST takes a seat."""
+
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+
+from hemloch.model.credentials import Caller
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_free_seat, require_link, require_playable
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services.matches import seating
+from hemloch.views.seats import terms
+from hemloch.web.http.cookies import remember_name, remembered_name
+from hemloch.web.http.dependencies import AnyMatch, PlayableMatch, TheBrowser, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import page, redirect, share
+from hemloch.web.pages.sidebar import sidebar_for
+from hemloch.wording.endings import closed_because
+
+router = APIRouter(prefix="/m/{match_id}")
+
+_NO_SEAT: Final = ("wrong-invite", "seat-taken", "not-in-play", "own-table")
+
+
+def idle_page(request: Request, runtime: Runtime, match: Match, browser: Caller) -> Response:
+    """The match's own address while it has no board: before it begins, or once it is closed."""
+    if match.status == Status.CLOSED:
+        return page(request, "seats/closed.html", id=match.id, why=closed_because(match))
+    shown = sidebar_for(runtime, match, browser)
+    if not shown.you and match.public:
+        return _join_page(request, match, "", remembered_name(request))
+    # Only the browser that made the match can work out an unlisted one's invite.
+    secret = match.invite_of(browser) or ""
+    invite = (
+        share(request, f"/m/{match.id}/join", invite=secret) if secret or match.public else None
+    )
+    return page(request, "seats/waiting.html", sidebar=shown, invite=invite, terms=terms(match))
+
+
+def _join_page(
+    request: Request, match: Match, invite: str, name: str, status: int = 200, told: str = ""
+) -> Response:
+    typed = {"id": match.id, "invite": invite, "name": name, "told": told}
+    return page(request, "seats/join.html", status, terms=terms(match), **typed)
+
+
+def _no_seat(request: Request, match: Match, refusal: Refusal) -> Response:
+    if match.status == Status.CLOSED:
+        return redirect(request, f"/m/{match.id}")
+    status, begun = problem_of(refusal).status, match.status != Status.WAITING
+    return page(request, "seats/no_seat.html", status, id=match.id, code=refusal.code, begun=begun)
+
+
+@router.get("/join")
+async def invitation(
+    request: Request, match: PlayableMatch, browser: TheBrowser, invite: str = ""
+) -> Response:
+    if match.held_by(browser):
+        return redirect(request, f"/m/{match.id}")
+    try:
+        require_free_seat(match, invite)
+    except Refusal as refusal:
+        return _no_seat(request, match, refusal)
+    return _join_page(request, match, invite, remembered_name(request))
+
+
+@router.post("/join")
+async def join(
+    request: Request,
+    runtime: TheRuntime,
+    match_id: str,
+    browser: TheBrowser,
+    name: Text = "",
+    invite: Text = "",
+) -> Response:
+    response = redirect(request, f"/m/{match_id}")
+    try:
+        match, _ = await seating.join(runtime, match_id, name, invite, browser)
+    except Refusal as refusal:
+        require_playable(match := await runtime.matches.fetch(match_id))
+        if match.held_by(browser):
+            return response
+        if refusal.code in _NO_SEAT:
+            return _no_seat(request, match, refusal)
+        problem = problem_of(refusal)
+        return _join_page(request, match, invite, name, problem.status, problem.detail)
+    remember_name(request, response, match.blue)
+    return response
+
+
+@router.post("/link")
+async def issue_link(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser
+) -> Response:
+    secret = await seating.seat_link(runtime, match_id, browser)
+    link = share(request, f"/m/{match_id}/claim", link=secret)
+    return page(request, "seats/link.html", id=match_id, link=link)
+
+
+@router.get("/claim")
+async def seat_offered(
+    request: Request, match: AnyMatch, browser: TheBrowser, link: str = ""
+) -> Response:
+    held = match.held_by(browser)
+    try:
+        seat = require_link(match, link).seat
+    except Refusal as refusal:
+        return redirect(request, f"/m/{match.id}") if held else _no_seat(request, match, refusal)
+    if held == seat:
+        return redirect(request, f"/m/{match.id}")
+    return page(request, "seats/claim.html", id=match.id, link=link, seat=seat, names=match.names)
+
+
+@router.post("/claim")
+async def claim(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, link: Text = ""
+) -> Response:
+    await seating.claim(runtime, match_id, link, browser)
+    return redirect(request, f"/m/{match_id}")

@@ -1,0 +1,130 @@
+"""The sidebar's forms. htmx gets the fresh sidebar or a refusal in words; a plain form, a page."""
+
+from collections.abc import Awaitable
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.responses import HTMLResponse, PlainTextResponse
+
+from hemloch.model.credentials import Caller
+from hemloch.model.guards import require_playable
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import CHAT_LENGTH
+from hemloch.runtime.context import Runtime
+from hemloch.services.matches import chat, endings, offers
+from hemloch.views.sidebar import Sidebar, sidebar
+from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import Number, Text
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
+
+router = APIRouter(prefix="/m/{match_id}")
+
+
+def sidebar_for(runtime: Runtime, match: Match, browser: Caller, asked: bool = True) -> Sidebar:
+    """Asking for it counts as being present, as the asker may hold no stream."""
+    if asked and (seat := match.held_by(browser)):
+        runtime.presence.touch(match.id, seat)
+    return sidebar(match, browser, runtime.presence.among(match.id, match.human_seats))
+
+
+def drawn(shown: Sidebar) -> str:
+    return fragment("sidebar/live.html", sidebar=shown)
+
+
+class _Sent(NamedTuple):
+    """One of the sidebar's forms, as it arrives."""
+
+    request: Request
+    runtime: Runtime
+    match_id: str
+    browser: Caller
+
+    @property
+    def by(self) -> tuple[Runtime, str, Caller]:
+        return self.runtime, self.match_id, self.browser
+
+    async def answer(self, change: Awaitable[Match]) -> Response:
+        try:
+            match = await change
+        except Refusal as refusal:
+            problem = problem_of(refusal)
+            if is_htmx(self.request):
+                return PlainTextResponse(problem.detail, problem.status)
+            if problem.status != 409:
+                raise
+            told = problem.detail
+            return page(self.request, "sidebar/refused.html", 409, id=self.match_id, told=told)
+        if is_htmx(self.request):
+            return HTMLResponse(drawn(sidebar_for(self.runtime, match, self.browser)))
+        return redirect(self.request, f"/m/{match.rematch or match.id}")
+
+
+async def _sent(request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser) -> _Sent:
+    return _Sent(request, runtime, match_id, browser)
+
+
+Sent = Annotated[_Sent, Depends(_sent)]
+
+
+@router.get("/around")
+async def poll(runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser) -> Response:
+    return HTMLResponse(drawn(sidebar_for(runtime, match, browser)))
+
+
+@router.post("/resign")
+async def resign(sent: Sent) -> Response:
+    return await sent.answer(endings.resign(*sent.by))
+
+
+@router.post("/cancel")
+async def cancel(sent: Sent) -> Response:
+    return await sent.answer(endings.cancel(*sent.by))
+
+
+@router.post("/takeback")
+async def ask_takeback(sent: Sent, seq: Number) -> Response:
+    return await sent.answer(offers.ask_takeback(*sent.by, seq))
+
+
+@router.post("/takeback/accept")
+async def accept_takeback(sent: Sent, seq: Number) -> Response:
+    return await sent.answer(offers.accept_takeback(*sent.by, seq))
+
+
+@router.post("/offer/drop")
+async def drop_offer(sent: Sent) -> Response:
+    return await sent.answer(offers.drop_offer(*sent.by))
+
+
+@router.post("/rematch")
+async def rematch(sent: Sent, client: TheClient) -> Response:
+    return await sent.answer(offers.rematch(*sent.by, client))
+
+
+@router.get("/chat")
+async def still_chat(sent: Sent) -> Response:
+    """Without JavaScript the match page refreshes itself, which would wipe a half-typed line."""
+    return await _chat_page(sent)
+
+
+@router.post("/chat")
+async def say(sent: Sent, text: Text = "") -> Response:
+    saying = chat.say(*sent.by, text)
+    if is_htmx(sent.request):
+        return await sent.answer(saying)
+    try:
+        await saying
+    except Refusal as refusal:
+        problem = problem_of(refusal)
+        return await _chat_page(sent, problem.status, problem.detail, text[: 20 * CHAT_LENGTH])
+    return redirect(sent.request, f"/m/{sent.match_id}")
+
+
+async def _chat_page(sent: _Sent, status: int = 200, told: str = "", typed: str = "") -> Response:
+    require_playable(match := await sent.runtime.matches.fetch(sent.match_id))
+    shown = sidebar_for(sent.runtime, match, sent.browser)
+    if shown.chat is None:
+        raise Refusal("no-chat")
+    return page(sent.request, "sidebar/chat.html", status, sidebar=shown, typed=typed, told=told)

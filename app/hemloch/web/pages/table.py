@@ -1,0 +1,184 @@
+"""A match's page: the table, each pick of a move, Confirm, and the stream of boards."""
+
+from functools import lru_cache
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+from msgspec import Struct
+from starlette.datastructures import ImmutableMultiDict
+from starlette.responses import HTMLResponse
+
+from hemloch.model.credentials import BOTH, Caller
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_playable
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.runtime.context import Runtime
+from hemloch.services.computer.hints import hint
+from hemloch.services.matches import moves
+from hemloch.text import whole_number
+from hemloch.views.table.screen import Screen, screen, viewer_of
+from hemloch.views.table.table import Draft
+from hemloch.web.http.cookies import set_cookie
+from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.problems import UNAVAILABLE, problem_of
+from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
+from hemloch.web.http.streams import MatchStream, event
+from hemloch.web.pages.seats import idle_page
+from hemloch.web.pages.sidebar import drawn, sidebar_for
+from hemloch.wording.gains import hint_text
+from hemloch.wording.language import Language, spoken
+from hemloch.wording.narration import narrate
+
+router = APIRouter(prefix="/m/{match_id}")
+
+_AT_TABLE: Final = (Status.PLAYING, Status.FINISHED)
+
+
+class _Visit(Struct, frozen=True):
+    """A request with the table's form. `seq` is the position that its page showed."""
+
+    request: Request
+    runtime: Runtime
+    browser: Caller
+    seq: int | None
+    draft: Draft
+    show: bool
+    fields: list[tuple[str, str]]
+
+    @classmethod
+    def read(
+        cls,
+        request: Request,
+        runtime: Runtime,
+        browser: Caller,
+        sent: ImmutableMultiDict[str, object],
+    ) -> "_Visit":
+        fields = [(name, value) for name, value in sent.multi_items() if isinstance(value, str)]
+        last, steps = dict(fields), [value for name, value in fields if name == "steps"]
+        draft = Draft.from_form(steps, last.get("hold", ""), last.get("keep", ""))
+        seq = whole_number(last.get("seq", ""))
+        return cls(request, runtime, browser, seq, draft, last.get("show") == "1", fields)
+
+    def answer(self, match: Match, shown: Screen, status: int = 200) -> Response:
+        if is_htmx(self.request):
+            return HTMLResponse(fragment("table/live.html", screen=shown), status)
+        beside = sidebar_for(self.runtime, match, self.browser)
+        return page(self.request, "table/match.html", status, screen=shown, sidebar=beside)
+
+    def refused(self, match: Match, refusal: Refusal) -> Response:
+        """The present board with the reason, and as much of the move as still stands."""
+        if match.status not in _AT_TABLE:
+            return redirect(self.request, f"/m/{match.id}")
+        require_playable(match)
+        held, problem = match.held_by(self.browser), problem_of(refusal)
+        if self.seq == match.seq:
+            shown = screen(match, held, self.draft, self.show, problem.detail)
+        else:
+            why = problem_of(Refusal("stale/page")) if held else problem
+            shown = screen(match, held, message=why.detail)
+        return self.answer(match, shown, 403 if problem.status == 401 else problem.status)
+
+    def retry(self) -> Response:
+        request, told = self.request, problem_of(UNAVAILABLE).detail
+        context = {"method": request.method, "action": request.url.path, "fields": self.fields}
+        response = page(request, "table/retry.html", 503, message=told, **context)
+        response.headers["Retry-After"] = str(UNAVAILABLE.details["retry_after"])
+        return response
+
+
+@router.get("")
+async def table(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, client: TheClient
+) -> Response:
+    visit = _Visit.read(request, runtime, browser, request.query_params)
+    try:
+        require_playable(match := await runtime.matches.fetch(match_id))
+    except Unavailable:
+        if visit.seq is None:
+            raise
+        return visit.retry()
+    if match.status not in _AT_TABLE:
+        if is_htmx(request):
+            return redirect(request, f"/m/{match_id}")
+        return idle_page(request, runtime, match, browser)
+    if visit.seq is None:
+        return visit.answer(match, screen(match, match.held_by(browser)))
+    if visit.seq != match.seq:
+        return visit.refused(match, Refusal("stale/page"))
+    draft, message = visit.draft, ""
+    if "hint" in request.query_params:
+        try:
+            draft = Draft(await hint(runtime, match, browser, match.seq, client))
+        except Refusal as refusal:
+            return visit.refused(match, refusal)
+        message = hint_text(match.play.state, draft.steps)
+    shown = screen(match, match.held_by(browser), draft, visit.show, message)
+    return visit.answer(match, shown, 422 if shown.refused else 200)
+
+
+@router.post("/move")
+async def confirm(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser
+) -> Response:
+    async with request.form() as sent:
+        visit = _Visit.read(request, runtime, browser, sent)
+    try:
+        try:
+            match = await moves.move(runtime, match_id, browser, visit.seq or 0, visit.draft.steps)
+        except Refusal as refusal:
+            return visit.refused(await runtime.matches.fetch(match_id), refusal)
+    except Unavailable:
+        return visit.retry()
+    held = match.held_by(browser)
+    if is_htmx(request) and match.status in _AT_TABLE:
+        return HTMLResponse(_board(match, held, spoken()))
+    response = redirect(request, f"/m/{match_id}")
+    if held == BOTH:
+        # A changed cookie makes the browser drop the pages that it keeps for Back.
+        set_cookie(request, response, "hemloch_turn", str(match.seq), 60, f"/m/{match_id}")
+    return response
+
+
+@router.get("/board")
+async def board(match: PlayableMatch, browser: TheBrowser) -> Response:
+    """What the stream would send, for a tab that holds none."""
+    if match.status not in _AT_TABLE:
+        return Response(status_code=204)
+    return HTMLResponse(_board(match, match.held_by(browser), spoken()))
+
+
+@router.get("/stream")
+async def stream(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, seq: str = ""
+) -> Response:
+    """The table and the sidebar. The board that the page has at `seq` is not sent again."""
+    sent_board: tuple[int | None, str | None] | None = None
+    sent_sidebar = None
+
+    def render(match: Match) -> bytes:
+        nonlocal sent_board, sent_sidebar
+        require_playable(match)
+        held, chunk = match.held_by(browser), b""
+        has = sent_board or (whole_number(seq), held)
+        if match.status in _AT_TABLE and (match.seq, held) != has:
+            chunk += event(_board(match, held, spoken()), "table")
+        sent_board = match.seq, held
+        if (beside := sidebar_for(runtime, match, browser, asked=False)) != sent_sidebar:
+            chunk += event(drawn(sent_sidebar := beside), "around")
+        return chunk
+
+    return MatchStream(request, match_id, browser, render)
+
+
+@router.get("/log")
+async def whole_log(request: Request, match: PlayableMatch, browser: TheBrowser) -> Response:
+    viewer = viewer_of(match, match.held_by(browser))
+    lines = narrate(match.play, viewer)
+    return page(request, "table/log.html", id=match.id, names=viewer.names, lines=lines)
+
+
+# The mover's answer, the mover's stream and every spectator want the same few boards at once.
+@lru_cache(maxsize=128)
+def _board(match: Match, held: str | None, language: Language) -> str:
+    return fragment("table/live.html", screen=screen(match, held))

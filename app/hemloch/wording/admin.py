@@ -1,0 +1,217 @@
+"""A stored match in words, for the admin's pages and the terminal alike."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Final
+
+import msgspec
+
+from hemloch.engine import SEATS, rival_of
+from hemloch.model.admin import Dossier
+from hemloch.model.credentials import BOTH, Proof
+from hemloch.model.ending import Status
+from hemloch.model.log import Closing, Damage, Entry, Kind, Takeback
+from hemloch.model.match import Match, Mode, Summary
+from hemloch.model.offers import Offered
+from hemloch.text import tidy
+from hemloch.wording.endings import closed_because, closing_text, for_the_admin
+from hemloch.wording.language import N_, Wordings, _, in_words, ngettext
+from hemloch.wording.steps import duty_text, fault_text
+from hemloch.wording.viewer import Viewer
+
+_COMPUTER_IS_LATE_MS: Final = 60_000
+_DISAGREEMENTS_TOLD: Final = 4
+# These are stored in the audit log, so they are in one language.
+_AUDIT_DETAILS: Final = {
+    "hide-chat": "line {said.number}, by {said.seat}",
+    "delete": "{title}; {match.mode}, {match.status}",
+    "everything": "the match, with everything shown",
+    "orange": "the match, as orange sees it",
+    "blue": "the match, as blue sees it",
+    "record": "the record, exported",
+    "api": "the record, through the API",
+    "log": "the stored log, exported",
+}
+_DAMAGE: Final = {
+    "bad-step": "{taken}: {fault}",
+    "companion": "{cause}",
+    "unreadable": N_("unreadable {kind} entry: {cause}"),
+    "other-rules": N_("unreadable {kind} entry: it needs another version of the rules"),
+    "out-of-turn": N_("unreadable {kind} entry: it is {actor}'s, but {due} was to act"),
+    "after-play": N_("unreadable {kind} entry: it is {actor}'s, but nobody was to act"),
+    "unknown-kind": N_("unreadable {kind} entry: no such kind of entry"),
+    "empty": N_("the log is empty"),
+    "miscounted": N_("the log has {found} entries, not {due}"),
+    "missing": N_("the entry is missing"),
+    "after-the-end": N_("the log goes on after the match has ended"),
+    "unknown-game": N_('The game "{game}" is unknown to this release.'),
+    "unreadable-result": N_("The stored result is unreadable."),
+    "disagrees": N_("After step {last}, the last: {wrong}."),
+}
+_STORED: Final = {
+    "status": N_("the status"),
+    "to_act": N_("the seat to act"),
+    "winner": N_("the winner"),
+    "reason": N_("the reason"),
+}
+_LABELS: Final = {
+    "hidden": N_("Hidden, as it may show {seat}’s Cohort."),
+    "at-home": N_("{kind} at home"),
+    "won": N_("{name} won {markers}."),
+    "tied": N_("A tie: {markers} each, {name} first."),
+    "led": N_("The Leader earned {name} one."),
+    "total": N_("Total"),
+    "against": N_("{own} against {rival}"),
+    "no-agenda": N_("without the Agenda"),
+    "placed": N_("{markers} placed, which would break a tie"),
+    "touching": N_("{count} touching × 2"),
+    "alone": N_("{count} alone"),
+    "goal": N_("{goal} (has {have}, needs {need}): {earned}"),
+    "odds": N_("{cards} in {all}"),
+    "none": N_("none"),
+    "nobody": N_("nobody"),
+    "night": N_("Night"),
+    "week-and-night": N_("Week {week}, Night {night}"),
+    "supremacy": N_("Supremacy"),
+    "spoils": N_("Spoils left"),
+    "at-stake": N_("{district}, at stake"),
+    "side": N_("{district}, {seat}’s side"),
+    "strength": N_("{district}, {seat}’s strength"),
+    "markers": N_("{district}, {seat}’s Markers"),
+    "agenda": N_("{seat}’s Agenda"),
+    "cohort": N_("{seat}’s Cohort"),
+    "cohort-size": N_("{count} hidden"),
+    "items": N_("{seat}’s Items"),
+    "used": N_("{seat}’s used Items"),
+    "support": N_("{seat}’s Supporting Markers"),
+    "influence": N_("{seat}’s Influence"),
+    "supply": N_("Supply, {kind}"),
+}
+
+
+def label(code: str, /, **details: object) -> str:
+    """A few words in the sums, or among the facts of a position."""
+    return _(_LABELS[code], **details)
+
+
+def audit_detail(code: str, **details: object) -> str:
+    return _AUDIT_DETAILS[code].format(**details)
+
+
+def title(match: Summary) -> str:
+    return _("{orange} v {blue}", **match.names) if match.blue else match.orange
+
+
+def seat_name(match: Summary, seat: str) -> str:
+    if seat == BOTH:
+        return _("The shared screen")
+    return f"{match.names[seat]} ({seat})" if seat in SEATS else seat
+
+
+def outcome(match: Summary) -> str:
+    """Who is to act, or how it ended."""
+    if match.to_act:
+        return _("{seat} to act", seat=match.to_act)
+    if match.result:
+        return for_the_admin(match.result, match.names)
+    if match.is_open:
+        return _("blue’s seat is free") if match.status == Status.WAITING else ""
+    return _("no result")
+
+
+def damage_text(damage: Damage) -> str:
+    worded: Wordings = {"fault": fault_text, "wrong": _disagreements}
+    # It may quote damaged data of any length.
+    text = tidy(in_words(_DAMAGE[damage.code], damage.details, worded)[:400])
+    if damage.step:
+        message = N_("Step {step}, in log entry {seq}: {damage}")
+        return _(message, step=damage.step, seq=damage.seq, damage=text)
+    return _("Log entry {seq}: {damage}", seq=damage.seq, damage=text) if damage.seq else text
+
+
+def _disagreements(wrong: list[tuple[str, str, Any, Any]]) -> str:
+    told = []
+    for seat, part, *values in wrong[:_DISAGREEMENTS_TOLD]:
+        named = (
+            _("{seat}'s {part}", seat=seat, part=part.replace("_", " "))
+            if seat
+            else _(_STORED[part])
+        )
+        stored, due = (_("none") if value is None else value for value in values)
+        message = N_("{part} is stored as {stored}, but replays as {due}")
+        told.append(_(message, part=named, stored=stored, due=due))
+    return "; ".join(told)
+
+
+def headline(match: Match, damage: Damage | None) -> str:
+    """What the match waits for."""
+    if match.closing:
+        return _("Closed, with no result: {reason}", reason=closed_because(match))
+    if not match.is_open:
+        return _("Finished: {outcome}.", outcome=outcome(match))
+    if damage and damage.seq:
+        return _("Stuck: its log is damaged. It can be closed.")
+    if (play := match.replayed) is None:
+        return _("A companion at a table. It waits for nobody.")
+    if match.status == Status.WAITING and match.public:
+        return _("Waiting for somebody to take blue’s seat, from the public tables.")
+    if match.status == Status.WAITING:
+        return _("Waiting for somebody to take blue’s seat, with {orange}’s invite.", **match.names)
+    if play.to_act is None:
+        return _("Stuck: its log has reached the end, but it is stored as playing.")
+    name, duty = seat_name(match, play.to_act), duty_text(play.state.task.do)
+    return _("Waiting for {name} to {duty}.", name=name, duty=duty)
+
+
+def clues(dossier: Dossier) -> Iterator[str]:
+    """Whatever else explains why an open match waits."""
+    match = dossier.match
+    for seat in SEATS:
+        name, rival = seat_name(match, seat), seat_name(match, rival_of(seat))
+        if tries := sum(it.seq == match.seq and it.seat == seat for it in dossier.refused):
+            yield ngettext(
+                "{name} has had {count} move refused since then.",
+                "{name} has had {count} moves refused since then.",
+                tries,
+                name=name,
+            )
+        if match.offer and (match.offer.kind, match.offer.seat) == (Offered.TAKEBACK, seat):
+            message = N_("{name} has asked for a takeback, and {rival} has not answered.")
+            yield _(message, name=name, rival=rival)
+    for seat in match.human_seats:
+        if {it.kind for it in match.credentials if it.seat == seat} - {Proof.INVITE} == {
+            Proof.LINK
+        }:
+            message = N_("{name} has a new seat link, and must open it to play on.")
+            yield _(message, name=seat_name(match, seat))
+    late = dossier.now - match.updated_at > _COMPUTER_IS_LATE_MS
+    if match.mode == Mode.BOT and match.to_act == "blue" and late:
+        yield _("The computer should have moved by now: the server’s log may say why it has not.")
+
+
+def ways_in(match: Match, seat: str) -> str:
+    kinds = [held.kind for held in match.credentials if held.seat == seat]
+    browsers, tokens, links = map(kinds.count, (Proof.BROWSER, Proof.TOKEN, Proof.LINK))
+    ways = (
+        browsers and ngettext("{count} browser", "{count} browsers", browsers),
+        tokens and ngettext("{count} API token", "{count} API tokens", tokens),
+        links and ngettext("{count} unused seat link", "{count} unused seat links", links),
+    )
+    return ", ".join(str(way) for way in ways if way) or _("no way in")
+
+
+def entry_text(entry: Entry, viewer: Viewer) -> str:
+    """For an entry that has no steps to tell."""
+    name = viewer.name(entry.actor) if entry.actor in SEATS else _("The admin")
+    match entry.kind:
+        case Kind.START if entry.actor in SEATS:
+            return _("{name} created the match.", name=name)
+        case Kind.RESIGN:
+            return _("{name} resigned.", name=name)
+        case Kind.CLOSE:
+            return _("{name} closed it: {why}", name=name, why=closing_text(Closing.of(entry)))
+        case Kind.TAKEBACK:
+            with suppress(msgspec.DecodeError):
+                keep = entry.read(Takeback).keep
+                return _("{name} took a move back, to step {keep}.", name=name, keep=keep)
+    return ""

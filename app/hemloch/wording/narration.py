@@ -1,0 +1,224 @@
+"""What happened, in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import SEATS, Playthrough, Setup, Step, events
+from hemloch.engine.events import Event, Taken
+from hemloch.engine.seizure import worth
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.wording.cards import amount, kind_name, one_of
+from hemloch.wording.language import N_, _, joined, ngettext
+from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in, source_name
+from hemloch.wording.viewer import Viewer
+
+# Each is said of you, or of another.
+_SAID: Final = {
+    "supremacy": (N_("Supremacy went to you."), N_("Supremacy went to {name}.")),
+    "deal": (N_("You drew {cards}."), N_("{name} drew {cards}.")),
+    "agenda": (N_("You drew the Agenda {agenda}."), N_("{name} drew the Agenda {agenda}.")),
+    "secret": (N_("You drew a secret Agenda."), N_("{name} drew a secret Agenda.")),
+    "spoil": (N_("You used {spoil}"), N_("{name} used {spoil}")),
+    "play": (N_("You played {card} in {district}"), N_("{name} played {card} in {district}")),
+    "deploy": (N_("You deployed {card} to {district}"), N_("{name} deployed {card} to {district}")),
+    "recruit": (N_("You recruited {card}"), N_("{name} recruited {card}")),
+    "withdraw": (
+        N_("You withdrew {card} from {district}"),
+        N_("{name} withdrew {card} from {district}"),
+    ),
+    "move": (
+        N_("You moved {card} from {district} to {to_district}"),
+        N_("{name} moved {card} from {district} to {to_district}"),
+    ),
+    "discard": (
+        N_("You discarded {card} from {district}"),
+        N_("{name} discarded {card} from {district}"),
+    ),
+    "take": (N_("You took {card}"), N_("{name} took {card}")),
+    "use": (N_("You used {card}"), N_("{name} used {card}")),
+    "ready": (N_("You turned {card} face up"), N_("{name} turned {card} face up")),
+    "mark": (
+        N_("You placed {card} on {space} in {district}"),
+        N_("{name} placed {card} on {space} in {district}"),
+    ),
+    "shift": (
+        N_("You shifted the Marker on {space} to {to_space} in {district}"),
+        N_("{name} shifted the Marker on {space} to {to_space} in {district}"),
+    ),
+    "pass": (N_("You passed"), N_("{name} passed")),
+    "owned": (N_("your {kind}"), N_("{name}’s {kind}")),
+    "passed": (N_("Supremacy passed to you."), N_("Supremacy passed to {name}.")),
+    "gained": (N_("You gained {markers}"), N_("{name} gained {markers}")),
+    "earned": (N_("You earned {markers}"), N_("{name} earned {markers}")),
+    "won": (
+        N_("Seizure of {district}: You won {markers}, {high} against {low}."),
+        N_("Seizure of {district}: {name} won {markers}, {high} against {low}."),
+    ),
+    "tied": (
+        N_("Seizure of {district}: a tie at {high}, so {markers} each, you first."),
+        N_("Seizure of {district}: a tie at {high}, so {markers} each, {name} first."),
+    ),
+    "led": (N_("The Leader earned you one Marker."), N_("The Leader earned {name} one Marker.")),
+}
+_CAUSES: Final = {"scheme": N_("Scheme: {sentence}"), "leader": N_("Leader: {sentence}")}
+
+
+class Line(Struct, frozen=True, gc=False):
+    """A sentence or two about `play.steps[step]` or what came of it.
+
+    `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`
+    or `automatic`. `seat` is whom it concerns, or empty.
+    """
+
+    step: int
+    kind: str
+    seat: str
+    text: str
+
+
+def narrate(
+    play: Playthrough, viewer: Viewer, start: int = 0, stop: int | None = None
+) -> tuple[Line, ...]:
+    """Tell `play.steps[start:stop]` and all that they set off, as the viewer may know it."""
+    setup = play.state.setup
+    later = [(at, it) for at, happened in enumerate(play.events[start:], start) for it in happened]
+    night = len(play.state.nights) - sum(events.is_nightfall(event) for _at, event in later)
+    lines = []
+    told = later if stop is None else [pair for pair in later if pair[0] < stop]
+    for _key, grouped in groupby(told, _run):
+        run = list(grouped)
+        at, event = run[0]
+        if not isinstance(event, Taken):
+            lines += [Line(at, *said) for said in _consequence(setup, viewer, event, len(run))]
+        elif events.is_nightfall(event):
+            lines.append(Line(at, "night", "", _nightfall(setup, event.step, night)))
+            night += 1
+        else:
+            steps = [each.step for _at, each in run if isinstance(each, Taken)]
+            lines.append(Line(at, *_taken(setup, viewer, event, steps)))
+    return tuple(lines)
+
+
+def seizure_outcome(seized: events.Seized, viewer: Viewer) -> str:
+    high, low = sorted(seized.strengths, reverse=True)
+    if high == low:
+        return _("Tied at {high}", high=high)
+    return _("{name}, {high} to {low}", name=viewer.label(seized.winners[0]), high=high, low=low)
+
+
+def _run(pair: tuple[int, Event]) -> object:
+    """Neighbouring events with an equal key are told in one sentence."""
+    event = pair[1]
+    if isinstance(event, events.Supported):
+        return event
+    if isinstance(event, Taken):
+        if event.step.verb in ("deal", "reveal"):
+            return event.step.verb
+        if event.step.verb == "mark" or (event.source and event.source.kind == "week"):
+            return event.actor, event.source, event.step.district
+    return object()
+
+
+def _nightfall(setup: Setup, step: Step, nights_before: int) -> str:
+    week, night = divmod(nights_before, NIGHTS_IN_A_WEEK)
+    parts = {"week": week + 1, "night": night + 1, "markers": amount("marker", step.markers)}
+    message = N_("Week {week}, Night {night}: {markers} at stake in {district}.")
+    return _(message, **parts, **names_in(setup, step))
+
+
+def _taken(setup: Setup, viewer: Viewer, first: Taken, steps: list[Step]) -> tuple[str, str, str]:
+    step, actor = first.step, first.actor
+    if actor not in SEATS:
+        return "automatic", step.seat, _drawn(setup, viewer, steps)
+    names = names_in(setup, step)
+    if step.verb == "mark":
+        names["card"] = _("a Marker") if len(steps) == 1 else _("Markers")
+        names["space"] = joined(each.space for each in steps)
+    elif step.seat == actor:
+        names["card"] = joined(one_of(each.minion) for each in steps)
+    elif step.seat:
+        names["card"] = viewer.tell(step.seat, *_SAID["owned"], **names)
+    deed = viewer.tell(actor, *_SAID[step.verb], **names)
+    only = first.forced and len(steps) == 1 and step.verb not in ("take", "recruit")
+    text = _("{deed} (the only choice).", deed=deed) if only else f"{deed}."
+    if first.source is None:
+        return "turn", actor, text
+    if first.source.kind in _CAUSES:
+        text = _(_CAUSES[first.source.kind], sentence=text)
+    return "automatic" if first.forced else "step", actor, text
+
+
+def _drawn(setup: Setup, viewer: Viewer, steps: list[Step]) -> str:
+    step, shown = steps[0], steps[0].seat in viewer.sees
+    match step.verb:
+        case "reveal":
+            return _("Revealed: {spoils}.", spoils=joined(setup.spoil[s.spoil].name for s in steps))
+        case "deal":
+            cards = joined(one_of(s.minion) for s in steps) if shown else amount("card", len(steps))
+            return viewer.tell(step.seat, *_SAID["deal"], cards=cards)
+        case "agenda" if shown:
+            return viewer.tell(step.seat, *_SAID["agenda"], agenda=setup.agenda[step.agenda].name)
+    return viewer.tell(step.seat, *_SAID["secret" if step.agenda else "supremacy"])
+
+
+def _consequence(
+    setup: Setup, viewer: Viewer, event: Event, times: int
+) -> Iterator[tuple[str, str, str]]:
+    match event:
+        case events.StoodIn(seat, asked):
+            text = _("No {kind} was left, so a Servitor stood in.", kind=kind_name(asked))
+            yield "automatic", seat, text
+        case events.Triggered(seat, district):
+            name = setup.district[district].name
+            yield "automatic", seat, _("That triggered the Scheme of {district}.", district=name)
+        case events.Skipped(seat, effect, source) if source:
+            text = _("{source}: {lack}.", source=source_name(setup, source), lack=lack_text(effect))
+            yield "automatic", seat, text
+        case events.Supported():
+            yield "automatic", event.seat, _support(viewer, event, times)
+        case events.SupremacyPassed(seat):
+            yield "automatic", seat, viewer.tell(seat, *_SAID["passed"])
+        case events.Seized():
+            yield from _seizure(setup, viewer, event)
+        case events.WeekEnded(week, leaders, items):
+            gone = [amount(it, len(n)) for it, n in (("leader", leaders), ("used", items)) if n]
+            back = _("{cards} went back to the supply.", cards=joined(gone)) if gone else ""
+            yield "night", "", " ".join(filter(None, (_("Week {week} ended.", week=week), back)))
+
+
+def _support(viewer: Viewer, event: events.Supported, times: int) -> str:
+    markers = ngettext("a Supporting Marker", "{count} Supporting Markers", times)
+    deed = viewer.tell(event.seat, *_SAID["gained" if event.gained else "earned"], markers=markers)
+    if event.why in WHY_SUPPORT:
+        deed = _("{deed}, as {why}", deed=deed, why=_(WHY_SUPPORT[event.why]))
+    text = f"{deed}." if event.gained else _("{deed}, but none was left.", deed=deed)
+    cause = event.source.kind if event.source else ""
+    return _(_CAUSES[cause], sentence=text) if cause == "leader" else text
+
+
+def _seizure(setup: Setup, viewer: Viewer, seized: events.Seized) -> Iterator[tuple[str, str, str]]:
+    district, first = setup.district[seized.district], seized.winners[0]
+    high, low = sorted(seized.strengths, reverse=True)
+    parts = {"district": district.name, "markers": amount("marker", seized.markers)}
+    verdict = viewer.tell(
+        first, *_SAID["won" if high > low else "tied"], high=high, low=low, **parts
+    )
+    yield "seizure", first if high > low else "", verdict
+    sums = [
+        f"{viewer.label(owner)}: "
+        + ", ".join(
+            f"{kind_name(kind)}{f' ×{count}' * (count > 1)} ({count * worth(kind, district)})"
+            for kind, count in Counter(side).items()
+        )
+        + "."
+        for owner, side in zip(SEATS, seized.sides, strict=True)
+        if side
+    ]
+    if seized.leader:
+        sums.append(viewer.tell(seized.leader, *_SAID["led"]))
+    if sums:
+        yield "automatic", "", " ".join(sums)

@@ -1,0 +1,112 @@
+"""The line that says whose turn it is and what to do."""
+
+from itertools import takewhile
+from typing import Final
+
+from msgspec import Struct
+
+from hemloch.engine import State, parse
+from hemloch.engine.lookahead import still_owed
+from hemloch.wording.cards import effects_text
+from hemloch.wording.language import N_, _, ngettext
+from hemloch.wording.steps import names_in, source_name
+from hemloch.wording.viewer import Viewer
+
+_DOING: Final = {
+    "spoil": N_("{name} is choosing a Spoil."),
+    "special": N_("{name} is taking a Special Action."),
+    "mark": N_("{name} is placing Markers."),
+    "cull": N_("{name} is choosing what to keep."),
+}
+# By a task's `do`, and its effect's `whose`.
+_ASKS: Final = {
+    "spoil": N_("Choose a Spoil."),
+    "special": N_("Take a Special Action."),
+    "bribe": N_("Choose what to play."),
+    "play": N_("Choose a Minion to play."),
+    "take": N_("Choose an Item to take."),
+    "ready": N_("Choose a used Item to turn face up."),
+    "recruit": N_("Choose a Minion to recruit."),
+    "deploy": N_("Choose a card to deploy."),
+    "withdraw": N_("Choose your Minion to withdraw."),
+    "move own": N_("Choose your Minion to move."),
+    "move rival": N_("Choose a rival Minion to move."),
+    "discard own": N_("Choose your card to discard."),
+    "discard rival": N_("Choose a rival card to discard."),
+    "shift own": N_("Choose your Marker to shift."),
+    "shift rival": N_("Choose a rival Marker to shift."),
+    "mark": N_("Choose a space for your Marker."),
+    "show": N_("Show your Cohort to deploy from it."),
+}
+_DETAILS: Final = {
+    "special": N_("Recruit, deploy, use an Item or pass. One each ends the Night."),
+    "cull": N_("Servitors stay too. Pick a pair, or discard card by card."),
+    "mark": N_("A Marker is worth 1, or 2 beside another of yours."),
+}
+_AIM: Final = N_(
+    "It sends a Minion to a District. At the Week’s end the stronger side there wins the "
+    "Markers at stake."
+)
+
+
+class Prompt(Struct, frozen=True, gc=False):
+    """`lead` is drawn bold; `source` is the card that asks, and `detail` its words."""
+
+    seat: str
+    lead: str
+    text: str
+    source: str = ""
+    detail: str = ""
+    to_come: str = ""
+    before_lead: str = ""
+
+
+def asking(state: State, viewer: Viewer, do: str, held: str) -> Prompt:
+    """For the seat to act, which is to `do` something or to say where its `held` pick goes."""
+    if held and parse(held).minion:
+        text = _("Choose a District for the {kind}.", **names_in(state.setup, parse(held)))
+    elif held:
+        text = _("Choose the Marker’s new space.")
+    elif do == "cull":
+        text = _("Keep two in {district}.", district=state.setup.districts[state.task.row].name)
+    else:
+        text = _(_ASKS[f"{do} {state.task.effect.whose}".strip()])
+    source = source_name(state.setup, state.source) if state.source else ""
+    return Prompt(viewer.near, _turn(viewer), text, source, _detail(state), _to_come(state))
+
+
+def confirming(viewer: Viewer) -> Prompt:
+    return Prompt(viewer.near, _turn(viewer), _("Confirm your move, or undo."))
+
+
+def waiting(state: State, viewer: Viewer) -> Prompt:
+    seat, doing = state.decision.actor or "", _DOING.get(state.task.do, N_("{name} is to move."))
+    before, _name, after = _(doing, name="{name}").partition("{name}")
+    return Prompt(seat, viewer.name(seat), after.strip(), before_lead=before)
+
+
+def _turn(viewer: Viewer) -> str:
+    return viewer.tell(viewer.near, N_("Your turn."), N_("{name}’s turn."))
+
+
+def _detail(state: State) -> str:
+    do = state.task.do
+    if do in ("spoil", "bribe"):
+        return _(_AIM) if do == "spoil" and len(state.nights) == 1 else ""
+    return _(_DETAILS[do]) if do in _DETAILS else effects_text([state.task.effect])
+
+
+def _to_come(state: State) -> str:
+    if state.source is None or state.source.kind == "week":
+        return ""
+    owed = still_owed(state)
+    if state.source.kind in ("seizure", "leader"):
+        here = takewhile(lambda task: task.do != "seize", owed)
+        if more := sum(task.seat == state.task.seat for task in here):
+            return ngettext("{count} more Marker here.", "{count} more Markers here.", more)
+        return ""
+    parts = [effects_text([task.effect for task in owed if task.do != "scheme"])]
+    for it in [state.setup.districts[task.row] for task in owed if task.do == "scheme"]:
+        scheme = effects_text(it.face.scheme)
+        parts.append(_("Scheme of {district}: {scheme}", district=it.name, scheme=scheme))
+    return " ".join(filter(None, parts))

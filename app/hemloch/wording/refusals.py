@@ -1,0 +1,130 @@
+"""Why a request was refused."""
+
+from typing import Final
+
+from hemloch.model.refusal import Refusal, Why
+from hemloch.text import quoted
+from hemloch.wording.endings import closing_text
+from hemloch.wording.language import N_, Wordings, _, in_words, joined
+from hemloch.wording.mistakes import any_of, mistakes_text, unknown_district
+from hemloch.wording.steps import duty_text, fault_text
+
+REFUSALS: Final[dict[Why, str]] = {
+    "no-token": N_("Only a seated player can do that."),
+    "unknown-token": N_("That token is not known here."),
+    "not-seated": N_("You do not hold a seat in this match."),
+    "no-such-match": N_("There is no match at this address."),
+    "damaged": N_("This match's log is damaged, so it cannot be shown or played."),
+    "damaged/closed": N_(
+        "This match's log is damaged, so it cannot be shown or played. It was closed: {closing}"
+    ),
+    "not-in-play/waiting": N_("The match has not begun: blue's seat is still free."),
+    "not-in-play/finished": N_("The match is over."),
+    "not-in-play/closed": N_("The match has been closed."),
+    "stale": N_("The match has moved on since that position."),
+    "stale/page": N_("The match has moved on since that page. This is the board now."),
+    "not-your-turn": N_("It is not your turn."),
+    "illegal-step": "{fault}",
+    "illegal-step/too-many": N_("A move has at most {most} steps."),
+    "illegal-step/guided": N_("That is not a position of the guided Night. {fault}"),
+    "unfinished": N_("The move is not finished: you must still {duty}."),
+    "bad-option": N_('"{option}" must be one of {choices}.'),
+    "bad-option/backs": N_("The match cannot be set up: {district}"),
+    "bad-option/idle": N_('"idle" must be a time such as 90s, 10m, 2h or 7d.'),
+    "bad-option/companion": N_("The game cannot be set up: {cause}."),
+    "bad-cards": N_("The card set is not valid: {mistakes}"),
+    "bad-cards/unknown": N_("This server has no card set {id}; use {known}."),
+    "bad-cards/misspelt": N_('This server has no card set {id}; did you mean "{guess}"?'),
+    "no-such-set": "{refusal}",
+    "set-exists": N_("A set with the id {id} is already installed: use --replace, or another id."),
+    "set-exists/house": N_("{id} is the house set: give yours another id."),
+    "house-set": N_("The house set cannot be removed."),
+    "too-long/name": N_("The name is too long: at most {most} characters."),
+    "too-long/message": N_("The message is too long: at most {most} characters."),
+    "too-long/reason": N_("The reason is too long: at most {most} characters."),
+    "too-long/key": N_("An Idempotency-Key has at most {most} characters."),
+    "empty/name": N_("The name is empty."),
+    "empty/message": N_("The message is empty."),
+    "empty/reason": N_("The reason is empty."),
+    "key-reused": N_("That Idempotency-Key was used for another request."),
+    "no-cookie": N_("Your seat is kept in a cookie: allow cookies and retry."),
+    "wrong-invite": N_("That invite is not for this match."),
+    "wrong-link": N_("This seat link has been used or replaced."),
+    "wrong-link/form": N_("The link from this form has been used or replaced."),
+    "seat-taken": N_("Somebody has already taken this seat."),
+    "seat-taken/cancel": N_("Your rival has already joined."),
+    "own-table": N_("This is your own table: send the link on."),
+    "own-table/link": N_("This browser already holds the other seat."),
+    "no-takeback": N_(
+        "You have no move to take back: none can be undone once new cards are revealed."
+    ),
+    "no-takeback/limit": N_("A match allows at most {most} takebacks."),
+    "no-offer": N_("Your rival is no longer asking for a takeback."),
+    "not-finished": N_("A rematch can follow only a finished match."),
+    "not-finished/review": N_("A match can be reviewed once it is over."),
+    "no-chat": N_("Only the two players of a match with a friend can chat."),
+    "chat-full": N_("This match's chat is full: at most {most} lines."),
+    "still-running": N_("The record is available once the match is over."),
+    "still-running/replay": N_("The replay is available once the match is over."),
+    "no-such-replay": N_("This replay's address is incomplete or damaged."),
+    "no-such-position": N_("This replay has positions 0 to {last}."),
+    "match-over": N_("The match is over at this position: step back first."),
+    "no-such-move": N_("This match has no move with that number."),
+    "no-such-move/show": N_("A move is shown as before, played or better."),
+    "no-hints": N_("There are no hints in a match between two people."),
+    "coach-busy": N_("The coach cannot answer just now. Ask again in a moment."),
+    "no-such-companion": N_("There is no companion at this address."),
+    "no-such-action": N_("This companion has no such action."),
+    "damaged/companion": N_("This companion’s log is damaged, so it cannot be shown."),
+    "closed": N_("This companion was closed: {closing}"),
+    "log-full": N_("This companion’s log is full, at {most} entries. Start a new one."),
+    "wrong-admin-token": N_("That is not the admin token."),
+    "no-such-seat": N_("Nobody holds such a seat in this match: choose {seats}."),
+    "no-such-seat/none": N_("Nobody holds such a seat in this match."),
+    "no-such-line": N_("This match's chat has no such line."),
+    "no-record": N_("This match’s log is damaged, so it has no record. Export its log instead."),
+    "no-record/companion": N_("This is a companion, so it has no record. Export its log instead."),
+    "rate-limited": N_("Too many {rate}. Try again in {retry_after} s."),
+    "too-many-streams": N_("Too many live pages from your address: at most {most}."),
+    "malformed": N_("The body is not valid: {cause}."),
+    "malformed/field": '"{field}": {cause}.',
+    "malformed/before": N_('"before" must be a place that an earlier page linked to.'),
+    "too-deep": N_("The body is nested more than {most} levels deep."),
+    "too-large": N_("The request is too large: at most {most} KB."),
+    "too-large/address": N_("The address is too long."),
+    "cross-site": N_("That form was sent from another site."),
+    "not-found": N_("There is nothing at this address."),
+    "method-not-allowed": N_("That method is not allowed here."),
+    "bad-request": "{cause}",
+    "disconnected": N_("The request was cut short."),
+    "unavailable": N_(
+        "The server cannot reach its database just now. Nothing is lost: try again in a moment."
+    ),
+    "fault": N_("Something went wrong on the server. No move is lost."),
+}
+_RATES: Final = {
+    "matches": N_("new matches"),
+    "chat": N_("messages"),
+    "hints": N_("hints"),
+    "reviews": N_("new reviews"),
+    "actions": N_("companion actions"),
+    "sign-ins": N_("sign-in attempts"),
+    "tokens": N_("unknown tokens"),
+}
+_WORDED: Final[Wordings] = {
+    "fault": fault_text,
+    "duty": duty_text,
+    "closing": closing_text,
+    "choices": ", ".join,
+    "district": lambda unknown: unknown_district(*unknown),
+    "mistakes": lambda mistakes: mistakes_text(mistakes[:1])[0],
+    "refusal": lambda inner: refusal_text(inner),
+    "id": quoted,
+    "known": any_of,
+    "seats": lambda seats: joined(seats, "or"),
+    "rate": lambda rate: _(_RATES[rate]),
+}
+
+
+def refusal_text(refusal: Refusal) -> str:
+    return in_words(REFUSALS[refusal.why], refusal.details, _WORDED)

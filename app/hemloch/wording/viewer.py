@@ -1,0 +1,54 @@
+"""Whose eyes a match is told for, and what they call each seat."""
+
+from collections.abc import Collection, Mapping
+
+from msgspec import Struct
+
+from hemloch.engine import SEATS
+from hemloch.wording.language import _
+
+
+def colour_name(seat: str) -> str:
+    return _("Orange") if seat == "orange" else _("Blue")
+
+
+class Viewer(Struct, frozen=True, cache_hash=True):
+    """`seat` sits on the near side, and is "you" unless the screen is `shared`.
+
+    `sees` names the seats whose Cohort and Agenda may be shown.
+    """
+
+    names: tuple[str, ...]
+    seat: str | None
+    sees: tuple[str, ...]
+    shared: bool
+
+    @classmethod
+    def of(
+        cls,
+        names: Mapping[str, str | None],
+        seat: str | None = None,
+        sees: Collection[str] = (),
+        shared: bool = False,
+    ) -> "Viewer":
+        """A seat with no name goes by its colour."""
+        both = tuple(names.get(each) or colour_name(each) for each in SEATS)
+        return cls(both, seat, tuple(each for each in SEATS if each in sees), shared)
+
+    @property
+    def near(self) -> str:
+        return self.seat or SEATS[0]
+
+    def is_you(self, seat: str) -> bool:
+        return seat == self.seat and not self.shared
+
+    def name(self, seat: str) -> str:
+        return self.names[SEATS.index(seat)]
+
+    def label(self, seat: str) -> str:
+        """The seat where it stands alone, as in a heading."""
+        return _("You") if self.is_you(seat) else self.name(seat)
+
+    def tell(self, seat: str, of_you: str, of_another: str, /, **parts: object) -> str:
+        """One of two marked messages. The second calls the seat `{name}`."""
+        return _(of_you if self.is_you(seat) else of_another, name=self.name(seat), **parts)

@@ -1,1 +1,0 @@
-"""Use cases. The only caller of storage."""

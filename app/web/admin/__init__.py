@@ -1,9 +1,0 @@
-"""The admin's pages."""
-
-from fastapi import APIRouter
-
-from app.web.admin import access, actions, lists, match
-
-router = APIRouter()
-for _part in (access.open_router, access.router, lists.router, match.router, actions.router):
-    router.include_router(_part)

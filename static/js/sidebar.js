@@ -1,0 +1,78 @@
+// The sidebar: what a fresh one sets off, and what its forms say when they fail.
+(() => {
+  const words = $("told").dataset;
+  const hasBoard = (status) => status === "playing" || status === "finished";
+  const boardSeq = () => Number($("table")?.dataset.seq ?? 0);
+  let leaving = false, fading;
+
+  function complain(text) {
+    banner("told", text);
+    clearTimeout(fading);
+    fading = setTimeout(() => banner("told", ""), 10000);
+  }
+
+  function leaveFor(address, news) {
+    leaving = true;
+    // The pause lets a chime finish; alerts.js asks for it by cancelling the event.
+    const chimed = news && !tell("sidebar:news", news);
+    setTimeout(() => (address ? location.assign(address) : location.reload()), chimed ? 600 : 0);
+  }
+
+  function peek(line) {
+    const { top, bottom } = $("chat-scroll").getBoundingClientRect();
+    if (top >= 0 && bottom <= innerHeight) return;
+    const link = $("chat-peek");
+    link.replaceChildren(...line.cloneNode(true).childNodes);
+    link.hidden = false;
+    clearTimeout(link.fading);
+    link.fading = setTimeout(() => (link.hidden = true), 6000);
+  }
+
+  onSwap("around", (fresh, ctx) => {
+    const old = $("around").dataset, { match, seq, rev, status, rematch } = fresh.dataset;
+    if (+seq < ctx.boardSeq) return leaveFor(null); // the server was restored from a backup
+    if (leaving || +rev < +old.rev) return;
+    if (status !== old.status && !(hasBoard(status) && hasBoard(old.status))) {
+      return leaveFor(null, status === "playing" && "seated" in old && words.joined);
+    }
+    if ("seated" in old !== "seated" in fresh.dataset) return leaveFor(null);
+    if (rematch && (!old.rematch || ctx.sourceElement.id === "rematch")) return leaveFor(rematch, document.hidden && words.rematch);
+    if (ctx.sourceElement.id === "follow" && $("table") && +seq > boardSeq()) htmx.ajax("GET", `${match}/board`, "#table");
+
+    const isNew = (element) => element && !$(element.id);
+    const [asked] = [fresh.querySelector(".asked")].filter(isNew);
+    const said = [...fresh.querySelectorAll("[data-theirs]")].filter(isNew).pop();
+    // The chat is laid out from the bottom, so a reader further up is held by a line in view.
+    const chat = $("chat-scroll"), mark = chat?.scrollTop < -4 && $("chat-lines").lastElementChild;
+    const top = mark && mark.getBoundingClientRect().top - chat.getBoundingClientRect().top;
+    const focused = $("around").contains(document.activeElement) && document.activeElement;
+
+    return () => {
+      if (mark?.isConnected) chat.scrollTop += mark.getBoundingClientRect().top - chat.getBoundingClientRect().top - top;
+      if (focused && (!focused.isConnected || focused.disabled)) $("more-open")?.focus({ preventScroll: true });
+      if (said) peek(said);
+      const news = asked?.querySelector("p") ?? said;
+      if (news) tell("sidebar:news", news.textContent);
+    };
+  });
+
+  on("htmx:config:request", ({ detail: { ctx } }) => {
+    const { form } = ctx.request;
+    ctx.boardSeq = boardSeq();
+    ctx.sent = form?.closest(".sidebar") && { typed: form.elements.text?.value };
+    if (ctx.sent?.typed) form.elements.text.value = "";
+    form?.closest("[popover]")?.hidePopover?.();
+  });
+
+  on("htmx:finally:request", ({ detail: { ctx } }) => {
+    if (!ctx.sent) return;
+    const { status, headers } = ctx.response ?? {}, { typed } = ctx.sent, box = $("chat-text");
+    const inWords = status < 500 && headers.get("content-type")?.startsWith("text/plain");
+    complain(ctx.fresh ? "" : ctx.text === undefined ? words.unsent : inWords ? ctx.text : words.failed);
+    if (typed && !ctx.fresh) box.value = `${typed} ${box.value}`.trim();
+    if (typed && ctx.fresh) $("chat-scroll").scrollTop = 0;
+    tell("sidebar:sent");
+  });
+
+  addEventListener("pageshow", ({ persisted }) => persisted && leaving && location.reload());
+})();

@@ -1,0 +1,38 @@
+// What holds for every request and swap of htmx's, and what the other scripts share.
+const $ = (id) => document.getElementById(id);
+const on = (name, listener) => document.addEventListener(name, listener);
+const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail, cancelable: true }));
+const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+
+function banner(id, text) {
+  if ($(id).textContent !== text) $(id).textContent = text;
+  $(id).className = text ? "notice error" : "";
+}
+
+// `decide(fresh, ctx)` returns what to do once the element is swapped, or nothing to keep the old one.
+function onSwap(id, decide) {
+  on("htmx:before:swap", (event) => {
+    const { ctx } = event.detail;
+    if (ctx.fresh?.id === id && !(ctx.after = decide(ctx.fresh, ctx))) event.preventDefault();
+  });
+}
+
+on("htmx:config:request", (event) => {
+  const unasked = ["every", "visibilitychange"].includes(event.detail.ctx.sourceEvent.type);
+  if (unasked && document.hidden) event.preventDefault();
+});
+
+// An element gives way only to a fresh copy of itself, never to an error.
+on("htmx:before:swap", (event) => {
+  const { ctx, tasks: [task] } = event.detail;
+  ctx.fresh = task?.fragment.getElementById(task.target.id);
+  if (ctx.fresh) return ctx.fresh.querySelectorAll("noscript").forEach((each) => each.remove());
+  event.preventDefault();
+  // Signed out, or the match is gone or damaged: the page itself says which.
+  const { status, headers } = ctx.response ?? {};
+  ctx.reloads = [401, 404, 409].includes(status) && headers.get("content-type").startsWith("text/html");
+  if (ctx.reloads) location.reload();
+});
+on("htmx:after:swap", ({ detail: { ctx } }) => ctx.after?.());
+
+htmx.process(document.body);

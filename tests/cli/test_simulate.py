@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from hemloch.bots.balance import Tally, Trial, try_out
+from hemloch.bots.selfplay import wilson_interval
+from hemloch.cli.balance import balance_report
+from hemloch.cli.main import run
+from hemloch.engine import result
+from hemloch.formats.shipped import house_cards
+from hemloch.views.balance import balance_data
+from tests.support.cardsets import random_card_data, random_card_set
+from tests.support.selfplay import sensible_match
+
+
+def test_the_figures_do_not_depend_on_how_the_work_is_shared(tmp_path, capsys):
+    (tmp_path / "set.json").write_text(json.dumps(random_card_data(1)))
+    command = ["simulate", "--cards", str(tmp_path / "set.json"), "--matches", "3", "--json"]
+    assert run([*command, "--level", "easy", "--jobs", "2"]) == 0
+    out, err = capsys.readouterr()
+    trial = Trial(random_card_set(1), "easy", seed=1)
+    assert json.loads(out) == balance_data(trial, try_out(trial, range(3)))
+    assert "3/3" in err
+
+
+def test_one_match_is_counted_as_it_was_played():
+    play, tally = sensible_match(agendas=True), Tally()
+    tally.count(play)
+    data = balance_data(Trial(house_cards(), "easy", 1), tally)
+    outcome = result(play.state)
+    totals = sorted(influence.total for influence in outcome.influence.values())
+    assert data["first_player"]["wins"] == (play.steps[0] == f"supremacy {outcome.winner}")
+    assert data["first_player_with_default_options"] is None
+    assert [data["score"]["least"], data["score"]["most"]] == totals
+    assert data["margin"]["mean"] == totals[1] - totals[0]
+    assert (data["first_player_lead"]["mean"] > 0) == data["first_player"]["wins"]
+    for figure, times in (("used", 32), ("picked_first", 8)):
+        assert round(sum((s[figure] or 0) * s["revealed"] for s in data["spoils"])) == times
+    for item in data["items"]:
+        assert item["used"] == play.steps.count(f"use {item['id']}")
+    assert [scheme["matches"] for scheme in data["schemes"]] == [1, 0] * 4
+    held = {agenda["id"]: agenda for agenda in data["agendas"] if agenda["dealt"]}
+    for seat, id_ in zip(outcome.influence, play.state.agendas, strict=True):
+        assert held[id_]["wins"] == (seat == outcome.winner)
+        goals = zip(play.state.setup.agenda[id_].goals, held[id_]["goals"], strict=True)
+        assert sum(g.influence * seen["met"] for g, seen in goals) == outcome.influence[seat].agenda
+
+
+def test_the_report_names_every_card():
+    cards = house_cards()
+    trial = Trial(cards, "easy", 1, backs=("spires",), agendas=False)
+    report = "\n".join(balance_report(balance_data(trial, try_out(trial, [1]))))
+    assert report.startswith("house-1: 1 match, easy against itself")
+    for card in (*cards.spoils, *cards.districts, *cards.agendas):
+        assert card.name in report
+    assert "Scepter" in report and "None" not in report
+
+
+def test_the_interval_is_wilsons():
+    assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+@pytest.mark.parametrize("count", ["0", "-1", "many", "1e3", "1000001"])
+def test_a_bad_count_is_refused(count, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run(["simulate", f"--matches={count}"])
+    assert "is not a whole number from 1 to 1000000" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("flags", "reason"),
+    [
+        (["--backs", "moon"], 'unknown District "moon"'),
+        (["--cards", "none.toml"], "cannot be read"),
+    ],
+)
+def test_bad_options_are_explained(flags, reason, capsys):
+    assert run(["simulate", "--matches", "1", *flags]) == 1
+    assert reason in capsys.readouterr().err

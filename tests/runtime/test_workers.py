@@ -1,0 +1,41 @@
+import asyncio
+import os
+import time
+
+import pytest
+
+from hemloch.runtime import workers
+from hemloch.runtime.workers import Worker, WorkerFailed, Workers
+
+pytestmark = pytest.mark.anyio
+
+
+async def test_the_impatient_go_first_and_a_cancelled_wait_loses_no_worker():
+    workers, served = Workers(1), []
+
+    async def wait(name, patience):
+        async with workers.one("job", patience):
+            served.append(name)
+
+    async with workers.one("job", 0):
+        waits = {"review": 600, "gone": 0, "hard": 300, "easy": 0}
+        tasks = [asyncio.create_task(wait(*each)) for each in waits.items()]
+        await asyncio.sleep(0)
+        tasks[1].cancel()
+        assert served == []
+    await asyncio.gather(*tasks, return_exceptions=True)
+    assert served == ["easy", "hard", "review"]
+
+
+async def test_a_worker_gives_up_on_a_job_that_kills_or_hangs_it(monkeypatch):
+    monkeypatch.setattr(workers, "_ATTEMPTS", 1)
+    worker = Worker()
+    try:
+        with pytest.raises(WorkerFailed):
+            await worker.run(os._exit, 1)
+        with monkeypatch.context() as briefly, pytest.raises(WorkerFailed):
+            briefly.setattr(workers, "_HUNG_SECONDS", 0.01)
+            await worker.run(time.sleep, 600)
+        assert await worker.run(abs, -2) == 2
+    finally:
+        worker.stop()

@@ -1,0 +1,39 @@
+"""Playing through the service layer, for tests marked `anyio`."""
+
+import random
+
+from hemloch.formats.shipped import house_cards
+from hemloch.model.credentials import Caller, Proof
+from hemloch.runtime.ids import new_secret
+from hemloch.services.matches import moves, seating
+
+
+def new_browser():
+    return Caller.holding(Proof.BROWSER, new_secret())
+
+
+class SeatedMatch:
+    """A match whose seats are held by the browsers `orange` and `blue`; orange starts."""
+
+    @classmethod
+    async def create(cls, runtime, mode="remote", join=True, **options):
+        self = cls()
+        self.runtime, self.random, self.orange = runtime, random.Random(1), new_browser()
+        self.blue = self.orange if mode == "hotseat" else new_browser()
+        wish = seating.NewMatch(mode, "Orange", house_cards(), **{"first": "orange", **options})
+        match, _ = await seating.create(runtime, wish, "client", self.orange)
+        self.id, self.invite = match.id, match.invite_of(self.orange)
+        if mode == "remote" and join:
+            await seating.join(runtime, self.id, "Blue", self.invite, self.blue)
+        return self
+
+    async def now(self):
+        return await self.runtime.matches.fetch(self.id)
+
+    async def move(self):
+        match = await self.now()
+        play = match.play
+        while play.to_act == match.play.to_act:
+            play = play.after([self.random.choice(play.state.decision.options)])
+        steps, caller = play.steps[len(match.play.steps) :], getattr(self, match.play.to_act)
+        return await moves.move(self.runtime, self.id, caller, match.seq, steps)

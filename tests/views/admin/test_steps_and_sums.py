@@ -1,0 +1,55 @@
+import pytest
+
+from hemloch.engine import SEATS
+from hemloch.views.admin import arithmetic
+from hemloch.views.admin.step import Difference, step_view
+from hemloch.wording.viewer import Viewer
+from tests.support.cardsets import random_match, random_setup
+from tests.support.table import NAMES, first_moment, house_match
+
+EVERYTHING = Viewer.of(NAMES, sees=SEATS)
+
+
+def test_a_position_lists_its_changes_and_its_options():
+    began, steps = first_moment("special")
+    before = began.after(steps)
+    seat, at = before.to_act, len(before.steps)
+    whole = before.after(["recruit masqued"])
+    left = int(step_view(whole, at, EVERYTHING).facts["Supply, Masqued"])
+    changes = step_view(whole, at + 1, EVERYTHING).changes
+    assert Difference("Supply, Masqued", str(left), str(left - 1)) in changes
+    assert {it.what for it in changes} == {
+        "Supply, Masqued",
+        f"{seat.capitalize()}’s Cohort",
+        f"{seat.capitalize()}’s Influence",
+    }
+    options = step_view(whole, at, EVERYTHING).options
+    assert tuple(it.step for it in options) == before.state.decision.options
+    assert [it.step for it in options if it.taken] == ["recruit masqued"]
+
+    watched = step_view(whole, at, Viewer.of(NAMES))
+    assert watched.withheld
+    assert set(options) - set(watched.options) == {o for o in options if "deploy" in o.step}
+
+
+def test_chance_shows_its_odds_but_not_what_is_left_to_deal():
+    assert [it.odds for it in step_view(house_match(), 1, EVERYTHING).options] == ["2 in 8"] * 4
+    for at in range(1, 7):
+        watched = step_view(house_match(), at, Viewer.of(NAMES))
+        assert (watched.options, watched.withheld) == ((), True)
+        assert len(watched.step.split()) == 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_working_adds_up(seed):
+    play = random_match(random_setup(seed), seed)
+    seizures = arithmetic.seizures(play, EVERYTHING)
+    assert [it.week for it in seizures] == [1] * 4 + [2] * 4
+    for strength in (it for seizure in seizures for it in seizure.strengths):
+        terms = [term.split()[-1].rpartition("×") for term in strength.working]
+        assert sum(int(count or 1) * int(worth) for count, _, worth in terms) == strength.value
+    *parts, totals = (score := arithmetic.score(play.state, EVERYTHING)).values()
+    for seat, total in enumerate(totals):
+        assert sum(part[seat].value for part in parts) == total.value
+        markers = score["Markers"][seat]
+        assert sum(int(line.split()[-1]) for line in markers.working) == markers.value

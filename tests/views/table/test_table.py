@@ -1,0 +1,125 @@
+"""The table's view and its HTML, over whole random matches."""
+
+import re
+from html import unescape
+
+import pytest
+from msgspec.structs import replace
+
+from hemloch.engine import SEATS, Playthrough, rival_of
+from hemloch.model.typed import NAME_LENGTH
+from hemloch.views.table.board import board_view
+from hemloch.views.table.screen import Screen
+from hemloch.views.table.table import Draft, table_view
+from hemloch.web.http.rendering import fragment
+from hemloch.web.http.streams import event
+from hemloch.wording.viewer import Viewer
+from tests.support.cardsets import random_match, random_setup
+from tests.support.positions import after, special_action, using
+from tests.support.table import NAMES, first_moment, house_match, last_move, moments
+
+BACKS = ("courtyards", "boneyard", "alleys", "spires")
+
+
+def own(seat, names=NAMES):
+    return Viewer.of(names, seat, [seat])
+
+
+def html(play, viewer, steps=(), held=""):
+    view = table_view(play, viewer, Draft(steps, held))
+    screen = Screen("x" * 12, 99, "playing", viewer.seat, "yours", "", True, view, "", False)
+    return fragment("table/live.html", screen=screen)
+
+
+def buttons(page, field):
+    return {unescape(v) for v in re.findall(rf'<button[^>]* name="{field}" value="([^"]*)"', page)}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_buttons_lead_to_every_option_and_nothing_else(seed):
+    match = random_match(random_setup(seed), seed) if seed else house_match()
+    for began, steps in moments(match):
+        viewer, reached, holds, tried = own(began.to_act), set(), {""}, set()
+        while holds - tried:
+            tried.add(held := min(holds - tried))
+            page = html(began, viewer, steps, held)
+            reached |= {value.split(",")[0] for value in buttons(page, "steps")}
+            holds |= buttons(page, "hold")
+            assert "<b>Ember" not in page
+        assert reached == set(began.after(steps).state.decision.options)
+
+
+@pytest.mark.parametrize("backs", [(), BACKS])
+def test_a_board_update_is_under_30_kb(backs):
+    longest = dict.fromkeys(SEATS, "&" * NAME_LENGTH)
+    for seed in range(3):
+        for began, steps in moments(house_match(seed, backs)):
+            assert len(event(html(began, own(began.to_act, longest), steps), "table")) < 30_000
+
+
+def test_an_agenda_changes_nothing_for_those_who_may_not_see_it():
+    match = house_match()
+    spare = next(a for a in match.state.setup.agenda if a not in match.state.agendas)
+    other = Playthrough.of(
+        match.state.setup, (*match.steps[:5], f"agenda orange {spare}", *match.steps[6:])
+    )
+    for (one, steps), (two, _) in zip(moments(match), moments(other), strict=True):
+        curtained = Viewer.of(NAMES, one.to_act, shared=True)
+        for viewer in (own("blue"), Viewer.of(NAMES), curtained):
+            draft = Draft(steps)
+            assert table_view(one, viewer, draft) == table_view(two, viewer, draft)
+
+
+def test_the_rivals_cohort_changes_nothing():
+    for began, steps in moments(house_match()):
+        cohorts = list(began.state.cohorts)
+        rival = SEATS.index(rival_of(began.to_act))
+        cohorts[rival] = ("masqued",) * len(cohorts[rival])
+        other = replace(began, state=replace(began.state, cohorts=tuple(cohorts)))
+        viewer, draft = own(began.to_act), Draft(steps)
+        assert table_view(began, viewer, draft) == table_view(other, viewer, draft)
+
+
+def test_the_preview_of_the_last_move_shows_no_result_and_no_rival_agenda():
+    began, steps = last_move(house_match())
+    view = table_view(began, own(began.to_act), Draft(steps))
+    assert view.move.complete
+    assert (view.result, view.board.far.agenda, view.board.far.influence.agenda) == (None, None, 0)
+    assert [pile.kind for pile in view.board.far.cohort] in ([], [""])
+
+
+def test_undo_lets_go_of_a_held_pick_before_it_drops_a_step():
+    began, _ = first_moment("special")
+    viewer = own(began.to_act)
+    assert table_view(began, viewer).move.undo is None
+    assert table_view(began, viewer, Draft((), "recruit")).move.undo == 0
+    assert table_view(began, viewer, Draft(("pass",))).move.undo == 0
+    assert Draft.from_form(["a,b", "c"], "held", "2") == Draft(("a", "b"))
+    assert Draft.from_form(["a,b", "c"], "held", "²") == Draft(("a", "b", "c"), "held")
+
+
+def test_the_prompt_names_the_card_that_asks_and_what_is_still_to_come():
+    state = after(using("debtors-ledger", orange={"cohort": "ghoul"}), "play ghoul alleys")
+    prompt = table_view(Playthrough(state), own("orange")).prompt
+    assert (prompt.source, prompt.detail) == ("Debtor's Ledger", "Recruit any Minion.")
+    assert prompt.to_come == (
+        "Deploy from your Cohort anywhere. Scheme of The Alley Mazes: Move your Minion here."
+    )
+
+
+def test_the_news_holds_all_that_the_rival_did_since_the_last_move():
+    for began, steps in moments(house_match()):
+        if not steps and began.to_act in began.actors:
+            last = max(at for at, actor in enumerate(began.actors) if actor == began.to_act)
+            news = table_view(began, own(began.to_act)).news
+            assert news[0].step in (last, last + 1)
+
+
+def test_touching_markers_are_joined_and_the_viewers_side_is_near():
+    state = special_action(orange={"spires": "a1 a2 b2"}, blue={"spires": "c2 alchemist"})
+    spires = board_view(Playthrough(state), own("blue")).districts[3]
+    assert [cell.look for cell in spires.cells] == [
+        "space orange s", "", "space",
+        "space orange e", "space orange", "space blue",
+    ]  # fmt: skip
+    assert (spires.near.seat, spires.near.strength, spires.near.standing) == ("blue", 2, "seizes")

@@ -1,0 +1,56 @@
+import random
+
+import pytest
+
+from hemloch.engine import BadStep
+from hemloch.views.guided import SKIP, _position, lesson
+from hemloch.views.table.table import Draft
+from hemloch.wording.guided import chapters
+
+
+def lessons(choose):
+    """Every page on the way to the end. `choose(lesson, options)` gives the next step."""
+    taken, steps = (), ()
+    while True:
+        shown = lesson(taken, Draft(steps))
+        yield shown
+        if shown.stage == "done":
+            return
+        if shown.stage == "pause":
+            taken += (SKIP,)
+        elif shown.view.move.complete:
+            taken, steps = taken + steps, ()
+        else:
+            options = _position(taken)[0].after(steps).state.decision.options
+            steps += (choose(shown, options),)
+
+
+def test_the_advice_leads_to_the_end_and_tells_the_truth():
+    pages = list(lessons(lambda shown, options: shown.advised))
+    assert sorted({page.chapter for page in pages}) == list(range(len(chapters()) + 1))
+    said = {page.advice: page for page in pages}
+    assert len(said) == len(pages)
+    lead = next(page for advice, page in said.items() if "5 to 1" in advice)
+    state = _position(lead.taken)[0].after(lead.view.move.steps).state
+    assert state.side(0, 3) == ("alchemist", "alchemist", "courtesan")
+    assert state.side(1, 3) == ("ghoul",)
+    steps = _position(pages[-1].taken)[0].steps
+    assert "play leader alleys" in steps
+    assert [step for step in steps if step.startswith("mark spires")] == [
+        f"mark spires {space}" for space in ("b2", "a2", "c2")
+    ]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_learner_who_ignores_the_advice_reaches_the_end_too(seed):
+    chance = random.Random(seed)
+    pages = list(lessons(lambda shown, options: chance.choice(options)))
+    assert all(page.advice for page in pages)
+    assert [page.seq for page in pages] == sorted(page.seq for page in pages)
+    assert [page.stage for page in pages].count("pause") == 1
+
+
+@pytest.mark.parametrize("taken", [[SKIP], ["spoil grave-bell"], ["night spires 1"]])
+def test_a_step_that_was_never_offered_is_refused(taken):
+    with pytest.raises(BadStep):
+        lesson(taken, Draft())

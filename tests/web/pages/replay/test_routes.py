@@ -1,0 +1,106 @@
+import html
+import json
+import re
+
+import pytest
+
+from hemloch.formats.records import Record, read_record
+from tests.support.api import ApiMatch
+from tests.support.cardsets import random_match, random_setup
+from tests.support.server import ADMIN_TOKEN
+
+PLAY = random_match(random_setup(5), 5)
+RECORD = Record(PLAY, names={"orange": "<i>Zoë</i>"}).to_data()
+
+
+@pytest.fixture
+def resigned(server):
+    match = ApiMatch(server, agendas=True)
+    for _ in range(3):
+        match.move()
+    match.post("/resign", "blue").raise_for_status()
+    return match
+
+
+def upload(client, raw):
+    return client.post("/replay", files={"record_file": ("match.json", raw)})
+
+
+def opened(server, record=RECORD):
+    answer = upload(server.http, json.dumps(record).encode("utf-16"))
+    assert answer.status_code == 303
+    return answer.headers["location"]
+
+
+def test_a_running_match_has_no_replay_record_or_playing_on(server):
+    home = f"/m/{ApiMatch(server, agendas=True).id}"
+    answers = [server.http.get(f"{home}/{page}") for page in ("replay", "replay?at=7", "record")]
+    answers.append(server.http.post(f"{home}/replay/play", data={"at": 7}))
+    assert [answer.status_code for answer in answers] == [403] * 4
+
+
+def test_a_finished_match_replays_for_anyone_with_its_secrets_shown(server, resigned):
+    opening = server.http.get(f"/m/{resigned.id}/replay").text
+    assert opening.count("Agenda: ") == 2
+    assert "resigned" not in opening
+    end = server.http.get(f"/m/{resigned.id}/replay?at={len(resigned.view()['steps'])}").text
+    assert "Orange wins. Blue resigned." in end
+
+
+@pytest.mark.parametrize(("at", "status"), [(0, 200), (-1, 404), (9999, 404), ("x", 422)])
+def test_only_positions_of_the_match_have_an_address(server, resigned, at, status):
+    assert server.http.get(f"/m/{resigned.id}/replay?at={at}").status_code == status
+
+
+def test_the_download_is_the_record_and_opens_again(server, resigned):
+    answer = server.http.get(f"/m/{resigned.id}/record")
+    assert f'filename="hemloch-{resigned.id}.json"' in answer.headers["content-disposition"]
+    assert answer.json() == resigned.get("/record").json()
+    assert server.http.get(f"{opened(server, answer.json())}/record").json() == answer.json()
+
+
+def test_an_uploaded_record_shows_its_names_as_text_and_its_result(server):
+    text = server.http.get(f"{opened(server)}?at={len(PLAY.steps)}").text
+    assert "&lt;i&gt;Zoë&lt;/i&gt;" in text
+    assert "<i>Zoë" not in text
+    assert "Final Influence" in text
+
+
+def test_a_record_of_no_steps_opens(server):
+    assert "Nothing has happened" in server.http.get(opened(server, RECORD | {"steps": []})).text
+
+
+def test_a_bad_record_comes_back_with_its_step_and_reason(server):
+    raw = json.dumps(RECORD | {"steps": [PLAY.steps[0], "pass"]})
+    answer = upload(server.http, raw.encode())
+    assert answer.status_code == 422
+    assert 'step 2 "pass": It is not the time' in html.unescape(answer.text)
+    assert raw in html.unescape(answer.text)
+
+
+def test_a_cut_off_address_says_so(server):
+    answer = server.http.get(opened(server)[:-20])
+    assert answer.status_code == 404
+    assert "incomplete or damaged" in answer.text
+
+
+@pytest.mark.parametrize("at", [0, 3, 41, len(PLAY.steps) - 1])
+def test_playing_on_starts_one_hot_seat_match_at_that_position(server, at):
+    base = opened(server)
+    with server.client() as browser:
+        key = re.search(r'name="key" value="(.*?)"', browser.get(base).text)[1]
+        twice = [browser.post(f"{base}/play", data={"at": at, "key": key}) for _ in range(2)]
+        (home,) = {answer.headers["location"] for answer in twice}
+        assert browser.get(home).status_code == 200
+    api = home.replace("/m/", "/api/v1/matches/")
+    view = server.http.get(api).json()
+    assert (view["mode"], view["status"]) == ("hotseat", "playing")
+    admin = {"Authorization": f"Bearer {ADMIN_TOKEN}"}
+    play = read_record(server.http.get(f"{api}/record", headers=admin).content).play
+    assert play.until(at) == PLAY.until(at)
+
+
+def test_nobody_plays_on_from_the_end(server):
+    answer = server.http.post(f"{opened(server)}/play", data={"at": len(PLAY.steps)})
+    assert answer.status_code == 422
+    assert "step back first" in answer.text

@@ -1,0 +1,117 @@
+import re
+
+import pytest
+
+from hemloch.engine import rival_of
+from tests.support.api import ApiMatch
+from tests.support.table import Seated, first_moment, house_match, last_move
+
+
+@pytest.fixture
+def special(server):
+    return Seated(server, first_moment("special")[0])
+
+
+def seq_of(answer):
+    return int(re.search(r'id="table" data-seq="(\d+)"', answer.text)[1])
+
+
+def test_a_pick_stores_nothing_and_confirm_stores_once(special):
+    seat = special.to_act
+    assert "Confirm your move" in special.pick(seat, steps="pass").text
+    assert seq_of(special.request("GET", "", seat)) == special.seq
+    assert special.confirm(seat, ["pass"]).headers["location"] == special.path
+    again = special.confirm(seat, ["pass"], live=True)
+    assert (again.status_code, seq_of(again)) == (200, special.seq + 1)
+
+
+def test_a_stale_page_is_told_so_and_shown_the_present_board(special):
+    seat = special.to_act
+    special.confirm(seat, ["pass"])
+    for answer in (special.pick(seat, steps="pass"), special.confirm(seat, ["recruit ghoul"])):
+        assert (answer.status_code, seq_of(answer)) == (409, special.seq + 1)
+        assert "The match has moved on" in answer.text
+
+
+def test_an_illegal_step_is_explained_and_the_steps_before_it_are_kept(server):
+    began, steps = first_moment("bribe")
+    match, bad = Seated(server, began), [*steps, "play <b> nowhere"]
+    for answer in (match.confirm(began.to_act, bad), match.pick(began.to_act, steps=bad)):
+        assert (answer.status_code, seq_of(answer)) == (422, match.seq)
+        assert f'<input type="hidden" name="steps" value="{steps[0]}">' in answer.text
+        assert 'class="notice"' in answer.text
+    assert "The move is not finished" in match.confirm(began.to_act, steps).text
+
+
+@pytest.mark.parametrize("fields", [{"seq": "9" * 5000}, {"keep": "-1"}, {"hold": "\0 x"}])
+def test_nonsense_in_the_form_shows_the_board(special, fields):
+    answer = special.pick(special.to_act, **fields)
+    assert (answer.status_code, seq_of(answer)) == (200, special.seq)
+
+
+def test_only_the_seat_to_act_has_picks_or_can_move(special):
+    for seat in (rival_of(special.to_act), None):
+        assert 'class="pick' not in special.pick(seat, steps="pass").text
+        answer = special.confirm(seat, ["pass"])
+        assert (answer.status_code, seq_of(answer)) == (403, special.seq)
+
+
+def test_a_spectator_sees_no_secret_even_on_request(server):
+    match = Seated(server, first_moment("special")[0], "hotseat")
+    for answer in (match.pick(None, show=1), match.request("GET", "/log", None)):
+        assert not re.search("Courtier|Sexton|Fence|Architect|drew an? (?!secret)", answer.text)
+
+
+def test_hot_seat_shows_secrets_and_deploys_only_on_request(server):
+    match = Seated(server, first_moment("special")[0], "hotseat")
+    secret = re.compile(r'Agenda: |value="deploy ')
+    assert not secret.search(match.pick("both", hold="deploy").text)
+    assert len(secret.findall(match.pick("both", show=1).text)) > 1
+    assert not secret.search(match.pick("both", show=[1, 0]).text)
+    assert not secret.search(match.confirm("both", ["pass"], live=True, show=1).text)
+    assert not secret.search(match.pick("both", show=1).text)
+
+
+def test_the_result_appears_only_once_the_last_move_is_confirmed(server):
+    began, steps = last_move(house_match())
+    match, seat = Seated(server, began), began.to_act
+    preview, final = match.pick(seat, steps=steps).text, match.confirm(seat, steps, live=True).text
+    assert (preview.count("Agenda: "), "Final Influence" in preview) == (1, False)
+    assert (final.count("Agenda: "), "Final Influence" in final) == (2, True)
+    assert match.request("GET", "/log", None).text.count("Seizure of") == 8
+
+
+def test_a_hint_is_a_move_ready_to_confirm_and_only_without_a_human_rival(server, special):
+    hinted = Seated(server, last_move(house_match())[0], "hotseat").pick("both", hint=1)
+    assert "Hint: " in hinted.text
+    assert "Confirm your move" in hinted.text
+    refused = special.pick(special.to_act, hint=1, steps="pass")
+    assert (refused.status_code, "Confirm your move" in refused.text) == (403, True)
+
+
+def test_the_stream_sends_each_newer_board_and_not_the_one_already_shown(server):
+    match = ApiMatch(server)
+    seq = match.view()["seq"]
+    with server.http.stream("GET", f"/m/{match.id}/stream?seq={seq}") as stream:
+        lines = stream.iter_lines()
+        assert next(line for line in lines if line.startswith("event:")) == "event: around"
+        match.move()
+        assert f'data-seq="{seq + 1}"' in next(line for line in lines if 'id="table"' in line)
+
+
+def test_names_stay_text(server):
+    names = {"orange": '<i>"a', "blue": "<i>'b"}
+    match = Seated(server, first_moment("special")[0], names=names)
+    for route in ("", "/board", "/log"):
+        assert not re.search("<i>['\"]", match.request("GET", route, None).text)
+
+
+def test_a_database_outage_keeps_the_half_made_move(own_server):
+    server = own_server()
+    match = Seated(server, first_moment("special")[0])
+    server.sql("ALTER TABLE matches RENAME TO away")
+    for answer in (match.confirm(match.to_act, ["pass"]), match.pick(match.to_act, steps="pass")):
+        assert (answer.status_code, answer.headers["retry-after"]) == (503, "2")
+        assert '<input type="hidden" name="steps" value="pass">' in answer.text
+    server.sql("ALTER TABLE away RENAME TO matches")
+    assert match.confirm(match.to_act, ["pass"]).status_code == 303

@@ -1,0 +1,77 @@
+from hemloch.engine import SEATS, Playthrough
+from hemloch.wording.narration import narrate
+from hemloch.wording.viewer import Viewer
+from tests.support.cardsets import random_match, random_setup
+from tests.support.positions import after, seizure_of, using
+from tests.support.table import house_match
+
+ORANGE = Viewer.of({}, "orange", ["orange"])
+
+
+def told(make, *steps, viewer=ORANGE):
+    events = []
+    state = after(make(events), *steps, events=events)
+    return [line.text for line in narrate(Playthrough(state, ("",), ("",), (events,)), viewer)]
+
+
+def test_a_seizure_is_told_with_its_arithmetic():
+    sides = {
+        "orange": {"boneyard": "ghoul masqued alchemist"},
+        "blue": {"boneyard": "leader darkened"},
+    }
+    marks = [f"mark boneyard {space}" for space in ("a2", "b2", "b1")]
+    assert told(lambda events: seizure_of("boneyard", events=events, **sides), *marks) == [
+        "Seizure of The Boneyard: You won 2 Markers, 5 against 4.",
+        "You: Alchemist (1), Ghoul (2), Masqued (2). Blue: Darkened (1), Leader (3). "
+        "The Leader earned Blue one Marker.",
+        "You placed Markers on a2 and b2 in The Boneyard.",
+        "Leader: Blue placed a Marker on b1 in The Boneyard.",
+    ]
+
+
+def test_a_supporting_marker_comes_with_its_reason():
+    full = {"spires": "a1 c1 a2 b2 c2"}
+    twelve = {"courtyards": "a1 b1 a2 b2 c2 b3", "boneyard": "b1 a2 b2 c2 a3 b3", "spires": "ghoul"}
+    assert told(lambda events: seizure_of("spires", events=events, orange=full)) == [
+        "Seizure of The Spires: a tie at 0, so 2 Markers each, you first.",
+        "You gained 2 Supporting Markers, as no space is empty.",
+        "Blue gained 2 Supporting Markers, as no space is empty.",
+    ]
+    lines = told(lambda events: seizure_of("spires", 1, events=events, orange=twelve))
+    assert lines[-1] == "You gained a Supporting Marker, as all 12 Markers are placed."
+
+
+def test_automatic_steps_are_told():
+    def bauble(events):
+        table = {"supply": {"alchemist": 0, "potion": 0}, "blue": {"boneyard": "ghoul"}}
+        return using("gemmed-bauble", events=events, **table)
+
+    assert told(bauble, "play alchemist boneyard", viewer=Viewer.of({}, "blue"))[1:] == [
+        "Orange played an Alchemist in The Boneyard.",
+        "No Alchemist was left, so a Servitor stood in.",
+        "That triggered the Scheme of The Boneyard.",
+        "Gemmed Bauble: no Potion left to take.",
+        "Scheme: Orange discarded your Ghoul from The Boneyard (the only choice).",
+    ]
+
+
+def test_the_deal_and_the_agendas_are_told_only_to_their_owner():
+    play = house_match().until(7)
+    assert [line.text for line in narrate(play, Viewer.of({}), 1)] == [
+        "Orange drew 4 cards.",
+        "Orange drew a secret Agenda.",
+        "Blue drew a secret Agenda.",
+    ]
+    own = play.state.setup.agenda[play.state.agendas[0]].name
+    assert narrate(play, ORANGE, 5, 6)[0].text == f"You drew the Agenda {own}."
+
+
+def test_every_step_has_a_line_and_the_nights_are_numbered_from_anywhere():
+    viewer = Viewer.of({}, sees=SEATS)
+    for seed in range(5):
+        play = random_match(random_setup(seed), seed)
+        each = [narrate(play, viewer, at, at + 1) for at in range(len(play.steps))]
+        assert all(lines[0].step == at for at, lines in enumerate(each))
+        texts = [line.text for lines in each for line in lines if line.kind == "night"]
+        nights = [text.split(":")[0] for text in texts if "Night" in text[:14]]
+        assert nights == [f"Week {w}, Night {n}" for w in (1, 2) for n in (1, 2, 3, 4)]
