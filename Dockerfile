@@ -1,13 +1,12 @@
 FROM python:3.13-slim
 
 WORKDIR /src
-COPY pyproject.toml README.md ./
+COPY pyproject.toml constraints.txt README.md ./
 COPY app app
-COPY hemloch hemloch
 COPY migrations migrations
 COPY static static
 COPY templates templates
-RUN python -m pip install --no-cache-dir ".[postgres]"
+RUN python -m pip install --no-cache-dir -c constraints.txt ".[postgres]"
 RUN useradd --system --uid 10001 --no-create-home hemloch && install -d -o hemloch /data
 
 USER 10001

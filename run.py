@@ -13,20 +13,21 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CONSTRAINTS = ROOT / "constraints.txt"
 
 
 def install(extra: str) -> None:
-    """Do nothing if this extra was installed from the present pyproject.toml."""
+    """Do nothing if this extra was installed from the present requirements."""
     stamp = VENV / f"installed-{extra or 'base'}"
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    required = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes()
+    wanted = hashlib.sha256(required + bytes(ROOT)).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     print(f"Installing into {VENV} ...", file=sys.stderr, flush=True)
     if not PYTHON.exists() or not any(VENV.glob("installed-*")):
         step(sys.executable, "-m", "venv", str(VENV))
-    step(
-        str(PYTHON), "-m", "pip", "install", "-q", "-e", f"{ROOT}[{extra}]" if extra else str(ROOT)
-    )
+    project = f"{ROOT}[{extra}]" if extra else str(ROOT)
+    step(str(PYTHON), "-m", "pip", "install", "-q", "-c", str(CONSTRAINTS), "-e", project)
     stamp.write_text(wanted)
 
 

@@ -1,7 +1,7 @@
 """Fit the computer's evaluation by self-play: `python -m benchmarks.fitting FILE`.
 
 Each round plays matches with the weights so far, adds them to FILE, fits new weights to the latest
-matches by least-squares TD(λ), and writes them to app/bots/weights.py.
+matches by least-squares TD(λ), and writes them to `bots/weights.py`.
 """
 
 import argparse

@@ -7,6 +7,7 @@ import pytest
 from hemloch.formats.cards import LARGEST_CARD_SET, card_set_from, doubts, read_card_set
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import house_cards, house_text
+from hemloch.wording.mistakes import mistakes_text
 from tests.support.cardsets import random_card_data, random_card_set
 
 HOUSE = "\n".join(line for line in house_text().splitlines() if not line.startswith("#"))
@@ -26,7 +27,7 @@ def edited(*changes, text=HOUSE):
 def mistakes(raw):
     with pytest.raises(BadDocument) as error:
         read_card_set(raw)
-    return list(error.value.mistakes)
+    return list(mistakes_text(error.value.mistakes))
 
 
 def test_the_template_is_the_house_set():
@@ -46,12 +47,13 @@ def test_a_set_survives_its_json_form(seed):
         ACCENTED.encode("utf-8-sig"),
         codecs.BOM_UTF16_LE + ACCENTED.replace("\n", "\r\n").encode("utf-16-le"),
         codecs.BOM_UTF16_BE + ACCENTED.encode("utf-16-be"),
+        ACCENTED.encode("utf-16-le"),
         ACCENTED.encode("utf-32"),
         ACCENTED.replace("\n", "\r").encode(),
         "\ufeff" + ACCENTED.replace("\n", "\r\n"),
         unicodedata.normalize("NFD", ACCENTED),
     ],
-    ids=["BOM", "Notepad", "UTF-16BE", "UTF-32", "CR", "pasted", "decomposed"],
+    ids=["BOM", "Notepad", "UTF-16BE", "unmarked", "UTF-32", "CR", "pasted", "decomposed"],
 )
 def test_how_a_file_is_saved_makes_no_difference(saved):
     cards = read_card_set(saved)
@@ -156,7 +158,7 @@ def test_every_mistake_is_listed_at_once():
     [
         (b" \n", "the file is empty"),
         (ACCENTED.encode("cp1252"), "this is not UTF-8 text; save the file as UTF-8"),
-        (HOUSE.encode("utf-16-le"), "save it as UTF-8"),
+        (HOUSE.encode() + b"\0\0\0", "save it as UTF-8"),
         (b"#" * (LARGEST_CARD_SET + 1), "too large"),
         ("a = " + "[" * 100_000, "nested too deeply"),
         ("a = " + "{a=" * 40_000, "nested too deeply"),
@@ -186,5 +188,5 @@ def test_a_flood_of_mistakes_is_cut_short():
 
 
 def test_a_goal_that_nobody_can_meet_is_valid_but_doubted():
-    (doubt,) = doubts(read_card_set(edited("count = 4", "count = 5")))
+    (doubt,) = mistakes_text(doubts(read_card_set(edited("count = 4", "count = 5"))))
     assert doubt.startswith('agendas[2] "The Sexton", goals[2]: nobody can meet this goal')

@@ -12,7 +12,9 @@ from hemloch.formats.cards import card_set_from, doubts, read_card_set
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import Record, read_record
 from hemloch.formats.shipped import house_text
+from hemloch.wording.mistakes import mistakes_text
 from tests.support.cardsets import random_card_data, random_match, random_setup
+from tests.support.refusals import said
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "16"))))
 
@@ -57,10 +59,10 @@ def assert_refused_or_playable(read, source, seed):
         cards = read(source)
     except BadDocument as error:
         assert error.mistakes
-        assert all(mistake.isprintable() and len(mistake) < 999 for mistake in error.mistakes)
+        assert all(it.isprintable() and len(it) < 999 for it in mistakes_text(error.mistakes))
     else:
         assert card_set_from(cards.to_data()) == cards
-        assert "\x1b" not in "".join([*sheet(cards), *doubts(cards)])
+        assert "\x1b" not in "".join([*sheet(cards), *mistakes_text(doubts(cards))])
         assert random_match(random_setup(seed, cards), seed).state.over
 
 
@@ -88,7 +90,7 @@ def test_damaged_records(seed):
             try:
                 record = read_record(raw)
             except BadDocument as error:
-                assert str(error).replace("\n", "").isprintable()
+                assert said(error).replace("\n", "").isprintable()
             else:
                 again = record.to_data()
                 assert read_record(json.dumps(again)) == record

@@ -5,13 +5,11 @@ import zlib
 
 import pytest
 
-from hemloch.engine import Playthrough, setup_of
-from hemloch.formats.mistakes import BadDocument
+from hemloch.engine import Forfeit, Playthrough, Reason, setup_of
 from hemloch.formats.packed import pack, unpack
 from hemloch.formats.records import Record
 from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
-from tests.support.refusals import raises_saying
 
 HOUSE = setup_of(house_cards())
 
@@ -26,7 +24,11 @@ def with_steps(steps):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_record_survives_its_address(seed):
-    record = Record(random_match(random_setup(seed), seed).until(90), "blue", {"blue": "Zoë"})
+    record = Record(
+        random_match(random_setup(seed), seed).until(90),
+        Forfeit("blue", Reason.RESIGNED),
+        {"blue": "Zoë"},
+    )
     assert re.fullmatch(r"[\w-]{1,4000}", pack(record), re.ASCII)
     assert unpack(pack(record)) == record
 
@@ -55,5 +57,4 @@ def test_an_address_given_out_keeps_its_meaning():
     ids=range(9),
 )
 def test_a_damaged_address_is_refused(packed):
-    with raises_saying(BadDocument, "incomplete or damaged"):
-        unpack(packed)
+    assert unpack(packed) is None

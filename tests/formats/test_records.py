@@ -8,7 +8,7 @@ from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
 from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
-from tests.support.refusals import raises_saying
+from tests.support.refusals import raises_saying, said
 
 PLAY = random_match(setup_of(house_cards(), ["spires"], agendas=True), seed=3)
 OPENING = Record(PLAY.until(20)).to_data()
@@ -66,8 +66,8 @@ def test_nor_does_the_way_it_is_saved():
 def test_a_bad_step_is_named_by_its_number_from_one():
     with pytest.raises(BadDocument) as error:
         read(steps=["supremacy blue", "deal orange goul"])
-    assert str(error.value) == 'step 2 "deal orange goul": There is no Minion called "goul".'
-    assert error.value.step == 2
+    assert said(error.value) == 'step 2 "deal orange goul": There is no Minion called "goul".'
+    assert error.value.mistakes[0].details["step"] == 2
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_bad_step_is_named_by_its_number_from_one():
 def test_a_bad_record_names_the_cause(changes, message):
     with pytest.raises(BadDocument) as error:
         read(**changes)
-    assert message in str(error.value)
+    assert message in said(error.value)
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,9 @@ async def test_only_a_look_at_a_running_matchs_secrets_is_audited_and_only_once(
     ],
 )
 async def test_a_refused_move_is_hidden_if_it_may_show_the_cohort(runtime, steps, secret):
-    match, host = await new_match(runtime, "hotseat", steps=first_moment("special")[0].steps)
+    match, host = await new_match(
+        runtime, "hotseat", agendas=True, steps=first_moment("special")[0].steps
+    )
     with pytest.raises(Refusal) as refused:
         await moves.move(runtime, match.id, host, match.seq, steps)
     (watched,), (own,) = [

@@ -2,8 +2,7 @@
 
 import pytest
 
-from hemloch.model.companion import BOOKS
-from hemloch.services import companions
+from hemloch.model.companion import BOOKS, replay
 from hemloch.web.companions.acting import BY_TAG
 from tests.web.companions.wander import wander
 
@@ -26,5 +25,5 @@ def test_every_action_can_be_reached_from_the_table_and_the_log_replays(game, se
     wanted = tags_of(BOOKS[game])
     companion, taken = wander(game, setup, until=wanted)
     assert wanted - taken == set()
-    ledger, damage = companions.replay(companion.match)
+    ledger, damage = replay(companion.match)
     assert (ledger, damage) == (companion.ledger, None)

@@ -10,6 +10,8 @@ from hemloch.companions.ledger import start_payload
 from hemloch.companions.values import Forbidden
 from hemloch.model.change import Change
 from hemloch.model.companion import require_companion
+from hemloch.model.match import Mode
+from hemloch.services.matches.seating import creation
 from hemloch.views.companion import CompanionView
 from hemloch.web.companions import entries
 from hemloch.web.companions.acting import BY_TAG
@@ -46,9 +48,9 @@ def fill(field, chance):
 
 
 def appended(match, kind, payload):
-    draft = Change(match)
-    draft.append(kind, "table", payload)
-    return require_companion(draft.seal()[1])
+    change = Change(match, match.updated_at)
+    change.append(kind, "table", payload)
+    return require_companion(change.after)
 
 
 def links_on(companion):
@@ -60,7 +62,7 @@ def links_on(companion):
 def wander(game, setup, until, steps=2000, seed=4):
     """The companion after `steps` tries, or once every tag in `until` is taken; and those tags."""
     chance, taken = random.Random(seed), Counter()
-    new = Change.of_new(game, "companion", "playing").match
+    new = creation(game, Mode.COMPANION).after
     companion = appended(new, "start", start_payload(setup))
     links = links_on(companion)
     for _ in range(steps):
@@ -75,7 +77,7 @@ def wander(game, setup, until, steps=2000, seed=4):
             payload = ledger.act(
                 *entries.read(form, action, entered), lambda sides: chance.randint(1, sides)
             )
-        except (Forbidden, entries.Mistakes):
+        except (Forbidden, entries.BadForm):
             continue
         companion = appended(companion.match, "action", payload)
         links = links_on(companion)

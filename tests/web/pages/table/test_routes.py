@@ -1,4 +1,6 @@
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -115,3 +117,10 @@ def test_a_database_outage_keeps_the_half_made_move(own_server):
         assert '<input type="hidden" name="steps" value="pass">' in answer.text
     server.sql("ALTER TABLE away RENAME TO matches")
     assert match.confirm(match.to_act, ["pass"]).status_code == 303
+
+
+def test_an_unreadable_stored_result_does_not_hide_the_finished_table(server):
+    seated = Seated(server, house_match())
+    with closing(sqlite3.connect(server.database_url.removeprefix("sqlite:///"))) as stored, stored:
+        stored.execute("UPDATE matches SET result = '{' WHERE id = ?", [seated.id])
+    assert 'data-status="finished"' in seated.request("GET", "", "orange").raise_for_status().text

@@ -1,0 +1,113 @@
+"""Every sentence is a message that Babel finds, and pages say nothing else."""
+
+import html
+import re
+from gettext import NullTranslations
+from pathlib import Path
+from string import Formatter
+from typing import get_args
+
+import pytest
+from babel import Locale
+from babel.messages.frontend import CommandLineInterface
+from babel.messages.pofile import read_po
+from msgspec.structs import replace
+
+from hemloch.engine import SEATS, Reason, Result
+from hemloch.model.credentials import Caller
+from hemloch.model.match import Mode
+from hemloch.model.refusal import Why
+from hemloch.services.matches import seating
+from hemloch.views.sidebar import sidebar
+from hemloch.views.table.screen import screen
+from hemloch.views.table.table import Draft
+from hemloch.web.http.problems import STATUSES
+from hemloch.web.http.rendering import fragment
+from hemloch.wording import endings
+from hemloch.wording.language import Language, speaking
+from hemloch.wording.refusals import REFUSALS
+from hemloch.wording.viewer import Viewer
+from tests.support.table import house_match, moments
+
+ROOT = Path(__file__).parents[2]
+PLACEHOLDER = re.compile(r"(\{\w*\}|%\(\w+\)[sd]|%%|<[^>]*>)")
+
+
+class Masked(NullTranslations):
+    """A language in which every letter of a message is the same."""
+
+    def __init__(self):
+        super().__init__()
+        self.asked = set()
+
+    def gettext(self, message):
+        self.asked.add(message)
+        parts = PLACEHOLDER.split(message)
+        return "".join(it if at % 2 else re.sub("[A-Za-z]", "ж", it) for at, it in enumerate(parts))
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(plural)
+
+
+@pytest.fixture(scope="module")
+def extracted(tmp_path_factory):
+    file = tmp_path_factory.mktemp("messages") / "hemloch.pot"
+    command = ["pybabel", "-q", "extract", "-F", f"{ROOT}/babel.cfg", "-o", str(file), str(ROOT)]
+    CommandLineInterface().run([*command, "--ignore-dirs", ".* node_modules"])
+    with file.open("rb") as template:
+        return {it.id[1] if it.pluralizable else it.id for it in read_po(template)}
+
+
+def pages_of_a_match():
+    whole = house_match()
+    setup = whole.state.setup
+    for began, steps in [*moments(whole), (whole, ())]:
+        wish = seating.NewMatch(
+            Mode.HOTSEAT, "Ж", setup.cards, (), True, rival="Я", steps=began.steps
+        )
+        match = seating.set_up(wish).after
+        for held in (*SEATS, None):
+            shown = screen(match, held, Draft(steps if held == match.to_act else ()))
+            beside = replace(sidebar(match, Caller(), ()), you=held)
+            yield fragment("table/match.html", screen=shown, sidebar=beside)
+    yield fragment("learn/rules.html", cards=setup.cards)
+
+
+def english_in(page):
+    labels = re.findall(r' (?:aria-label|title|placeholder|alt)="([^"]*)"', page)
+    text = html.unescape(" ".join([re.sub(r"<[^>]*>", " ", page), *labels]))
+    return set(re.findall(r"[A-Za-z]{2,}", text))
+
+
+def test_a_whole_match_is_told_in_extracted_messages_alone(extracted):
+    cards, masked = house_match().state.setup.cards, Masked()
+    printed = [card.name for card in (*cards.districts, *cards.spoils, *cards.agendas)]
+    in_english = list(pages_of_a_match())
+    with speaking(Language(Locale("ru"), masked)):
+        left = set().union(*map(english_in, pages_of_a_match()))
+    assert left - english_in(" ".join([*printed, "Hemloch"])) == set()
+    assert masked.asked - extracted == set()
+    assert [english_in(it) for it in pages_of_a_match()] == [english_in(it) for it in in_english]
+
+
+def test_every_refusal_has_a_message_and_every_status_a_refusal(extracted):
+    whys = set(get_args(Why))
+    assert REFUSALS.keys() == whys
+    assert STATUSES.keys() <= whys | {why.partition("/")[0] for why in whys}
+    for message in set(REFUSALS.values()) - extracted:
+        assert not any(re.search(r"\w", words) for words, *_ in Formatter().parse(message))
+
+
+def test_each_way_to_end_is_told_in_its_own_words():
+    viewer, told = Viewer.of({}, "blue"), []
+    for result in [Result("orange", reason, None) for reason in Reason]:
+        told += [
+            endings.verdict(result, viewer).text,
+            endings.for_review(result, viewer),
+            endings.for_the_admin(result, {"orange": "Ж", "blue": "Я"}),
+            f"in a terminal: {endings.for_a_terminal(result)}",
+        ]
+    assert len(set(told)) == 4 * len(Reason)
