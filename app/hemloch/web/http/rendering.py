@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
@@ -44,9 +45,32 @@ def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
     return _rendered(spoken(), macro, *arguments)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)  # a Markup equals its text, but is not escaped like it
 def _rendered(language: Language, macro: Callable[..., str], *arguments: Hashable) -> str:
     return macro(*arguments)
+
+
+def cached_each(macro: Callable[..., str], items: Iterable[Hashable], *rest: Hashable) -> Markup:
+    """A call from a template costs more than a look-up, so a list takes only one."""
+    language = spoken()
+    return Markup("".join([_rendered(language, macro, item, *rest) for item in items]))
+
+
+def _gettext(message: str, /, **parts: Hashable) -> Markup:
+    return _translated(spoken(), message, **parts)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _translated(language: Language, message: str, /, **parts: Hashable) -> Markup:
+    return Markup(language.catalogue.gettext(message)) % parts
+
+
+def _ngettext(singular: str, plural: str, num: int, /, **parts: object) -> Markup:
+    return Markup(spoken().catalogue.ngettext(singular, plural, num)) % {"num": num, **parts}
+
+
+def _pgettext(context: str, message: str, /, **parts: object) -> Markup:
+    return Markup(spoken().catalogue.pgettext(context, message)) % parts
 
 
 templates: Any = Environment(
@@ -58,14 +82,13 @@ templates: Any = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.install_gettext_callables(
-    lambda message: spoken().catalogue.gettext(message),
-    lambda singular, plural, count: spoken().catalogue.ngettext(singular, plural, count),
-    newstyle=True,
-    pgettext=lambda context, message: spoken().catalogue.pgettext(context, message),
-)
-templates.globals.update(static=static, address=address, cached=cached, form_key=new_secret)
-templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken)
+# Jinja's own callables copy the template's context, and a board has dozens of messages.
+templates.newstyle_gettext = True
+templates.globals.update(_=_gettext, gettext=_gettext, ngettext=_ngettext, pgettext=_pgettext)
+templates.globals.update(static=static, address=address, cached=cached, cached_each=cached_each)
+templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken, form_key=new_secret)
+# No template has globals of its own, and Jinja's chain of them is walked at every import.
+templates.make_globals = lambda own: templates.globals
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
 
 

@@ -30,8 +30,8 @@ _HEADERS: Final = (
 
 def event(data: str, name: str = "") -> bytes:
     """One event. Only CR and LF end a line of the protocol, so only they are split on."""
-    lines = data.replace("\r", "").replace("\n", "\ndata: ")
-    return (f"event: {name}\n" * bool(name) + f"data: {lines}\n\n").encode()
+    lines = data.encode().replace(b"\r", b"").replace(b"\n", b"\ndata: ")
+    return b"%bdata: %b\n\n" % (f"event: {name}\n".encode() * bool(name), lines)
 
 
 class EventStream(Response):
