@@ -64,7 +64,7 @@ def _from_cards(before: State, events: list[Event], actor: str) -> Iterator[Gain
 def _contest(
     before: State, after: State, events: list[Event], seat: int, district: District, stake: Stake
 ) -> Iterator[Gain]:
-    """How the move improves the seat's standing in one District."""
+    """How the move improves the seat's lead in one District."""
     own, rival = strengths(before, seat, district)
     was = own - rival
     own, rival = strengths(after, seat, district)

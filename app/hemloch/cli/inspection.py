@@ -15,7 +15,7 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.services.admin import inspection, search, verification
 from hemloch.services.admin.audit import TERMINAL
-from hemloch.services.admin.search import Search
+from hemloch.services.admin.search import Wanted
 from hemloch.text import printable, quoted
 from hemloch.views.admin import inspection as views
 from hemloch.views.admin.step import StepView
@@ -36,7 +36,7 @@ async def _id_of(runtime: Runtime, text: str) -> str:
 
 
 async def _list(runtime: Runtime, arguments: Namespace) -> int:
-    wanted = Search(" ".join(arguments.search), arguments.status, arguments.mode, arguments.idle)
+    wanted = Wanted(" ".join(arguments.search), arguments.status, arguments.mode, arguments.idle)
     limit, shown, before = arguments.limit or sys.maxsize, 0, ""
     while shown < limit:
         page = await search.find(runtime, wanted, before, min(_PAGE, limit - shown))
@@ -122,9 +122,9 @@ def _position(position: StepView) -> Iterator[str]:
 
 def _log(seen: views.Inspection) -> Iterator[str]:
     for logged in seen.log:
-        standing = f" [{logged.standing.replace('-', ' ')}]" if logged.standing else ""
+        fate = f" [{logged.fate.replace('-', ' ')}]" if logged.fate else ""
         steps = f": {', '.join(logged.steps)}" if logged.steps else ""
-        yield f"{logged.seq:>3}  {clock(logged.at)}  {logged.actor} {logged.kind}{standing}{steps}"
+        yield f"{logged.seq:>3}  {clock(logged.at)}  {logged.actor} {logged.kind}{fate}{steps}"
         for line in logged.lines:
             yield f"       {line.text}"
 

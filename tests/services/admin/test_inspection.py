@@ -20,11 +20,11 @@ async def test_it_says_what_a_match_waits_for_and_why(runtime):
     await offers.ask_takeback(runtime, played.id, played.callers["orange"], played.match.seq)
     with pytest.raises(Refusal):
         await moves.move(runtime, played.id, played.callers["blue"], played.match.seq, ["pass"])
-    standing = await inspect(runtime, played.id)
-    assert standing.headline == "Waiting for Navy (blue) to choose a Spoil."
-    assert standing.match.updated_at == played.match.entries[-1].at
-    assert (list(standing.match.seats), standing.online) == (["orange", "blue"], ["orange"])
-    assert standing.clues == (
+    seen = await inspect(runtime, played.id)
+    assert seen.headline == "Waiting for Navy (blue) to choose a Spoil."
+    assert seen.match.updated_at == played.match.entries[-1].at
+    assert (list(seen.match.seats), seen.online) == (["orange", "blue"], ["orange"])
+    assert seen.clues == (
         "Ochre (orange) has asked for a takeback, and Navy (blue) has not answered.",
         "Navy (blue) has had 1 move refused since then.",
     )
@@ -35,9 +35,9 @@ async def test_a_late_computer_is_pointed_out(runtime):
     played = await (await Played.create(runtime, "bot")).move()
     assert (await inspect(runtime, played.id)).clues == ()
     await sql(runtime, "UPDATE matches SET updated_at = updated_at - 3600000")
-    standing = await inspect(runtime, played.id)
-    assert list(standing.match.seats) == ["orange"]
-    assert standing.clues[0].startswith("The computer should have moved by now")
+    seen = await inspect(runtime, played.id)
+    assert list(seen.match.seats) == ["orange"]
+    assert seen.clues[0].startswith("The computer should have moved by now")
 
 
 @pytest.mark.anyio
@@ -46,7 +46,7 @@ async def test_each_step_keeps_its_entry_through_a_takeback(runtime):
     await offers.ask_takeback(runtime, played.id, played.callers["blue"], played.match.seq)
     await played.move()
     seen = await inspect(runtime, played.id, "everything")
-    assert [it.standing for it in seen.log] == ["", "", "", "taken-back", "", ""]
+    assert [it.fate for it in seen.log] == ["", "", "", "taken-back", "", ""]
     in_force = {n: step for it in seen.log for n, step in zip(it.numbers, it.steps, strict=False)}
     assert in_force == dict(enumerate(played.match.play.steps, 1))
     assert seen.logged.seq == 6

@@ -3,7 +3,7 @@ import pytest
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
 from hemloch.services.admin import overview, search
-from hemloch.services.admin.search import Search
+from hemloch.services.admin.search import Wanted
 from hemloch.services.matches import endings, moves
 from hemloch.wording.times import span
 from tests.support.admin import Played, sql
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.anyio
 
 
 async def found(runtime, *text, **filters):
-    return {each.id for each, _ in (await search.find(runtime, Search(*text, **filters))).items}
+    return {each.id for each, _ in (await search.find(runtime, Wanted(*text, **filters))).items}
 
 
 async def test_names_are_found_in_any_case_and_wildcards_are_plain_text(runtime):
@@ -60,7 +60,7 @@ async def test_pages_hold_each_match_once_even_if_created_together(runtime, filt
     await sql(runtime, "UPDATE matches SET created_at = 5")
     seen, before = [], ""
     for size in (3, 3, 1):
-        page = await search.find(runtime, Search(**filters), before, size=3)
+        page = await search.find(runtime, Wanted(**filters), before, size=3)
         assert len(page.items) == size
         seen, before = seen + [each.id for each, _ in page.items], page.older
         await Played.create(runtime)
@@ -70,9 +70,9 @@ async def test_pages_hold_each_match_once_even_if_created_together(runtime, filt
 async def test_a_bad_filter_is_named(runtime):
     for name in ("status", "mode", "idle"):
         with raises_saying(Refusal, f'"{name}" must be'):
-            await search.find(runtime, Search(**{name: "soon"}))
+            await search.find(runtime, Wanted(**{name: "soon"}))
     with raises_saying(Refusal, '"before" must be'):
-        await search.find(runtime, Search(), "9" * 30 + "-x")
+        await search.find(runtime, Wanted(), "9" * 30 + "-x")
 
 
 async def test_the_overview_counts_matches_moves_and_refusals(runtime, monkeypatch):

@@ -8,7 +8,7 @@ from hemloch.companions.seekers.avatars import AddAvatar
 from hemloch.model.credentials import SPECTATOR
 from hemloch.services import companions
 from hemloch.services.admin import actions, search, verification
-from hemloch.services.admin.search import Search
+from hemloch.services.admin.search import Wanted
 from hemloch.services.matches import endings, offers
 from hemloch.wording.admin import damage_text
 from tests.support.admin import ADDRESS, Played, inspect, sql
@@ -29,7 +29,7 @@ BREAKAGES = {
 
 async def flagged(runtime):
     return {
-        it.id: fault for it, fault in (await search.find(runtime, Search(status="damaged"))).items
+        it.id: fault for it, fault in (await search.find(runtime, Wanted(status="damaged"))).items
     }
 
 
@@ -112,7 +112,7 @@ async def test_a_companions_log_is_told_and_verified(runtime):
         await companions.act(runtime, table.id, 1, AddAvatar(name), {}, ADDRESS)
     await companions.undo(runtime, table.id, 3, ADDRESS)
     seen = await inspect(runtime, table.id)
-    assert (seen.match.fault, [it.standing for it in seen.log]) == (
+    assert (seen.match.fault, [it.fate for it in seen.log]) == (
         None,
         ["", "", "taken-back", ""],
     )
@@ -120,4 +120,4 @@ async def test_a_companions_log_is_told_and_verified(runtime):
     await sql(runtime, "UPDATE entries SET payload = '{}' WHERE seq = 3")
     seen = await inspect(runtime, table.id)
     assert seen.match.fault.startswith("Log entry 3: ")
-    assert [it.standing for it in seen.log] == ["", "", "damaged", "not-replayed"]
+    assert [it.fate for it in seen.log] == ["", "", "damaged", "not-replayed"]

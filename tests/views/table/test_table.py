@@ -122,4 +122,4 @@ def test_touching_markers_are_joined_and_the_viewers_side_is_near():
         "space orange s", "", "space",
         "space orange e", "space orange", "space blue",
     ]  # fmt: skip
-    assert (spires.near.seat, spires.near.strength, spires.near.standing) == ("blue", 2, "seizes")
+    assert (spires.near.seat, spires.near.strength, spires.near.outlook) == ("blue", 2, "seizes")

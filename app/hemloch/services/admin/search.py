@@ -27,7 +27,7 @@ _SPAN: Final = re.compile(r"([0-9]{1,6}) ?([smhd])")
 _UNIT_SECONDS: Final = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
-class Search(Struct, frozen=True):
+class Wanted(Struct, frozen=True):
     """As typed. `text` is an id, a link or parts of names; `idle` is like `10m`, `2h` or `7d`."""
 
     text: str = ""
@@ -52,13 +52,13 @@ async def identify(runtime: Runtime, text: str) -> str | None:
 
 
 async def find(
-    runtime: Runtime, search: Search, before: str = "", size: int = PAGE_SIZE
+    runtime: Runtime, wanted: Wanted, before: str = "", size: int = PAGE_SIZE
 ) -> Page[Found]:
     """Newest first. An id or a link gives its match whatever the filters say."""
-    criteria, key = _criteria(search), key_from(before)
+    criteria, key = _criteria(wanted), key_from(before)
 
     def read(connection: Connection) -> list[Found]:
-        rows = listing.with_ids(connection, ids_in(search.text))
+        rows = listing.with_ids(connection, ids_in(wanted.text))
         rows = rows or listing.newest(connection, criteria, key, size + 1)
         flagged = faults.of(connection, [row.id for row in rows])
         return [(row, flagged.get(row.id)) for row in rows]
@@ -66,9 +66,9 @@ async def find(
     return page_of(await runtime.db.read(read), size, lambda it: (it[0].created_at, it[0].id))
 
 
-def _criteria(search: Search) -> listing.Criteria:
-    status = _one_of("status", search.status, (*STATUSES, DAMAGED))
-    mode, idle_since = _one_of("mode", search.mode, MODES), _idle_since(search.idle)
+def _criteria(wanted: Wanted) -> listing.Criteria:
+    status = _one_of("status", wanted.status, (*STATUSES, DAMAGED))
+    mode, idle_since = _one_of("mode", wanted.mode, MODES), _idle_since(wanted.idle)
     statuses: tuple[str, ...] = ()
     if status in STATUSES:
         statuses = (status,)
@@ -76,7 +76,7 @@ def _criteria(search: Search) -> listing.Criteria:
         statuses = OPEN
     elif mode:
         statuses = STATUSES
-    words = tuple(folded(tidy(search.text[:500])).split()[:_WORDS])
+    words = tuple(folded(tidy(wanted.text[:500])).split()[:_WORDS])
     return listing.Criteria(words, statuses, mode, idle_since, damaged=status == DAMAGED)
 
 

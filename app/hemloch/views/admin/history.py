@@ -22,7 +22,7 @@ _SHOWN_CHARACTERS = 600
 class Logged(Struct):
     """An entry. `numbers` are those of its steps that are in force, counted from 1.
 
-    `standing` is empty, or `taken-back`, `damaged`, or `not-replayed` for what follows damage.
+    `fate` is empty, or `taken-back`, `damaged`, or `not-replayed` for what follows damage.
     `took_ms` is the time since the entry before.
     """
 
@@ -34,7 +34,7 @@ class Logged(Struct):
     steps: tuple[str, ...] = ()
     numbers: range = range(0)
     lines: tuple[Line, ...] = ()
-    standing: str = ""
+    fate: str = ""
     raw: str = ""
 
 
@@ -47,7 +47,7 @@ def history(match: Match, viewer: Viewer, damage: Damage | None) -> list[Logged]
     ]
     for logged, entry in zip(log, match.entries, strict=True):
         if damage and 0 < damage.seq <= entry.seq:
-            logged.standing = "damaged" if entry.seq == damage.seq else "not-replayed"
+            logged.fate = "damaged" if entry.seq == damage.seq else "not-replayed"
             logged.raw = entry.payload[:_SHOWN_CHARACTERS] if viewer.sees == SEATS else ""
     if match.game == HEMLOCH:
         _number_steps(log, match, viewer.sees)
@@ -71,7 +71,7 @@ def _number_steps(log: list[Logged], match: Match, sees: Collection[str]) -> Non
                 )
                 logged.numbers = range(taken + 1, taken + len(logged.steps) + 1)
                 taken += len(logged.steps)
-            elif entry.kind == Kind.TAKEBACK and not logged.standing:
+            elif entry.kind == Kind.TAKEBACK and not logged.fate:
                 taken = min(taken, entry.read(Takeback).keep)
                 _take_back(log, taken)
     for logged in log:
@@ -82,7 +82,7 @@ def _take_back(log: list[Logged], keep: int) -> None:
     for logged in log:
         if logged.numbers and logged.numbers[-1] > keep:
             logged.numbers = _up_to(logged.numbers, keep)
-            logged.standing = "" if logged.numbers else "taken-back"
+            logged.fate = "" if logged.numbers else "taken-back"
 
 
 def _up_to(numbers: range, last: int) -> range:
@@ -103,4 +103,4 @@ def _tell_actions(log: list[Logged], match: Match) -> None:
         texts = (deed.outcome.headline, *deed.outcome.working, *deed.outcome.duties)
         kinds = ("turn", *["automatic"] * len(texts))
         logged.lines = tuple(Line(-1, k, "", text) for k, text in zip(kinds, texts, strict=False))
-        logged.standing = "taken-back" if deed.undone else ""
+        logged.fate = "taken-back" if deed.undone else ""

@@ -40,12 +40,12 @@ class Cell(Struct, frozen=True, gc=False):
 
 
 class SideRegion(Struct, frozen=True, gc=False):
-    """`standing` is `seizes`, `ties` or empty, were the District seized now."""
+    """`outlook` is `seizes`, `ties` or empty, were the District seized now."""
 
     seat: str
     name: str
     strength: int
-    standing: str
+    outlook: str
     markers: tuple[str, ...]
     piles: tuple[Pile, ...]
     fresh: bool
@@ -267,7 +267,7 @@ def _side(
         seat=seat,
         name=viewer.label(seat),
         strength=side.strength,
-        standing="ties" if len(seizers) > 1 else "seizes" if seat in seizers else "",
+        outlook="ties" if len(seizers) > 1 else "seizes" if seat in seizers else "",
         markers=side.markers,
         piles=marks.piles(("card", seat, view.id), side.cards),
         fresh=("side", seat, view.id) in marks.fresh,

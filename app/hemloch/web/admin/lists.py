@@ -6,7 +6,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.admin import audit, overview, search, verification
 from hemloch.services.admin.paging import Page
-from hemloch.services.admin.search import Search
+from hemloch.services.admin.search import Wanted
 from hemloch.views.admin.inspection import Brief, brief, discreet
 from hemloch.web.admin.access import admin_router
 from hemloch.web.admin.rendering import admin_page
@@ -16,7 +16,7 @@ from hemloch.web.http.rendering import redirect
 router = admin_router()
 
 
-async def _found(runtime: Runtime, wanted: Search, before: str = "") -> Page[Brief]:
+async def _found(runtime: Runtime, wanted: Wanted, before: str = "") -> Page[Brief]:
     found = await search.find(runtime, wanted, before)
     return Page([brief(*each) for each in found.items], found.older)
 
@@ -39,7 +39,7 @@ async def list_matches(
     before: str = "",
     done: str = "",
 ) -> Response:
-    found = await _found(runtime, wanted := Search(q, status, mode, idle), before)
+    found = await _found(runtime, wanted := Wanted(q, status, mode, idle), before)
     shown = {"statuses": (*search.STATUSES, search.DAMAGED), "modes": search.MODES, "done": done}
     return admin_page(
         request, "matches.html", 200, search=wanted, found=found, before=before, **shown
@@ -50,7 +50,7 @@ async def list_matches(
 async def show_verification(request: Request, runtime: TheRuntime) -> Response:
     run = await verification.latest(runtime)
     damaged, running = (
-        await _found(runtime, Search(status=search.DAMAGED)),
+        await _found(runtime, Wanted(status=search.DAMAGED)),
         verification.is_running(run),
     )
     return admin_page(request, "verify.html", run=run, running=running, damaged=damaged)
