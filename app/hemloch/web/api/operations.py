@@ -14,6 +14,7 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from hemloch.model.credentials import Caller
 from hemloch.model.match import Match
@@ -45,7 +46,7 @@ class Call(NamedTuple):
 Endpoint = Callable[[Call], Awaitable[Response]]
 
 
-class Operation(NamedTuple):
+class Operation(msgspec.Struct, frozen=True):
     method: str
     path: str
     endpoint: Endpoint
@@ -55,9 +56,11 @@ class Operation(NamedTuple):
     refusals: tuple[int, ...]
     keyed: bool
 
-    async def respond(self, request: Request) -> Response:
-        match_id = request.path_params.get("id", "")
-        return await self.endpoint(Call(request, runtime_of(request), bearer_of(request), match_id))
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Plain ASGI, as the guard answers for any error."""
+        request, match_id = Request(scope, receive), scope["path_params"].get("id", "")
+        call = Call(request, runtime_of(request), bearer_of(request), match_id)
+        await (await self.endpoint(call))(scope, receive, send)
 
 
 OPERATIONS: list[Operation] = []
@@ -89,7 +92,7 @@ async def openapi(request: Request) -> Response:
 
 
 def routes() -> list[Route]:
-    described = [Route(each.path, each.respond, methods=[each.method]) for each in OPERATIONS]
+    described = [Route(each.path, each, methods=[each.method]) for each in OPERATIONS]
     return [*described, Route(f"{PREFIX}/openapi.json", openapi)]
 
 
