@@ -67,9 +67,9 @@ def test_every_form_works_without_javascript(server, new_page):
     invited(server, host, guest)
     press(guest, "Join the match")
     expect(host.locator("#table")).to_be_visible()  # the waiting page refreshes itself
-    # The guest's page is refreshing itself too, which would race with leaving it.
-    waiting, guest = guest, guest.context.new_page()
-    waiting.close()
+    # The guest's page is refreshing itself too, which would race with leaving it. Closing it
+    # can hang for the same reason (crbug.com/536385539), so it stays open.
+    guest = guest.context.new_page()
     guest.goto(f"{host.url}/chat")
     say(guest, "Hello")
     expect(guest.locator("#chat-lines")).to_have_text("Guest Hello")
