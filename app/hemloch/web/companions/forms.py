@@ -44,6 +44,16 @@ Builder: TypeAlias = Callable[[Any, Given], Form]
 """Makes a form from a state, or raises the Forbidden that any way of filling it in would meet."""
 
 
+def confirmation(subject: str, title: str, submit: str, *notes: str) -> Builder:
+    """For an action that needs nothing but its `subject`, such as "hero", which the state finds."""
+
+    def build(state: Any, given: Given) -> Form:
+        name = getattr(state, subject)(given[subject]).name
+        return Form(title.format(name), fixed(subject, name), submit=submit, notes=notes)
+
+    return build
+
+
 def fixed(name: str, value: str) -> Input:
     return Input("fixed", name, name, (value,), needed=True)
 

@@ -13,6 +13,7 @@ from hemloch.web.companions.forms import (
     Given,
     Input,
     check,
+    confirmation,
     fixed,
     number,
     one,
@@ -40,11 +41,6 @@ def luck_roll() -> tuple[Input, Input]:
 
 def add_avatar(state: State, given: Given) -> Form:
     return Form("Add an avatar", text("name", "Name"), submit="Add", repeatable=True)
-
-
-def remove_avatar(state: State, given: Given) -> Form:
-    name = state.avatar(given["avatar"]).name
-    return Form(f"Remove {name} from the table", fixed("avatar", name), submit="Remove")
 
 
 def carry_potions(state: State, given: Given) -> Form:
@@ -108,12 +104,6 @@ def attempt(means: Literal["search", "kill"], state: State, given: Given) -> For
     )
 
 
-def turn_in(state: State, given: Given) -> Form:
-    name = state.avatar(given["avatar"]).name
-    notes = ["Any Mystic will take it."]
-    return Form(f"{name} turns in a quest", fixed("avatar", name), submit="Turn in", notes=notes)
-
-
 def release(state: State, given: Given) -> Form:
     avatar = state.avatar(given["avatar"])
     quests.quest_of(avatar)
@@ -142,12 +132,14 @@ def abandon(state: State, given: Given) -> Form:
 
 FORMS: Final[dict[type[Action], Builder]] = {
     avatars.AddAvatar: add_avatar,
-    avatars.RemoveAvatar: remove_avatar,
+    avatars.RemoveAvatar: confirmation("avatar", "Remove {} from the table", "Remove"),
     avatars.CarryPotions: carry_potions,
     quests.AcceptQuest: accept_quest,
     quests.Search: partial(attempt, "search"),
     quests.Harvest: partial(attempt, "kill"),
-    quests.TurnIn: turn_in,
+    quests.TurnIn: confirmation(
+        "avatar", "{} turns in a quest", "Turn in", "Any Mystic will take it."
+    ),
     quests.Release: release,
     quests.Abandon: abandon,
 }

@@ -13,6 +13,7 @@ from hemloch.web.companions.forms import (
     Given,
     Input,
     check,
+    confirmation,
     dice,
     fixed,
     names,
@@ -52,12 +53,6 @@ def edit_minion(state: State, given: Given) -> Form:
         number("wounds", "Wounds taken", minion.wounds, "The base game says when a minion heals."),
         submit="Save",
     )
-
-
-def remove_minion(state: State, given: Given) -> Form:
-    name = state.minion(given["minion"]).name
-    notes = ["For a card that removes it. A Fight that is won removes it by itself."]
-    return Form(f"Remove {name}", fixed("minion", name), submit="Remove", notes=notes)
 
 
 def _changes(state: State, location: str = "") -> tuple[Input | None, ...]:
@@ -121,7 +116,12 @@ FORMS: Final[dict[type[Action], Builder]] = {
     minions.RollMinionChart: roll_chart,
     minions.ResolveWrath: wrath,
     minions.EditMinion: edit_minion,
-    minions.RemoveMinion: remove_minion,
+    minions.RemoveMinion: confirmation(
+        "minion",
+        "Remove {}",
+        "Remove",
+        "For a card that removes it. A Fight that is won removes it by itself.",
+    ),
     fights.FightMinion: fight_minion,
     fights.FightAttack: fight_attack,
     fights.FightShowdown: fight_showdown,

@@ -12,6 +12,7 @@ from hemloch.web.companions.forms import (
     Input,
     Options,
     check,
+    confirmation,
     fixed,
     names,
     number,
@@ -44,16 +45,6 @@ def edit_hero(state: State, given: Given) -> Form:
     hero = state.hero(given["hero"])
     fields = fixed("hero", hero.name), *_values(state, hero)
     return Form(f"{hero.name}’s values", *fields, submit="Save", notes=[AS_THEY_STAND])
-
-
-def _confirm(title: str, submit: str, *notes: str) -> Builder:
-    """For an action that needs nothing but its Hero."""
-
-    def build(state: State, given: Given) -> Form:
-        name = state.hero(given["hero"]).name
-        return Form(title.format(name), fixed("hero", name), submit=submit, notes=notes)
-
-    return build
 
 
 def buy_clue(state: State, given: Given) -> Form:
@@ -125,11 +116,11 @@ def adjust_witch(state: State, given: Given) -> Form:
 FORMS: Final[dict[type[Action], Builder]] = {
     heroes.AddHero: add_hero,
     heroes.EditHero: edit_hero,
-    heroes.RemoveHero: _confirm("Remove {} from the table", "Remove"),
-    heroes.KnockOut: _confirm("{} is KO’d", "Record the KO", "A KO costs no Clues."),
-    heroes.StartTurn: _confirm("{} starts a turn", "Start the turn"),
-    heroes.BuyLair: _confirm(
-        "{} buys a Lair card", "Buy", "It takes an Action, at the usual cost."
+    heroes.RemoveHero: confirmation("hero", "Remove {} from the table", "Remove"),
+    heroes.KnockOut: confirmation("hero", "{} is KO’d", "Record the KO", "A KO costs no Clues."),
+    heroes.StartTurn: confirmation("hero", "{} starts a turn", "Start the turn"),
+    heroes.BuyLair: confirmation(
+        "hero", "{} buys a Lair card", "Buy", "It takes an Action, at the usual cost."
     ),
     heroes.BuyClue: buy_clue,
     showdown.StartShowdown: start_showdown,
