@@ -30,10 +30,10 @@ from hemloch.formats.shipped import house_cards
 def evaluated_step(state: State, iterations: int, rng: Random) -> str:
     evaluation = Evaluation(state)
 
-    def judge(table: MutableState) -> float:
-        while at_weeks_end(table):
-            take(table, obvious_pick(table))
-        return (1 + tanh(evaluation.value(table) / 10)) / 2
+    def judge(ahead: MutableState) -> float:
+        while at_weeks_end(ahead):
+            take(ahead, obvious_pick(ahead))
+        return (1 + tanh(evaluation.value(ahead) / 10)) / 2
 
     return uct_step(state, iterations, rng, judge, exploration=0.1)
 

@@ -25,14 +25,14 @@ class Node:
         self.visits, self.points = 0, 0.0
 
 
-def playout(table: MutableState, rng: Random) -> float:
+def playout(ahead: MutableState, rng: Random) -> float:
     random = rng.random
-    while (decision := table.decision).actor:
+    while (decision := ahead.decision).actor:
         if decision.weights:
-            take(table, draw(decision, rng.randrange))
+            take(ahead, draw(decision, rng.randrange))
         else:
-            take(table, decision.options[int(random() * len(decision.options))])
-    outcome = result(table.freeze())
+            take(ahead, decision.options[int(random() * len(decision.options))])
+    outcome = result(ahead.freeze())
     assert outcome is not None
     return {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]
 
@@ -57,17 +57,17 @@ def uct_step(
     """The most visited step. With a `judge` in place of playouts, the tree stops at chance."""
     root = Node()
     for _ in range(iterations):
-        table, path = MutableState(state), [root]
-        while (actor := table.decision.actor) and (path[-1].visits or len(path) == 1):
+        ahead, path = MutableState(state), [root]
+        while (actor := ahead.decision.actor) and (path[-1].visits or len(path) == 1):
             if actor != CHANCE:
-                step = _select(path[-1], actor, table.decision.options, rng, exploration)
+                step = _select(path[-1], actor, ahead.decision.options, rng, exploration)
             elif judge:
                 break
             else:
-                step = draw(table.decision, rng.randrange)
-            take(table, step)
+                step = draw(ahead.decision, rng.randrange)
+            take(ahead, step)
             path.append(path[-1].children.setdefault(step, Node()))
-        points = judge(table) if judge else playout(table, rng)
+        points = judge(ahead) if judge else playout(ahead, rng)
         for node in path:
             node.visits += 1
             node.points += points
