@@ -80,6 +80,11 @@ class State(Struct, frozen=True):
         return self.pending[0] if self.pending else _NO_TASK
 
     @property
+    def in_seizure(self) -> bool:
+        """Whether the Markers of a Seizure, or its Leader's, are being placed."""
+        return self.source is not None and self.source.kind in ("seizure", "leader")
+
+    @property
     def week(self) -> int:
         return 1 if len(self.nights) <= NIGHTS_IN_A_WEEK else 2
 

@@ -90,9 +90,6 @@ class Match(Summary, frozen=True, eq=False):
     replayed: Playthrough | None = None
     damage: Damage | None = None
 
-    def __hash__(self) -> int:
-        return id(self)
-
     def replaying(self, earlier: "Match | None" = None) -> "Match":
         """As it came from storage, with only the entries that came after `earlier`, made whole."""
         entries = (earlier.entries if earlier else ()) + self.entries
@@ -155,7 +152,7 @@ class Match(Summary, frozen=True, eq=False):
 
     def sees(self, you: str | None) -> tuple[str, ...]:
         """The seats whose Cohort and Agenda that viewer may see (R17)."""
-        return SEATS if self.status not in OPEN else (you,) if you else ()
+        return SEATS if not self.is_open else (you,) if you else ()
 
     def takeback_point(self, seat: str | None) -> int | None:
         playing = self.status == Status.PLAYING and not self.damage

@@ -116,8 +116,8 @@ def _skipped(play: Playthrough) -> Playthrough:
 
 def _placing(state: State) -> bool:
     """Whether the learner is to place a Marker in the first Week's Seizures."""
-    seizing = state.source is not None and state.source.kind in ("seizure", "leader")
-    return seizing and state.decision.actor == _YOU and len(state.nights) == NIGHTS_IN_A_WEEK
+    last_night = len(state.nights) == NIGHTS_IN_A_WEEK
+    return state.in_seizure and state.decision.actor == _YOU and last_night
 
 
 def _scripted(play: Playthrough) -> Playthrough:

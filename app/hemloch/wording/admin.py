@@ -12,7 +12,7 @@ from hemloch.model.credentials import BOTH, Proof
 from hemloch.model.ending import Status
 from hemloch.model.log import Closing, Damage, Entry, Kind, Takeback
 from hemloch.model.match import Match, Mode, Summary
-from hemloch.model.offers import Offered
+from hemloch.model.offers import Offer, Offered
 from hemloch.text import tidy
 from hemloch.wording.endings import closed_because, closing_text, for_the_admin
 from hemloch.wording.language import N_, Wordings, _, in_words, ngettext
@@ -175,7 +175,7 @@ def clues(dossier: Dossier) -> Iterator[str]:
                 tries,
                 name=name,
             )
-        if match.offer and (match.offer.kind, match.offer.seat) == (Offered.TAKEBACK, seat):
+        if match.offer == Offer(Offered.TAKEBACK, seat):
             message = N_("{name} has asked for a takeback, and {rival} has not answered.")
             yield _(message, name=name, rival=rival)
     for seat in match.human_seats:

@@ -100,7 +100,7 @@ def _to_come(state: State) -> str:
     if state.source is None or state.source.kind == "week":
         return ""
     owed = still_owed(state)
-    if state.source.kind in ("seizure", "leader"):
+    if state.in_seizure:
         here = takewhile(lambda task: task.do != "seize", owed)
         if more := sum(task.seat == state.task.seat for task in here):
             return ngettext("{count} more Marker here.", "{count} more Markers here.", more)

@@ -38,11 +38,7 @@ def shortcuts(state: State, secrets: bool) -> tuple[Shortcut, ...]:
 
 
 def _is_seizing(state: State, seat: int) -> bool:
-    return (
-        _asks(state, seat, "mark")
-        and state.source is not None
-        and state.source.kind in ("seizure", "leader")
-    )
+    return _asks(state, seat, "mark") and state.in_seizure
 
 
 def _asks(state: State, seat: int, do: str) -> bool:

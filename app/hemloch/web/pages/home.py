@@ -26,6 +26,7 @@ from hemloch.web.http.forms import typed
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, page, redirect
 from hemloch.web.pages.cardchoice import CardChoice, first_choice, read_choice
+from hemloch.wording.refusals import refusal_text
 from hemloch.wording.viewer import colour_name
 
 router = APIRouter()
@@ -68,7 +69,7 @@ class Typed(Struct, frozen=True):
             try:
                 clean(name, "name")
             except Refusal as refusal:
-                found[field] = problem_of(refusal).detail
+                found[field] = refusal_text(refusal)
         return found
 
     def wish(self, cards: CardSet) -> seating.NewMatch:

@@ -29,6 +29,7 @@ from hemloch.web.pages.sidebar import drawn, sidebar_for
 from hemloch.wording.gains import hint_text
 from hemloch.wording.language import Language, spoken
 from hemloch.wording.narration import narrate
+from hemloch.wording.refusals import refusal_text
 
 router = APIRouter(prefix="/m/{match_id}")
 
@@ -75,12 +76,12 @@ class _Visit(Struct, frozen=True):
         if self.seq == match.seq:
             shown = screen(match, held, self.draft, self.show, problem.detail)
         else:
-            why = problem_of(Refusal("stale/page")) if held else problem
-            shown = screen(match, held, message=why.detail)
+            why = Refusal("stale/page") if held else refusal
+            shown = screen(match, held, message=refusal_text(why))
         return self.answer(match, shown, 403 if problem.status == 401 else problem.status)
 
     def retry(self) -> Response:
-        request, told = self.request, problem_of(UNAVAILABLE).detail
+        request, told = self.request, refusal_text(UNAVAILABLE)
         context = {"method": request.method, "action": request.url.path, "fields": self.fields}
         response = page(request, "table/retry.html", 503, message=told, **context)
         response.headers["Retry-After"] = str(UNAVAILABLE.details["retry_after"])
