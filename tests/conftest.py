@@ -6,7 +6,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from hemloch.runtime.context import open_runtime  # noqa: E402
 from hemloch.settings import Settings  # noqa: E402
-from tests.support.browser import DESKTOP, PATIENCE_MS, chromium  # noqa: E402
+from tests.support.browser import DESKTOP, HURRY, PATIENCE_MS, chromium  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
 
@@ -120,7 +120,8 @@ def browser():
 def new_page(browser):
     """`new_page(**context options)` is a page with its own cookies. Script errors, breaches of
     the Content-Security-Policy and requests to other hosts fail the test. Motion is reduced unless
-    asked for, since animating without a GPU takes most of a core."""
+    asked for, since animating without a GPU takes most of a core. A test taps faster than a person
+    can see, so the clock that judges taps runs fast, unless the test keeps a `human_pace`."""
     contexts, faults = [], []
 
     def note_breach(message):
@@ -131,10 +132,12 @@ def new_page(browser):
         if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
             faults.append(request.url)
 
-    def open_page(**options):
+    def open_page(human_pace=False, **options):
         context = browser.new_context(
             **{"viewport": DESKTOP, "reduced_motion": "reduce", **options}
         )
+        if not human_pace:
+            context.add_init_script(HURRY)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", note_breach)

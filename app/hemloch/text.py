@@ -9,6 +9,7 @@ from babel import Locale
 from babel.lists import format_list
 
 ENGLISH: Final = Locale("en", "GB")
+SENTENCE_ENDS: Final = ".,;:!?…)]}>*'\"’”»«。、 "
 
 _WHOLE_NUMBER: Final = re.compile(r"[-+]?[0-9]{1,30}")
 # Several scripts and many emoji need the two joiners, and flags need the tag characters.
@@ -52,6 +53,12 @@ def printable(text: str) -> str:
 
 def quoted(text: str, most: int = 60) -> str:
     return f'"{printable(text[:most])}{"…" if len(text) > most else ""}"'
+
+
+def as_first_sent(received: str) -> list[str]:
+    """What the end of a link may have been: apps add a sentence's end, and cut off `-` and `_`."""
+    bare = received.strip().rstrip(SENTENCE_ENDS)
+    return [bare + cut for cut in ("", "-", "_", "--", "-_", "_-", "__")]
 
 
 def whole_number(text: str, least: int = 0, most: int = 10**30) -> int | None:

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import resource
 
-from benchmarks.load import idle, latency, scale, throughput
+from benchmarks.load import idle, latency, memory, restoring, scale, throughput
 
 
 def main() -> None:
@@ -20,6 +20,11 @@ def main() -> None:
     kind.add_argument("--seconds", type=int, default=60)
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
     kinds.add_parser("scale", help=scale.__doc__)
+    kinds.add_parser("memory", help=memory.__doc__).add_argument(
+        "--matches", type=int, default=3000
+    )
+    kind = kinds.add_parser("restoring", help=restoring.__doc__)
+    kind.add_argument("--matches", type=int, default=30_000)
     given = parser.parse_args()
 
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -30,6 +35,10 @@ def main() -> None:
         asyncio.run(latency.measure(given.matches, given.bots, given.seconds, given.database))
     elif given.kind == "idle":
         asyncio.run(idle.measure(given.streams, given.database))
+    elif given.kind == "memory":
+        memory.measure(given.matches, given.database)
+    elif given.kind == "restoring":
+        asyncio.run(restoring.measure(given.matches))
     else:
         asyncio.run(scale.measure())
 

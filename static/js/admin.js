@@ -27,6 +27,7 @@
 
   function stepTo(at) {
     const address = new URL(wanted);
+    address.searchParams.delete("seizure");
     if (at < Number($("at").max)) address.searchParams.set("at", Math.max(0, at));
     else address.searchParams.delete("at");
     $("at").value = at;

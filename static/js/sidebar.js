@@ -3,12 +3,28 @@
   const words = $("told").dataset;
   const hasBoard = (status) => status === "playing" || status === "finished";
   const boardSeq = () => Number($("table")?.dataset.seq ?? 0);
-  let leaving = false, fading;
+  let leaving = false, fading, doubted;
 
   function complain(text) {
     banner("told", text);
     clearTimeout(fading);
     fading = setTimeout(() => banner("told", ""), 10000);
+  }
+
+  // What went unanswered may have arrived all the same. The sidebar shows whether it did.
+  function arrived({ typed, said, rev }) {
+    if (!typed) return +$("around").dataset.rev > rev;
+    const own = [...document.querySelectorAll("#chat-lines [data-number]:not([data-theirs])")];
+    const letters = (text) => text.normalize().replace(/[\s\p{C}]+/gu, "");
+    return own.some((line) => +line.dataset.number > said && letters(line.lastElementChild.textContent) === letters(typed));
+  }
+
+  function settleDoubt() {
+    if (!doubted || !arrived(doubted)) return;
+    const box = $("chat-text"), { typed } = doubted;
+    if (typed && box.value.startsWith(typed.trim())) box.value = box.value.slice(typed.trim().length).trim();
+    doubted = null;
+    complain("");
   }
 
   function leaveFor(address, news) {
@@ -40,7 +56,7 @@
     if (ctx.sourceElement.id === "follow" && $("table") && +seq > boardSeq()) htmx.ajax("GET", `${match}/board`, "#table");
 
     const isNew = (element) => element && !$(element.id);
-    const [asked] = [fresh.querySelector(".asked")].filter(isNew);
+    const [asked] = [fresh.querySelector(".asked, .declined")].filter(isNew);
     const said = [...fresh.querySelectorAll("[data-theirs]")].filter(isNew).pop();
     // The chat is laid out from the bottom, so a reader further up is held by a line in view.
     const chat = $("chat-scroll"), mark = chat?.scrollTop < -4 && $("chat-lines").lastElementChild;
@@ -50,6 +66,7 @@
     return () => {
       if (mark?.isConnected) chat.scrollTop += mark.getBoundingClientRect().top - chat.getBoundingClientRect().top - top;
       if (focused && (!focused.isConnected || focused.disabled)) $("more-open")?.focus({ preventScroll: true });
+      settleDoubt();
       if (said) peek(said);
       const news = asked?.querySelector("p") ?? said;
       if (news) tell("sidebar:news", news.textContent);
@@ -59,8 +76,13 @@
   on("htmx:config:request", ({ detail: { ctx } }) => {
     const { form } = ctx.request;
     ctx.boardSeq = boardSeq();
-    ctx.sent = form?.closest(".sidebar") && { typed: form.elements.text?.value };
-    if (ctx.sent?.typed) form.elements.text.value = "";
+    const typed = form?.elements.text?.value, now = $("around").dataset;
+    const said = typed && typed === doubted?.typed?.trim() ? doubted.said : +now.said;
+    ctx.sent = form?.closest(".sidebar") && { typed, said, rev: +now.rev };
+    if (typed) {
+      ctx.request.body.set("said", said);
+      form.elements.text.value = "";
+    }
     form?.closest("[popover]")?.hidePopover?.();
   });
 
@@ -68,11 +90,19 @@
     if (!ctx.sent) return;
     const { status, headers } = ctx.response ?? {}, { typed } = ctx.sent, box = $("chat-text");
     const inWords = status < 500 && headers.get("content-type")?.startsWith("text/plain");
-    complain(ctx.fresh ? "" : ctx.text === undefined ? words.unsent : inWords ? ctx.text : words.failed);
+    complain(ctx.fresh ? "" : ctx.text === undefined ? words.unanswered : inWords ? ctx.text : words.failed);
     if (typed && !ctx.fresh) box.value = `${typed} ${box.value}`.trim();
     if (typed && ctx.fresh) $("chat-scroll").scrollTop = 0;
+    doubted = ctx.fresh || inWords ? null : ctx.sent;
+    settleDoubt();
     tell("sidebar:sent");
   });
+  on("stream:back", () => complain(""));
+
+  // Before Safari 17 there are no popovers.
+  if (!HTMLElement.prototype.showPopover) {
+    on("click", ({ target }) => $(target.closest("[popovertarget]")?.getAttribute("popovertarget"))?.classList.toggle("open"));
+  }
 
   addEventListener("pageshow", ({ persisted }) => persisted && leaving && location.reload());
 })();

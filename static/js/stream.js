@@ -3,7 +3,7 @@
 // localStorage, since Web Locks are missing on a plain-HTTP address.
 (() => {
   const STREAMS = 3, HOLDERS = "hemloch-streams";
-  const POLL_MS = 1500, HIDDEN_POLL_MS = 4000, ANSWER_MS = 10000, LONGEST_RETRY_MS = 5000;
+  const POLL_MS = 1500, UNPROVEN_POLL_MS = 1000, HIDDEN_POLL_MS = 4000, ANSWER_MS = 10000, LONGEST_RETRY_MS = 5000;
   const SILENCE_MS = 35000; // two heartbeats missed
   const source = $("follow");
   const tab = Math.random().toString(36).slice(2);
@@ -38,6 +38,7 @@
     failures = connected ? 0 : failures + 1;
     // One failure is usually a restart or a proxy's timeout, and is over before it could be read.
     const lost = !connected && (failures > 1 || !navigator.onLine);
+    if (connected && document.documentElement.classList.contains("offline")) tell("stream:back");
     banner("connection", lost ? $("connection").dataset.lost : "");
     document.documentElement.classList.toggle("offline", lost);
   }
@@ -48,7 +49,9 @@
   // EventSource hides heartbeats, so it cannot tell a dead connection from a quiet match.
   async function stream(stopped) {
     const request = new AbortController(), abort = () => request.abort();
-    let timer = setTimeout(abort, ANSWER_MS);
+    let timer = setTimeout(abort, ANSWER_MS), whole = false, polling = false;
+    // A proxy that buffers lets nothing through, or stops in the middle of an event.
+    const meanwhile = setInterval(() => whole || polling || (polling = poll().then(() => (polling = false))), UNPROVEN_POLL_MS);
     stopped.addEventListener("abort", abort, { signal: request.signal });
     try {
       const address = new URL(source.dataset.stream, location);
@@ -61,6 +64,7 @@
         setConnected(true);
         const events = (rest + chunk.value.replaceAll("\r", "")).split("\n\n");
         rest = events.pop();
+        whole = !rest;
         for (const lines of events.map((event) => event.split("\n"))) {
           const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
           deliver(field("event: ")[0], field("data: ").join("\n"));
@@ -68,6 +72,7 @@
       }
     } finally {
       clearTimeout(timer);
+      clearInterval(meanwhile);
       abort();
     }
   }

@@ -3,6 +3,7 @@ const $ = (id) => document.getElementById(id);
 const on = (name, listener) => document.addEventListener(name, listener);
 const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail, cancelable: true }));
 const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+const unanswered = (ctx) => !ctx.fresh && !ctx.reloads && !ctx.hx?.redirect;
 
 function banner(id, text) {
   if ($(id).textContent !== text) $(id).textContent = text;

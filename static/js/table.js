@@ -5,6 +5,8 @@
   const words = (...selectors) =>
     selectors.flatMap((each) => [...table().querySelectorAll(each)]).map((each) => each.textContent).join(" ");
 
+  let sending, complaint;
+
   function say(text) {
     find("#say").textContent = text.replace(/\s+/g, " ");
   }
@@ -27,6 +29,8 @@
       if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
       if (asked) moveOn(ctx.request.method === "POST");
       else say(words("#log li:not(.old)", "#prompt"));
+      // The board has come by the stream, so an answer that was lost must not hold up the next move.
+      if (!asked) setTimeout((overtaken) => overtaken?.request.abort(), 300, sending);
       tell("table:updated");
     };
   });
@@ -50,23 +54,27 @@
   }
 
   function complain(text) {
-    const notice = find(".dock .notice") || Object.assign(document.createElement("p"), { className: "notice" });
-    notice.textContent = text;
-    find(".dock").prepend(notice);
+    find(".dock .notice")?.remove();
+    complaint = Object.assign(document.createElement("p"), { className: "notice", textContent: text });
+    find(".dock").prepend(complaint);
     say(text);
   }
 
-  on("htmx:before:request", ({ detail: { ctx } }) => ctx.request.submitter?.setAttribute("aria-busy", "true"));
+  on("htmx:before:request", ({ detail: { ctx } }) => {
+    ctx.request.submitter?.setAttribute("aria-busy", "true");
+    if (ctx.request.form?.id === "move") sending = Object.assign(ctx, { seq: table().dataset.seq });
+  });
   on("htmx:finally:request", ({ detail: { ctx } }) => {
     ctx.request.submitter?.removeAttribute("aria-busy");
-    const failed = !ctx.fresh && !ctx.reloads && !ctx.hx?.redirect;
-    if (failed && ctx.request.form?.id === "move") complain($("say").dataset.unreachable);
+    if (ctx !== sending) return;
+    sending = null;
+    if (!unanswered(ctx) || ctx.seq !== table().dataset.seq) return;
+    complain($("say").dataset.unreachable);
+    tell("stream:restart");
   });
+  on("stream:back", () => complaint?.textContent === $("say").dataset.unreachable && complaint.remove());
 
-  // The second half of a double click, or a held key, would pick whatever is lit next.
-  on("click", (event) => {
-    if (event.detail > 1 && event.target.closest("#move :is(.pick, #confirm)")) event.preventDefault();
-  });
+  // A held key would pick whatever is lit next.
   on("keydown", (event) => {
     if (!event.target.matches("#move :is(.pick, #confirm)") || event.altKey || event.metaKey) return;
     if (event.repeat && event.key === "Enter") event.preventDefault();

@@ -5,7 +5,7 @@ import json
 import msgspec
 import pytest
 
-from hemloch.companions.ledger import ACTION, UNDO, opened, start_payload
+from hemloch.companions.ledger import ACTION, REDO, UNDO, opened, start_payload
 from hemloch.companions.seekers import SEEKERS
 from hemloch.companions.sheet import Roll
 from hemloch.companions.values import Forbidden
@@ -29,6 +29,9 @@ class Game:
 
     def undo(self):
         return self._store(UNDO, self.ledger.undo(self.ledger.undoable.seq))
+
+    def redo(self):
+        return self._store(REDO, self.ledger.redo(self.ledger.redoable.seq))
 
     def refusal(self, tag, dice=None, **inputs):
         with pytest.raises(Forbidden) as refused:

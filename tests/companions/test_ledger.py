@@ -43,8 +43,10 @@ def test_undo_is_a_further_entry_and_goes_back_one_action_at_a_time():
     assert game.state == before
     assert game.entries[-3:] == [("undo", {"seq": 6}), ("undo", {"seq": 5}), ("undo", {"seq": 4})]
     assert [deed.seq for deed in game.ledger.deeds if deed.undone] == [4, 5, 6]
-    with pytest.raises(Forbidden, match="Only the latest"):
+    with pytest.raises(Forbidden, match="already been undone"):
         game.ledger.undo(4)
+    with pytest.raises(Forbidden, match="Only the latest"):
+        game.ledger.undo(2)
     game.undo()
     game.undo()
     with pytest.raises(Forbidden, match="nothing to undo"):
@@ -73,3 +75,45 @@ def test_an_entry_that_cannot_replay_says_why(kind, payload, reason):
 def test_an_unknown_rules_version_is_not_replayed():
     with pytest.raises(BadLog, match="rules version 2"):
         opened(WITCH, 1, {"rules": 2, "setup": {"level": "basic", "play": "competitive"}})
+
+
+def test_redo_brings_back_the_same_dice_until_a_new_action_is_taken():
+    game = Witch()
+    game.do("keep-mystery")
+    said = game.do("roll-minion-chart", {"chart": 3})
+    after, seq = game.state, len(game.entries)
+    game.undo()
+    game.undo()
+    with pytest.raises(Forbidden, match="Only the latest undo"):
+        game.ledger.redo(seq)
+    game.redo()
+    assert game.redo() == f"Redone: {said}"
+    assert (game.state, game.entries[-1]) == (after, ("redo", {"seq": seq}))
+    assert not any(deed.undone for deed in game.ledger.deeds)
+    with pytest.raises(Forbidden, match="already been redone"):
+        game.ledger.redo(seq)
+    game.undo()
+    game.do("keep-mystery")
+    assert game.ledger.redoable is None
+
+
+def test_an_undo_says_what_to_put_back_on_the_table():
+    game = Seekers()
+    game.accept("gatherer", shards=2)
+    game.do("search", avatar="orange", terrain="plain", luck=6)
+    game.do("turn-in", avatar="orange")
+    assert game.undo().splitlines()[1:] == [
+        "Set the Solux back: 0 Lux.",
+        "Put back orange’s Gatherer quest: the card with 1 power token.",
+        "orange returns 2 soulshards.",
+    ]
+    game = Witch()
+    game.do("roll-minion-chart", {"chart": 3}, location="marsh")
+    dice = {"hero": 5566, "enemy": 611}
+    game.do("fight-minion", dice, hero="orange", minion="Ghost Soldiers #1")
+    assert game.undo().splitlines()[1:] == [
+        "Put back Ghost Soldiers #1: at marsh, 0 Wounds.",
+        "orange takes off 1 Hit.",
+        "orange returns 5 Investigation.",
+    ]
+    assert game.undo().splitlines()[1:] == ["Take away Ghost Soldiers #1: at marsh, 0 Wounds."]

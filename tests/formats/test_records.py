@@ -101,7 +101,10 @@ def test_a_bad_record_names_the_cause(changes, message):
     [
         ("[]", "must be a JSON object, not a list"),
         ("{}", 'missing key "steps"'),
-        ('{\n"steps": [1,]}', "line 2, column"),
+        ('{\n"steps": [1,]}', "^line 2: remove the comma before the closing ]$"),
+        ('{"steps": [],\n}', "^line 1: remove the comma before the closing }$"),
+        ('{"steps": [",]" "b"]}', "column 17.*a comma or a closing bracket is missing$"),
+        ('{"steps" []}', "a colon is missing"),
         ("[" * 400_000, "nested too deeply"),
         (json.dumps(house_cards().to_data()), "this is a card set"),
     ],

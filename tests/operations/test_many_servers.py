@@ -1,6 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from copy import copy
 
+import psycopg
 import pytest
 
 from tests.support.api import ApiMatch
@@ -69,3 +71,19 @@ def test_workers_of_one_server_share_streams(own_server, new_database):
         assert next(one)["seq"] == next(other)["seq"]
         for _ in range(8):
             assert match.move()["seq"] == next(one)["seq"] == next(other)["seq"]
+
+
+def test_a_server_frozen_in_a_commit_holds_up_only_its_match_and_not_for_ever(pair):
+    stuck, free = ApiMatch(pair[1]), ApiMatch(pair[1])
+    seat, seq, steps = stuck.choose()
+    frozen = psycopg.connect(pair[0].database_url, application_name="hemloch server")
+    with suppress(psycopg.OperationalError), frozen, ThreadPoolExecutor(1) as pool:
+        frozen.execute("UPDATE matches SET rev = rev + 1 WHERE id = %s", [stuck.id])
+        waiting = pool.submit(stuck.post, "/moves", seat, seq=seq, steps=steps)
+        eventually(lambda: f"waiting for a lock in the database: {stuck.id}" in pair[1].log)
+        assert free.move()["seq"] == seq + 1
+        answer = waiting.result()
+        assert answer.status_code == 200 or answer.headers["retry-after"]
+        eventually(lambda: stuck.post("/moves", seat, seq=seq, steps=steps).status_code == 200)
+    assert stuck.view()["seq"] == seq + 1
+    assert "rolled back a write that another server had left unfinished" in pair[1].log

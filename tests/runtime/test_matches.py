@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from hemloch.model.refusal import Refusal
-from hemloch.runtime import matches
+from hemloch.runtime import cache
 from hemloch.runtime.context import open_runtime
 from hemloch.services.matches import endings, lobby, moves
 from hemloch.storage import refusals
@@ -38,7 +38,7 @@ async def test_a_loser_in_a_shared_commit_spoils_nobody_elses_write(runtime):
 
 
 async def test_the_cache_is_bounded_and_an_evicted_match_replays_the_same(runtime, monkeypatch):
-    monkeypatch.setattr(matches, "CACHED_MATCHES", 2)
+    monkeypatch.setattr(cache, "CACHED_ENTRIES", 20)
     first = await SeatedMatch.create(runtime)
     for _ in range(10):
         played = await first.move()

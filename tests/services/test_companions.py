@@ -13,37 +13,38 @@ from tests.support.refusals import raises_saying
 
 pytestmark = pytest.mark.anyio
 
+BY = companions.Actor("client", SPECTATOR)
+
 
 @pytest.fixture
 async def table(runtime):
-    match = await companions.create(
-        runtime, SEEKERS, {"spent": "removed"}, "client", SPECTATOR, None
-    )
+    match = await companions.create(runtime, SEEKERS, {"spent": "removed"}, BY, None)
     for name in ("orange", "blue"):
-        await companions.act(runtime, match.id, 1, AddAvatar(name), {}, "client")
+        await companions.act(runtime, match.id, 1, AddAvatar(name), {}, BY)
     return match.id
 
 
 async def test_an_undo_holds_back_an_action_chosen_before_it(runtime, table):
-    await companions.undo(runtime, table, 3, "client")
-    with pytest.raises(companions.Clash) as clash:
-        await companions.act(runtime, table, 3, BuyBait("orange", "hill"), {}, "client")
-    assert [deed.kind for deed in clash.value.deeds] == ["undo"]
+    await companions.undo(runtime, table, 3, BY)
+    with pytest.raises(companions.Clash):
+        await companions.act(runtime, table, 3, BuyBait("orange", "hill"), {}, BY)
+    ledger = (await companions.fetch(runtime, table)).ledger
+    assert [deed.kind for deed in ledger.clashes(3, BuyBait("orange", "hill"))] == ["undo"]
 
 
 async def test_a_closed_companion_is_read_but_not_changed(runtime, table):
     await runtime.matches.change(table, lambda change: endings.close(change, "admin", "over"))
     assert len((await companions.fetch(runtime, table)).ledger.state.avatars) == 2
     with raises_saying(Refusal, "closed: over"):
-        await companions.act(runtime, table, 4, CarryPotions("blue", 1), {}, "client")
+        await companions.act(runtime, table, 4, CarryPotions("blue", 1), {}, BY)
     with raises_saying(Refusal, "closed: over"):
-        await companions.undo(runtime, table, 3, "client")
+        await companions.undo(runtime, table, 3, BY)
 
 
 async def test_a_full_log_takes_no_more(runtime, table, monkeypatch):
     monkeypatch.setattr(companion, "LONGEST_LOG", 3)
     with raises_saying(Refusal, "log is full"):
-        await companions.act(runtime, table, 3, CarryPotions("blue", 1), {}, "client")
+        await companions.act(runtime, table, 3, CarryPotions("blue", 1), {}, BY)
 
 
 async def test_replay_names_the_first_entry_that_is_missing_or_wrong(runtime, table):

@@ -11,6 +11,9 @@ from tests.support.programs import need
 DESKTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 30_000
+HURRY = "{ let ms = 0; performance.now = () => (ms += 10_000); }"
+STILL_CLOCK = "window.ms = 5000; performance.now = () => ms; 0"
+"""The test then moves the clock that judges taps, so a slow machine changes nothing."""
 
 _QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -33,3 +36,11 @@ def assert_accessible(page):
     options = {"runOnly": {"type": "tag", "values": _WCAG}, "resultTypes": ["violations"]}
     found = Axe().run(page, options=options)
     assert found.violations_count == 0, found.generate_report()
+
+
+def aim(button):
+    """The middle of a button, once it is in view and takes taps."""
+    button.scroll_into_view_if_needed()
+    expect(button).to_have_css("pointer-events", "auto")
+    box = button.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

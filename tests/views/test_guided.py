@@ -30,6 +30,7 @@ def test_the_advice_leads_to_the_end_and_tells_the_truth():
     assert sorted({page.chapter for page in pages}) == list(range(len(chapters()) + 1))
     said = {page.advice: page for page in pages}
     assert len(said) == len(pages)
+    assert (pages[0].learnt, pages[-1].learnt) == ((False,) * 4, (True,) * 4)
     lead = next(page for advice, page in said.items() if "5 to 1" in advice)
     state = _position(lead.taken)[0].after(lead.view.move.steps).state
     assert state.side(0, 3) == ("alchemist", "alchemist", "courtesan")
@@ -48,6 +49,11 @@ def test_a_learner_who_ignores_the_advice_reaches_the_end_too(seed):
     assert all(page.advice for page in pages)
     assert [page.seq for page in pages] == sorted(page.seq for page in pages)
     assert [page.stage for page in pages].count("pause") == 1
+    said = " ".join(page.advice for page in pages)
+    assert "Scheme" in said
+    assert "Seizure" in said
+    assert pages[-1].learnt[1] == ("You set off no Scheme" not in said)
+    assert pages[-1].learnt[3] == ("This is a Seizure" in said)
 
 
 @pytest.mark.parametrize("taken", [[SKIP], ["spoil grave-bell"], ["night spires 1"]])

@@ -21,7 +21,7 @@ def test_a_seizure_is_told_with_its_arithmetic():
     }
     marks = [f"mark boneyard {space}" for space in ("a2", "b2", "b1")]
     assert told(lambda events: seizure_of("boneyard", events=events, **sides), *marks) == [
-        "Seizure of The Boneyard: You won 2 Markers, 5 against 4.",
+        "Seizure of The Boneyard, for 2 Markers: you won, 5 against 4.",
         "You: Alchemist (1), Ghoul (2), Masqued (2). Blue: Darkened (1), Leader (3). "
         "The Leader earned Blue one Marker.",
         "You placed Markers on a2 and b2 in The Boneyard.",
@@ -33,7 +33,7 @@ def test_a_supporting_marker_comes_with_its_reason():
     full = {"spires": "a1 c1 a2 b2 c2"}
     twelve = {"courtyards": "a1 b1 a2 b2 c2 b3", "boneyard": "b1 a2 b2 c2 a3 b3", "spires": "ghoul"}
     assert told(lambda events: seizure_of("spires", events=events, orange=full)) == [
-        "Seizure of The Spires: a tie at 0, so 2 Markers each, you first.",
+        "Seizure of The Spires, for 2 Markers each: a tie at 0, you first.",
         "You gained 2 Supporting Markers, as no space is empty.",
         "Blue gained 2 Supporting Markers, as no space is empty.",
     ]

@@ -1,12 +1,11 @@
 """`hemloch backup`, `restore` and `prune`."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from hemloch.cli import Subcommands, on_the_database
+from hemloch.cli import Subcommands
 from hemloch.errors import Fatal
 from hemloch.settings import Settings
 from hemloch.text import counted
@@ -56,7 +55,7 @@ def prune(arguments: argparse.Namespace) -> int:
 
     if arguments.days < 1:
         raise Fatal("--days must be at least 1")
-    ids = on_the_database(partial(maintenance.prune, days=arguments.days, remove=arguments.yes))
+    ids = maintenance.prune(Settings.from_env(), arguments.days, arguments.yes)
     found = f"{counted(len(ids), 'match')} with no move for {arguments.days} days"
     print(f"Removed {found}" if arguments.yes else f"Found {found}; add --yes to remove them")
     return 0

@@ -5,9 +5,10 @@ The payloads, by the entry's kind:
     start   {"rules": 1, "setup": {...}}
     action  {"action": {"do": TAG, ...}, "dice": {KEY: {"faces": [...], "by": "app" or "table"}}}
     undo    {"seq": N}, the action taken back
+    redo    {"seq": N}, the action put in force again
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import msgspec
@@ -21,13 +22,17 @@ RULES_VERSION: Final = 1
 START: Final = "start"
 ACTION: Final = "action"
 UNDO: Final = "undo"
+REDO: Final = "redo"
 
 S = TypeVar("S")
 Payload: TypeAlias = dict[str, Any]
 
 
 class Rulebook(Struct, Generic[S], frozen=True):
-    """`setup` and `actions` are the types that the stored payloads are read as."""
+    """`setup` and `actions` are the types that the stored payloads are read as.
+
+    `pieces` names what a state has lying on the table, each with how it stands.
+    """
 
     game: str
     title: str
@@ -35,6 +40,7 @@ class Rulebook(Struct, Generic[S], frozen=True):
     setup: type
     actions: Any
     begin: Callable[[Any, Sheet], S]
+    pieces: Callable[[S], dict[str, str]]
     left_to_players: tuple[str, ...]
     rulings: tuple[Ruling, ...]
 
@@ -53,43 +59,56 @@ class _Acted(Struct, forbid_unknown_fields=True):
     dice: dict[str, Roll]
 
 
-class _Undo(Struct, forbid_unknown_fields=True):
+class _Target(Struct, forbid_unknown_fields=True):
     seq: int
 
 
 class Deed(Struct, frozen=True):
-    """One entry of the log, in words."""
+    """One entry of the log in words, and the state that it left."""
 
     seq: int
     kind: str
     outcome: Outcome
+    state: Any
     action: Action | None = None
     undone: bool = False
 
 
 class Ledger(Struct, Generic[S], frozen=True):
-    """`earlier` holds, for each action in force, its seq and the state before it."""
+    """`in_force` and `undone` are stacks of actions' seqs. A new action empties `undone`."""
 
     book: Rulebook[S]
-    state: S
     deeds: tuple[Deed, ...]
-    earlier: tuple[tuple[int, S], ...] = ()
+    in_force: tuple[int, ...] = ()
+    undone: tuple[int, ...] = ()
+
+    @property
+    def state(self) -> S:
+        return self.state_at(len(self.deeds))
+
+    def state_at(self, seq: int) -> S:
+        state: S = self.deeds[min(max(seq, 1), len(self.deeds)) - 1].state
+        return state
 
     @property
     def undoable(self) -> Deed | None:
-        return self._deed(self.earlier[-1][0]) if self.earlier else None
+        return self.deeds[self.in_force[-1] - 1] if self.in_force else None
+
+    @property
+    def redoable(self) -> Deed | None:
+        return self.deeds[self.undone[-1] - 1] if self.undone else None
 
     def clashes(self, seq: int, action: Action) -> list[Deed]:
         """What came after `seq` and should make whoever chose `action` back then look again."""
         return [
             deed
-            for deed in self.deeds
-            if deed.seq > seq
-            and not deed.undone
+            for deed in self.deeds[max(seq, 0) :]
+            if not deed.undone
             and (
                 action.overwrites
                 or deed.action is None
                 or (type(deed.action) is type(action) and deed.action.subject == action.subject)
+                or action.concerns(deed.state) != action.concerns(self.state_at(deed.seq - 1))
             )
         ]
 
@@ -97,14 +116,25 @@ class Ledger(Struct, Generic[S], frozen=True):
         """The payload that records `action` with every die that it uses, or a Forbidden."""
         sheet = Sheet(typed, roller)
         action.apply(self.state, sheet)
+        action.check_new(self.state)
         return _plain({"action": action, "dice": sheet.used})
 
     def undo(self, seq: int) -> Payload:
         """The payload that takes back entry `seq`, or a Forbidden."""
-        if not self.earlier:
+        if any(deed.undone for deed in self.deeds[seq - 1 : seq]):
+            raise Forbidden("Undo", "That has already been undone, so nothing more was.")
+        if not self.in_force:
             raise Forbidden("Undo", "There is nothing to undo.")
-        if seq != self.earlier[-1][0]:
+        if seq != self.in_force[-1]:
             raise Forbidden("Undo", "Only the latest action can be undone, and that has changed.")
+        return {"seq": seq}
+
+    def redo(self, seq: int) -> Payload:
+        """The payload that puts entry `seq` in force again, with its dice; or a Forbidden."""
+        if seq in self.in_force:
+            raise Forbidden("Redo", "That has already been redone, so nothing more was.")
+        if self.undone[-1:] != (seq,):
+            raise Forbidden("Redo", "Only the latest undo can be redone, and that has changed.")
         return {"seq": seq}
 
     def then(self, seq: int, kind: str, payload: Payload) -> "Ledger[S]":
@@ -113,7 +143,9 @@ class Ledger(Struct, Generic[S], frozen=True):
             if kind == ACTION:
                 return self._acted(seq, msgspec.convert(payload, _Acted))
             if kind == UNDO:
-                return self._undone(seq, msgspec.convert(payload, _Undo).seq)
+                return self._undone(seq, msgspec.convert(payload, _Target).seq)
+            if kind == REDO:
+                return self._redone(seq, msgspec.convert(payload, _Target).seq)
         except (Forbidden, msgspec.ValidationError) as error:
             raise BadLog(str(error)) from error
         raise BadLog(f"no entry of the kind “{kind}” can stand here")
@@ -124,18 +156,38 @@ class Ledger(Struct, Generic[S], frozen=True):
         state = action.apply(self.state, sheet)
         if spare := entry.dice.keys() - sheet.used.keys():
             raise BadLog(f"the roll “{min(spare)}” is not used")
-        deed = Deed(seq, ACTION, sheet.outcome(), action)
-        return Ledger(self.book, state, (*self.deeds, deed), (*self.earlier, (seq, self.state)))
+        deed = Deed(seq, ACTION, sheet.outcome(), state, action)
+        return Ledger(self.book, (*self.deeds, deed), (*self.in_force, seq))
 
     def _undone(self, seq: int, target: int) -> "Ledger[S]":
         self.undo(target)
-        taken = self._deed(target)
-        deeds = [replace(deed, undone=True) if deed is taken else deed for deed in self.deeds]
-        deeds.append(Deed(seq, UNDO, Outcome(f"Undone: {taken.outcome.headline}")))
-        return Ledger(self.book, self.earlier[-1][1], tuple(deeds), self.earlier[:-1])
+        taken, before = self.deeds[target - 1].outcome, self.state_at(target - 1)
+        moved = _put_back(self.book.pieces(before), self.book.pieces(self.state))
+        duties = () if taken.correction else (*moved, *taken.reverse)
+        deed = Deed(seq, UNDO, Outcome(f"Undone: {taken.headline}", duties=duties), before)
+        deeds = (*self._marked(target, undone=True), deed)
+        return Ledger(self.book, deeds, self.in_force[:-1], (*self.undone, target))
 
-    def _deed(self, seq: int) -> Deed:
-        return next(deed for deed in reversed(self.deeds) if deed.seq == seq)
+    def _redone(self, seq: int, target: int) -> "Ledger[S]":
+        self.redo(target)
+        again = self.deeds[target - 1]
+        outcome = replace(again.outcome, headline=f"Redone: {again.outcome.headline}")
+        deeds = (*self._marked(target, undone=False), Deed(seq, REDO, outcome, again.state))
+        return Ledger(self.book, deeds, (*self.in_force, target), self.undone[:-1])
+
+    def _marked(self, seq: int, undone: bool) -> tuple[Deed, ...]:
+        deeds = self.deeds
+        return (*deeds[: seq - 1], replace(deeds[seq - 1], undone=undone), *deeds[seq:])
+
+
+def _put_back(wanted: dict[str, str], now: dict[str, str]) -> Iterator[str]:
+    for piece, stands in (now | wanted).items():
+        if piece not in wanted:
+            yield f"Take away {piece}: {stands}."
+        elif piece not in now:
+            yield f"Put back {piece}: {stands}."
+        elif stands != now[piece]:
+            yield f"Set {piece} back: {stands}."
 
 
 def start_payload(setup: object) -> Payload:
@@ -152,7 +204,7 @@ def opened(book: Rulebook[S], seq: int, payload: Payload) -> Ledger[S]:
         state = book.begin(msgspec.convert(start.setup, book.setup), sheet)
     except msgspec.ValidationError as error:
         raise BadLog(str(error)) from error
-    return Ledger(book, state, (Deed(seq, START, sheet.outcome()),))
+    return Ledger(book, (Deed(seq, START, sheet.outcome(), state),))
 
 
 def _plain(payload: Payload) -> Payload:

@@ -46,15 +46,18 @@ def same(one: str, other: str) -> bool:
     return one.casefold() == other.casefold()
 
 
+def called(things: Iterable[N], name: str) -> N | None:
+    return next((thing for thing in things if same(thing.name, name)), None)
+
+
 def find(things: Iterable[N], name: str, kind: str) -> N:
-    for thing in things:
-        if same(thing.name, name):
-            return thing
+    if thing := called(things, name):
+        return thing
     raise Forbidden("This table", f"There is no {kind} called “{name}”.")
 
 
 def added(things: tuple[N, ...], new: N, kind: str) -> tuple[N, ...]:
-    if any(same(thing.name, new.name) for thing in things):
+    if called(things, new.name):
         raise Forbidden("This table", f"Each {kind} needs its own name, and “{new.name}” is taken.")
     check_room(things, kind)
     return (*things, new)
@@ -67,6 +70,12 @@ def check_room(things: Sequence[object], kind: str) -> None:
 
 def updated(things: tuple[N, ...], new: N) -> tuple[N, ...]:
     return tuple(new if thing.name == new.name else thing for thing in things)
+
+
+def swapped(things: tuple[N, ...], old: N, new: N, kind: str) -> tuple[N, ...]:
+    """`new` takes the place of `old`, perhaps under another name."""
+    added(without(things, old), new, kind)
+    return tuple(new if thing.name == old.name else thing for thing in things)
 
 
 def without(things: tuple[N, ...], old: N) -> tuple[N, ...]:

@@ -12,6 +12,7 @@ from hemloch.formats.mistakes import BadDocument
 _LONG_KEY: Final = re.compile(
     r"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}"""
 )
+_TRAILING_COMMA: Final = re.compile(r",\s*+([]}])")
 _TOML_PLACE: Final = re.compile(r"(.*) \(at (?:line (\d+), column (\d+)|end of document)\)", re.S)
 
 # Each is tried on a line from the place where its parser stopped.
@@ -43,6 +44,10 @@ def from_json(text: str) -> object:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
+        comma = _TRAILING_COMMA.match(text, text.rfind(",", 0, error.pos + 1))
+        if comma and comma.end() > error.pos:
+            line = text.count("\n", 0, comma.start()) + 1
+            raise BadDocument.because("trailing-comma", line=line, bracket=comma[1]) from None
         reason = error.msg.removesuffix(" at")
         raise _syntax(text, "JSON", reason, error.lineno, error.colno) from None
     except BadDocument:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from hemloch.engine import apply, start
 from hemloch.formats.documents import from_json
 from hemloch.formats.records import LARGEST_RECORD, Record, record_from
+from hemloch.text import as_first_sent
 
 
 def pack(record: Record) -> str:
@@ -22,11 +23,21 @@ def pack(record: Record) -> str:
         state = apply(state, step)
     data = record.to_data() | {"steps": picks}
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return base64.urlsafe_b64encode(zlib.compress(text.encode(), 9)).decode().rstrip("=")
+    deflated = zlib.compress(text.encode(), 9)
+    # Messaging apps cut off a last `-` or `_`. A spare zero byte, which is never read, ends in "A".
+    return _encoded(deflated + b"\0" * _encoded(deflated).endswith(("-", "_")))
+
+
+def _encoded(raw: bytes) -> str:
+    return base64.urlsafe_b64encode(raw).decode().rstrip("=")
 
 
 def unpack(packed: str) -> Record | None:
     """None if it is incomplete or damaged. An address is anyone's to make up, so it is checked."""
+    return next(filter(None, map(_unpack, as_first_sent(packed))), None)
+
+
+def _unpack(packed: str) -> Record | None:
     try:
         inflater = zlib.decompressobj()
         raw = inflater.decompress(base64.urlsafe_b64decode(packed + "=="), LARGEST_RECORD)

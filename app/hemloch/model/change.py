@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hemloch.engine import Playthrough
 from hemloch.model.credentials import Caller, Credential
 from hemloch.model.ending import standing_after
-from hemloch.model.log import Entry
+from hemloch.model.log import Entry, Kind
 from hemloch.model.match import CHAT_HELD, ChatLine, Match
 from hemloch.model.offers import Offer
 from hemloch.text import folded
@@ -35,8 +35,10 @@ class Change:
         match, text = self.after, msgspec.json.encode(payload).decode()
         entry = Entry(match.id, match.seq + 1, kind, actor, text, self.at)
         status, to_act, result = standing_after(entry, play := play or match.replayed)
+        pending = match.offer if kind == Kind.MOVE and status == match.status else None
+        offer = pending.answered_by(actor) if pending and not pending.declined else None
         match = replace(match, entries=(*match.entries, entry), seq=entry.seq, replayed=play)
-        match = replace(match, status=status, to_act=to_act, result=result, offer=None)
+        match = replace(match, status=status, to_act=to_act, result=result, offer=offer)
         self._become(replace(match, updated_at=self.at))
 
     def name(self, orange: str, blue: str = "") -> None:

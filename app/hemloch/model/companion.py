@@ -15,7 +15,7 @@ from hemloch.model.refusal import Refusal
 
 BOOKS: Final[dict[str, Rulebook[Any]]] = {book.game: book for book in (SEEKERS, WITCH)}
 LONGEST_LOG: Final = 3000
-_CACHED_ENTRIES: Final = 30_000
+_CACHED_ENTRIES: Final = 12_000
 
 
 class Companion(Struct, frozen=True):
@@ -26,10 +26,14 @@ class Companion(Struct, frozen=True):
 _replayed: LRUCache[str, Companion] = LRUCache(_CACHED_ENTRIES, lambda held: held.match.seq)
 
 
-def replay(
-    match: Match, earlier: Companion | None = None
-) -> tuple[Ledger[Any] | None, Damage | None]:
-    """The ledger of a companion's log, going on from `earlier`; or as far as it goes, and why."""
+def replay(match: Match) -> tuple[Ledger[Any] | None, Damage | None]:
+    """The ledger of a companion's log; or as far as it goes, and why.
+
+    It goes on from the last replay, if the log still begins with the very same entries.
+    """
+    earlier = _replayed.get(match.id)
+    if earlier and earlier.match.entries != match.entries[: len(earlier.match.entries)]:
+        earlier = None
     ledger = earlier.ledger if earlier else None
     known = len(earlier.match.entries) if earlier else 0
     for seq, entry in enumerate(match.entries[known:], known + 1):
@@ -39,8 +43,10 @@ def replay(
             ledger = _after(BOOKS[match.game], ledger, entry)
         except (BadLog, msgspec.DecodeError) as error:
             return ledger, Damage("companion", seq, details={"cause": str(error)})
-    whole = ledger and len(match.entries) == match.seq
-    return ledger, None if whole else Damage("missing", len(match.entries) + 1)
+    if not ledger or len(match.entries) != match.seq:
+        return ledger, Damage("missing", len(match.entries) + 1)
+    _replayed[match.id] = Companion(match, ledger)
+    return ledger, None
 
 
 def _after(book: Rulebook[Any], ledger: Ledger[Any] | None, entry: Entry) -> Ledger[Any]:
@@ -56,14 +62,10 @@ def require_companion(match: Match) -> Companion:
     """Refuses a Hemloch match, and a log that does not replay."""
     if match.game not in BOOKS:
         raise Refusal("no-such-companion")
-    held = _replayed.get(match.id)
-    if held and held.match.entries != match.entries[: len(held.match.entries)]:
-        held = None
-    ledger, damage = replay(match, held)
+    ledger, damage = replay(match)
     if damage or ledger is None:
         raise Refusal("damaged/companion")
-    companion = _replayed[match.id] = Companion(match, ledger)
-    return companion
+    return Companion(match, ledger)
 
 
 def require_writable(match: Match) -> None:

@@ -13,12 +13,16 @@ BOTH: Final = "both"
 
 
 class Proof(StrEnum):
-    """A token or a browser holds a seat, and an invite or a link claims one."""
+    """A token or a browser holds a seat, and an invite or a link claims one.
+
+    A bookmark gives no right: it lists a companion for a browser.
+    """
 
     TOKEN = auto()
     BROWSER = auto()
     INVITE = auto()
     LINK = auto()
+    BOOKMARK = auto()
     # Only the server's own word makes a caller one of these.
     ADMIN = auto()
     COMPUTER = auto()
@@ -59,3 +63,8 @@ def derive(secret: str, purpose: str) -> str:
     """A second secret that only a holder of the first can work out."""
     mac = hmac.digest(secret.encode(errors="replace"), purpose.encode(), "sha256")
     return base64.urlsafe_b64encode(mac[:18]).decode()
+
+
+def sendable(secret: str) -> str:
+    """Letters and digits alone: messaging apps cut off `-` and `_`, or read them as italics."""
+    return secret.replace("-", "A").replace("_", "B")

@@ -60,15 +60,15 @@ def require_over(match: Match, why: Why) -> None:
 def require_free_seat(match: Match, invite: str | None) -> None:
     """Blue's seat is free, and open to whoever brings this invite."""
     require_playable(match)
-    bearer = Caller.holding(Proof.INVITE, (invite or "").strip())
-    if match.mode == Mode.REMOTE and not match.public and not match.credential(bearer):
+    invited = match.brought(Proof.INVITE, invite or "")
+    if match.mode == Mode.REMOTE and not match.public and not invited:
         raise Refusal("wrong-invite")
     if match.status != Status.WAITING:
         raise Refusal("not-in-play/closed" if match.status == Status.CLOSED else "seat-taken")
 
 
 def require_link(match: Match, secret: str) -> Credential:
-    if link := match.credential(Caller.holding(Proof.LINK, secret)):
+    if link := match.brought(Proof.LINK, secret):
         return link
     raise Refusal("wrong-link")
 

@@ -85,6 +85,23 @@ class Closing(Struct, frozen=True):
         return cls(entry.kind == Kind.CLOSE and entry.actor in SEATS, reason)
 
 
+class Aside(Struct, frozen=True):
+    """Something that a seat did outside the rules' steps, once `step` of them were in force."""
+
+    step: int
+    kind: str
+    seat: str
+
+
+def takebacks_in(entries: Iterable[Entry]) -> tuple[Aside, ...]:
+    """One whose place a later takeback erased stands where that one does."""
+    found: list[Aside] = []
+    for entry in reversed([entry for entry in entries if entry.kind == Kind.TAKEBACK]):
+        keep = entry.read(Takeback).keep
+        found.append(Aside(min(keep, found[-1].step) if found else keep, entry.kind, entry.actor))
+    return tuple(reversed(found))
+
+
 class Damage(Struct, frozen=True):
     """What is wrong with a stored match. `wording.admin` has a sentence for each code.
 
@@ -107,11 +124,14 @@ def replay(
     entries: Iterable[Entry], play: Playthrough | None = None
 ) -> tuple[Playthrough | None, Damage | None]:
     """The match after these entries, going on from `play`; or as far as it goes, and why."""
+    passed: dict[int, Playthrough] = {}
     for entry in entries:
+        if play:
+            passed[len(play.steps)] = play
         step = len(play.steps) + 1 if play else 1
         details: dict[str, Any] = {"kind": entry.kind, "actor": entry.actor}
         try:
-            after = _after(play, entry)
+            after = _after(play, entry, passed)
         except BadStep as bad:
             assert play is not None
             payload, details = entry.read(Steps), {"taken": bad.step, "fault": bad.fault}
@@ -125,8 +145,13 @@ def replay(
     return play, None if play else Damage("empty", 1, 1)
 
 
-def _after(play: Playthrough | None, entry: Entry) -> Playthrough | str:
-    """The match after one more entry, or a Damage's code."""
+def _after(
+    play: Playthrough | None, entry: Entry, passed: dict[int, Playthrough]
+) -> Playthrough | str:
+    """The match after one more entry, or a Damage's code.
+
+    `passed` has the match at each number of steps where it last stood, for takebacks.
+    """
     if play is None:
         start = entry.read(Start)
         if start.rules != RULES_VERSION:
@@ -139,7 +164,9 @@ def _after(play: Playthrough | None, entry: Entry) -> Playthrough | str:
             payload = entry.read(Steps)
             return play.after(payload.steps + payload.chance)
         case Kind.TAKEBACK:
-            return play.until(entry.read(Takeback).keep)
+            keep = entry.read(Takeback).keep
+            then = passed.get(keep)
+            return then if then and then.steps == play.steps[:keep] else play.until(keep)
         case Kind.RESIGN | Kind.CLOSE:
             return play
     return "unknown-kind"

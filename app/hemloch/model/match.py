@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Forfeit, Playthrough, Result
 from hemloch.formats.records import Record
-from hemloch.model.credentials import BOTH, Caller, Credential, Proof, derive
+from hemloch.model.credentials import BOTH, Caller, Credential, Proof, derive, sendable
 from hemloch.model.ending import OPEN, Status, forfeit_in
-from hemloch.model.log import Closing, Damage, Entry, Start, replay
+from hemloch.model.log import Aside, Closing, Damage, Entry, Start, replay, takebacks_in
 from hemloch.model.offers import Offer, before_last_move
+from hemloch.text import as_first_sent
 
 HEMLOCH: Final = "hemloch"
 MATCH_ID: Final = re.compile(r"[a-z0-9]{12}")
@@ -116,6 +117,10 @@ class Match(Summary, frozen=True, eq=False):
         return forfeit_in(self.entries[-1])
 
     @property
+    def takebacks(self) -> tuple[Aside, ...]:
+        return takebacks_in(self.entries)
+
+    @property
     def closing(self) -> Closing | None:
         if self.status != Status.CLOSED:
             return None
@@ -158,10 +163,26 @@ class Match(Summary, frozen=True, eq=False):
         playing = self.status == Status.PLAYING and not self.damage
         return before_last_move(self.play, seat) if seat and playing else None
 
+    def brought(self, kind: Proof, secret: str) -> Credential | None:
+        """The invite or seat link that a secret opens, as a messaging app may have delivered it."""
+        found = (self.credential(Caller.holding(kind, each)) for each in as_first_sent(secret))
+        return next(filter(None, found), None)
+
     def invite_from(self, host: Caller) -> Caller:
         """It is derived from the host's own secret, so the host can see it again."""
-        return Caller.holding(Proof.INVITE, derive(host.secret, f"invite {self.id}"))
+        return Caller.holding(Proof.INVITE, sendable(derive(host.secret, f"invite {self.id}")))
 
     def invite_of(self, caller: Caller) -> str | None:
-        invite = self.invite_from(caller)
-        return invite.secret if self.credential(invite) else None
+        """A stored invite may hold `-` and `_`, which a new one does not."""
+        derived = derive(caller.secret, f"invite {self.id}")
+        ways = (Caller.holding(Proof.INVITE, each) for each in (sendable(derived), derived))
+        return next((invite.secret for invite in ways if self.credential(invite)), None)
+
+    def link_from(self, holder: Caller, at: int) -> str:
+        """A seat link's secret, which whoever asked for it at that time can work out again."""
+        return sendable(derive(holder.secret, f"link {self.id} {at}"))
+
+    def link_of(self, caller: Caller) -> str | None:
+        """The caller's seat link, while it is unused."""
+        links = (self.link_from(caller, it.at) for it in self.credentials if it.kind == Proof.LINK)
+        return next((link for link in links if self.brought(Proof.LINK, link)), None)

@@ -14,8 +14,15 @@ class Offered(StrEnum):
 
 
 class Offer(Struct, frozen=True):
+    """`seat` made it. One that is `declined` stays only so that they are told."""
+
     kind: Offered
     seat: str
+    declined: bool = False
+
+    def answered_by(self, seat: str) -> "Offer | None":
+        """What is left once that seat has dropped it, or has played on."""
+        return None if seat == self.seat else Offer(self.kind, self.seat, declined=True)
 
 
 def before_last_move(play: Playthrough, seat: str) -> int | None:

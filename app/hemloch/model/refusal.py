@@ -6,7 +6,7 @@ Why: TypeAlias = Literal[
     "no-token", "unknown-token", "not-seated", "no-such-match", "damaged", "damaged/closed",
     "not-in-play/waiting", "not-in-play/finished", "not-in-play/closed", "stale", "stale/page",
     "not-your-turn", "illegal-step", "illegal-step/too-many", "illegal-step/guided", "unfinished",
-    "bad-option", "bad-option/backs", "bad-option/idle", "bad-option/companion", "bad-cards",
+    "bad-option", "bad-option/backs", "bad-option/idle", "bad-cards",
     "bad-cards/unknown", "bad-cards/misspelt", "no-such-set", "set-exists", "set-exists/house",
     "house-set", "too-long/name", "too-long/message", "too-long/reason", "too-long/key",
     "empty/name", "empty/message", "empty/reason", "key-reused", "no-cookie", "wrong-invite",
@@ -19,7 +19,8 @@ Why: TypeAlias = Literal[
     "no-record", "no-record/companion", "rate-limited", "too-many-streams", "malformed",
     "malformed/field", "malformed/before", "too-deep", "too-large", "too-large/address",
     "cross-site", "not-found", "method-not-allowed", "bad-request", "disconnected", "unavailable",
-    "fault",
+    "fault", "malformed/number", "malformed/choice", "malformed/missing", "cross-site/host",
+    "no-cookie/plain",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

@@ -1,12 +1,15 @@
 """A verdict on every move of a match that is over."""
 
+import math
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.bots.review import Verdict
 
 COSTLIEST: Final = 3
+_SUREST: Final = 0.004
 
 
 class Review(Struct, frozen=True):
@@ -19,6 +22,34 @@ class Review(Struct, frozen=True):
     def complete(self) -> bool:
         return len(self.verdicts) >= self.total
 
+    def as_one_measure(self) -> "Review":
+        """Each move starts where the one before it ended, and costs just what it loses.
+
+        The look from a later position is the deeper one, so estimates are carried backwards, as far
+        as the last new cards. A move keeps the log-odds that it was judged to give away.
+        """
+        judged: list[Verdict] = []
+        for it in reversed(self.verdicts):
+            after = judged[-1].before if judged and judged[-1].start == it.end else it.after
+            if it.after in (0, 1) and after == it.after:
+                before = it.before
+            else:
+                before = _chance(_log_odds(after) + _log_odds(it.before) - _log_odds(it.after))
+            best = max if it.seat == "orange" else min
+            before = best(before, after) if it.better else after
+            cost = abs(round(100 * before) - round(100 * after)) / 100
+            judged.append(replace(it, before=before, after=after, cost=cost))
+        return Review(tuple(reversed(judged)), self.total)
+
     def costliest(self, seat: str) -> list[Verdict]:
         faulted = [v for v in self.verdicts if v.seat == seat and v.better]
         return sorted(faulted, key=lambda v: (v.cost, v.influence), reverse=True)[:COSTLIEST]
+
+
+def _log_odds(chance: float) -> float:
+    chance = min(max(chance, _SUREST), 1 - _SUREST)
+    return math.log(chance / (1 - chance))
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))

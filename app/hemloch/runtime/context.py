@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 from hemloch.model.credentials import Caller, digest
 from hemloch.runtime.ids import new_secret
 from hemloch.runtime.limits import Limits
-from hemloch.runtime.matches import Matches, match_topic
+from hemloch.runtime.matches import Matches
 from hemloch.runtime.presence import Presence
 from hemloch.runtime.tasks import Scheduler, Tasks
-from hemloch.runtime.topics import Topics
+from hemloch.runtime.topics import Topics, match_topic
 from hemloch.runtime.workers import Workers
 from hemloch.settings import Settings
 from hemloch.storage.connection import parse_url

@@ -3,6 +3,8 @@
 import math
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final, NamedTuple
 
 from cachetools import LRUCache
@@ -20,10 +22,10 @@ class Rate(NamedTuple):
     seconds: float
 
 
-NEW_MATCHES: Final = Rate("matches", 120, 5)
+NEW_MATCHES: Final = Rate("matches", 240, 5)
 CHAT: Final = Rate("chat", 30, 2)
-HINTS: Final = Rate("hints", 30, 3)
-REVIEWS: Final = Rate("reviews", 20, 30)
+HINTS: Final = Rate("hints", 120, 1)
+REVIEWS: Final = Rate("reviews", 60, 30)
 COMPANION_ACTIONS: Final = Rate("actions", 240, 0.5)
 ADMIN_SIGN_INS: Final = Rate("sign-ins", 10, 30)
 UNKNOWN_TOKENS: Final = Rate("tokens", 60, 30)
@@ -40,13 +42,29 @@ class Limits:
         owed = self._full_again.get((rate, client), 0) - time.monotonic()
         return max(0, math.ceil(owed - (rate.burst - 1) * rate.seconds))
 
-    def spend(self, rate: Rate, client: str) -> None:
-        if not self._enabled:
-            return
+    def require(self, rate: Rate, client: str) -> None:
         if wait := self.wait(rate, client):
             raise Refusal("rate-limited", rate=rate.what, retry_after=wait)
-        since = max(self._full_again.get((rate, client), 0), time.monotonic())
-        self._full_again[rate, client] = since + rate.seconds
+
+    def charge(self, rate: Rate, client: str) -> None:
+        if self._enabled:
+            since = max(self._full_again.get((rate, client), 0), time.monotonic())
+            self._full_again[rate, client] = since + rate.seconds
+
+    def spend(self, rate: Rate, client: str) -> None:
+        self.require(rate, client)
+        self.charge(rate, client)
+
+    @contextmanager
+    def spending(self, rate: Rate, client: str) -> Iterator[None]:
+        """Spend for what the block does. If it raises, nothing was done, and nothing is owed."""
+        self.spend(rate, client)
+        try:
+            yield
+        except Exception:
+            if (rate, client) in self._full_again:
+                self._full_again[rate, client] -= rate.seconds
+            raise
 
     def open_stream(self, client: str) -> None:
         if self._enabled and self._streams[client] >= STREAMS_FOR_A_CLIENT:

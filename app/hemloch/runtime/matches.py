@@ -1,6 +1,5 @@
-"""The commit path: the matches that this process holds, and how they are fetched and changed."""
+"""The commit path: how matches are fetched and changed."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 from functools import partial
 from typing import Final
@@ -11,35 +10,20 @@ from hemloch.model.change import Change
 from hemloch.model.match import MATCH_ID, Match
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import metrics
+from hemloch.runtime.cache import Cache
 from hemloch.runtime.clock import now
-from hemloch.runtime.topics import Topic, Topics
+from hemloch.runtime.topics import Topics, match_topic
 from hemloch.storage import matches
 from hemloch.storage.database import Database
 
-CACHED_MATCHES: Final = 4096
 _ATTEMPTS: Final = 40
 
 
-def match_topic(match_id: str) -> Topic:
-    return "match", match_id
-
-
 class Matches:
-    """A bounded cache of snapshots. One that a stream listens to is kept beyond the bound."""
-
     def __init__(self, db: Database, topics: Topics) -> None:
         self.observers: list[Callable[[Match], None]] = []
-        self._db, self._topics = db, topics
-        self._recent: OrderedDict[str, Match] = OrderedDict()
-        self._kept: dict[str, Match] = {}
-
-    def cached(self, match_id: str) -> Match | None:
-        return self._recent.get(match_id) or self._kept.get(match_id)
-
-    def followed(self) -> list[Match]:
-        """Those that streams listen to. Any other that was kept beyond the bound is let go."""
-        self._kept = {k: it for k, it in self._kept.items() if match_topic(k) in self._topics}
-        return list(filter(None, map(self.cached, self._topics.ids("match"))))
+        self._db, self._topics, self._cache = db, topics, Cache(topics)
+        self.cached, self.followed = self._cache.get, self._cache.followed
 
     async def fetch(self, match_id: str) -> Match:
         """The match as the database has it now. Replays only what the cache lacks."""
@@ -108,15 +92,16 @@ class Matches:
             if not matches.remove(connection, match_id):
                 raise Refusal("no-such-match")
             also(connection)
-            self._db.notices.send(connection, [f"gone {match_id}"])
+            self._db.notices.send(connection, matches.after_removing(connection, [match_id]))
 
         await self._db.write(work)
         self.forget(match_id)
+        for earlier in [it for it in self.followed() if it.rematch == match_id]:
+            await self.fetch(earlier.id)
 
     def forget(self, match_id: str) -> None:
         """The match is gone."""
-        self._recent.pop(match_id, None)
-        self._kept.pop(match_id, None)
+        self._cache.drop(match_id)
         self._topics.end(match_topic(match_id))
 
     def _publish(self, match: Match, replacing: Match | None = None) -> Match:
@@ -127,13 +112,7 @@ class Matches:
         held = self.cached(match.id)
         if held and held is not replacing and held.rev >= match.rev:
             return held
-        self._kept.pop(match.id, None)
-        self._recent[match.id] = match
-        self._recent.move_to_end(match.id)
-        if len(self._recent) > CACHED_MATCHES:
-            _, oldest = self._recent.popitem(last=False)
-            if match_topic(oldest.id) in self._topics:
-                self._kept[oldest.id] = oldest
+        self._cache.put(match)
         self._topics.wake(match_topic(match.id))
         for observer in self.observers:
             observer(match)

@@ -8,7 +8,7 @@ from typing import Final
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import metrics
 from hemloch.runtime.context import Runtime
-from hemloch.runtime.matches import match_topic
+from hemloch.runtime.topics import match_topic
 from hemloch.storage import matches
 
 _COMPARE_SECONDS: Final = 10

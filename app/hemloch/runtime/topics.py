@@ -7,6 +7,10 @@ from typing import TypeAlias
 Topic: TypeAlias = tuple[str, str]
 
 
+def match_topic(match_id: str) -> Topic:
+    return "match", match_id
+
+
 class Listener:
     """It holds a flag, not a queue, so a slow reader costs nothing."""
 

@@ -2,14 +2,14 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from hemloch.companions import ledger as rules
-from hemloch.companions.ledger import Deed, Ledger, Rulebook
+from hemloch.companions.ledger import Ledger, Rulebook
 from hemloch.companions.sheet import Action, Roll
 from hemloch.model.change import Change
 from hemloch.model.companion import Companion, require_companion, require_writable
-from hemloch.model.credentials import Caller
+from hemloch.model.credentials import Caller, Proof
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
@@ -18,14 +18,16 @@ from hemloch.services.matches.idempotency import at_most_once
 from hemloch.services.matches.seating import creation
 
 ACTOR: Final = "table"
+_BOOKMARKS: Final = 40
 
 
 class Clash(Exception):
-    """An action was chosen without knowing of `deeds`, one of which it may repeat."""
+    """An action was chosen without knowing of another, which it may repeat or be changed by."""
 
-    def __init__(self, deeds: list[Deed]) -> None:
-        super().__init__("another action came first")
-        self.deeds = deeds
+
+class Actor(NamedTuple):
+    client: str
+    browser: Caller
 
 
 async def fetch(runtime: Runtime, match_id: str) -> Companion:
@@ -37,24 +39,21 @@ async def fetch(runtime: Runtime, match_id: str) -> Companion:
 
 
 async def create(
-    runtime: Runtime,
-    book: Rulebook[Any],
-    setup: object,
-    client: str,
-    browser: Caller,
-    key: str | None,
+    runtime: Runtime, book: Rulebook[Any], setup: object, by: Actor, key: str | None
 ) -> Match:
     """`key` comes with the form, so that a double click makes one companion."""
 
     async def attempt(_: Caller, add_receipt: Callable[[Change], None]) -> Match:
-        runtime.limits.spend(limits.NEW_MATCHES, client)
         change = creation(book.game, Mode.COMPANION)
         change.name(book.title)
         change.append(rules.START, ACTOR, rules.start_payload(setup))
+        _bookmark(change, by.browser)
         add_receipt(change)
-        return await runtime.matches.commit(change)
+        with runtime.limits.spending(limits.NEW_MATCHES, by.client):
+            return await runtime.matches.commit(change)
 
-    return (await at_most_once(runtime, key, "companion", (book.game, setup), browser, attempt))[0]
+    asked = book.game, setup
+    return (await at_most_once(runtime, key, "companion", asked, by.browser, attempt))[0]
 
 
 async def act(
@@ -63,7 +62,7 @@ async def act(
     seen: int,
     action: Action,
     typed: Mapping[str, Roll],
-    client: str,
+    by: Actor,
 ) -> int:
     """Record an action chosen when the log ended at `seen`, rolling the dice not in `typed`.
 
@@ -71,16 +70,21 @@ async def act(
     """
 
     def payload(ledger: Ledger[Any]) -> object:
-        if deeds := ledger.clashes(seen, action):
-            raise Clash(deeds)
+        if ledger.clashes(seen, action):
+            raise Clash
         return ledger.act(action, typed, lambda sides: secrets.randbelow(sides) + 1)
 
-    return await _append(runtime, match_id, rules.ACTION, payload, client)
+    return await _append(runtime, match_id, rules.ACTION, payload, by)
 
 
-async def undo(runtime: Runtime, match_id: str, seq: int, client: str) -> None:
+async def undo(runtime: Runtime, match_id: str, seq: int, by: Actor) -> None:
     """Take back entry `seq`, which must be the latest action in force."""
-    await _append(runtime, match_id, rules.UNDO, lambda ledger: ledger.undo(seq), client)
+    await _append(runtime, match_id, rules.UNDO, lambda ledger: ledger.undo(seq), by)
+
+
+async def redo(runtime: Runtime, match_id: str, seq: int, by: Actor) -> None:
+    """Put entry `seq` in force again. It must be the action undone last."""
+    await _append(runtime, match_id, rules.REDO, lambda ledger: ledger.redo(seq), by)
 
 
 async def _append(
@@ -88,14 +92,22 @@ async def _append(
     match_id: str,
     kind: str,
     payload: Callable[[Ledger[Any]], object],
-    client: str,
+    by: Actor,
 ) -> int:
     def decide(change: Change) -> None:
         ledger = require_companion(change.before).ledger
         require_writable(change.before)
         change.append(kind, ACTOR, payload(ledger))
+        _bookmark(change, by.browser)
 
-    runtime.limits.spend(limits.COMPANION_ACTIONS, client)
+    runtime.limits.spend(limits.COMPANION_ACTIONS, by.client)
     # Only a Refusal is tried again on fresh data, so the companion's rules must start from it.
     await runtime.matches.fetch(match_id)
     return (await runtime.matches.change(match_id, decide)).seq
+
+
+def _bookmark(change: Change, browser: Caller) -> None:
+    """A companion is listed for the browsers that started it or acted on it."""
+    mark, match = Caller(Proof.BOOKMARK, digest=browser.digest), change.after
+    if browser.secret and not match.credential(mark) and len(match.credentials) < _BOOKMARKS:
+        change.grant(mark, ACTOR)

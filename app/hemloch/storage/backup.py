@@ -1,7 +1,7 @@
 """Copying between databases. A backup is a SQLite file, whatever it was taken from."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Final, NamedTuple
@@ -10,13 +10,20 @@ from sqlalchemy import URL, Connection, Engine, FromClause, MetaData, Table, and
 from sqlalchemy.dialects import postgresql, sqlite
 
 from hemloch.errors import Fatal
-from hemloch.storage.connection import describe, file_url, opened, reading, writing
+from hemloch.storage.connection import (
+    describe,
+    file_url,
+    opened,
+    reading,
+    writing,
+    writing_beside_a_server,
+)
 from hemloch.storage.matches import revs
 from hemloch.storage.migrations import migrate, revision
 from hemloch.storage.schema import TRANSIENT, matches, metadata
 
 _ROWS_AT_ONCE: Final = 2000
-_MATCHES_AT_ONCE: Final = 100
+_MATCHES_AT_ONCE: Final = 40
 
 Progress = Callable[[int], object]
 
@@ -42,7 +49,9 @@ def snapshot(source: URL, path: Path, progress: Progress) -> int:
             layout.reflect(target)
             for table in layout.sorted_tables:
                 if table.name not in left_out:
-                    _copy_all(origin, target, table, progress)
+                    for rows in _batches(origin, table):
+                        _insert(target, table, rows)
+                        progress(len(rows))
             count = target.scalar(select(func.count()).select_from(matches))
     with closing(sqlite3.connect(path)) as finished:
         finished.execute("PRAGMA journal_mode=DELETE")  # one file, readable on any medium
@@ -80,10 +89,13 @@ def merge(path: Path, destination: URL, progress: Progress) -> Merged:
             with reading(engine) as connection:
                 held = revs(connection, [row.id for row in batch])
             new = matches.c.id.in_([row.id for row in batch if row.id not in held])
-            with writing(engine) as target:
-                for table, joined in owned.items():
-                    rows = origin.execute(select(table).select_from(joined).where(new))
-                    _insert(target, table, rows.mappings().all())
+            rows = {
+                table: origin.execute(select(table).select_from(joined).where(new)).mappings().all()
+                for table, joined in owned.items()
+            }
+            with writing_beside_a_server(engine) as target:
+                for table, some in rows.items():
+                    _insert(target, table, some)
             added, present = added + len(batch) - len(held), present + len(held)
             differing += sum(held.get(row.id, row.rev) != row.rev for row in batch)
             progress(len(batch))
@@ -112,15 +124,14 @@ def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table
 
 def _copy_whole(origin: Connection, engine: Engine, tables: list[Table]) -> None:
     for table in tables:
-        with writing(engine) as target:
-            _copy_all(origin, target, table, lambda rows: None)
+        for rows in _batches(origin, table):
+            with writing_beside_a_server(engine) as target:
+                _insert(target, table, rows)
 
 
-def _copy_all(origin: Connection, target: Connection, table: Table, progress: Progress) -> None:
+def _batches(origin: Connection, table: Table) -> Iterator[Sequence[Any]]:
     rows = origin.execute(select(table).execution_options(yield_per=_ROWS_AT_ONCE))
-    for batch in rows.mappings().partitions():
-        _insert(target, table, batch)
-        progress(len(batch))
+    return rows.mappings().partitions()
 
 
 def _insert(target: Connection, table: Table, rows: Sequence[Any]) -> None:

@@ -1,11 +1,13 @@
 """Engines and transactions for SQLite and Postgres."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
+from urllib.parse import unquote, urlsplit
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
@@ -13,21 +15,40 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from hemloch.errors import Fatal
 
 CONNECT_SECONDS: Final = 2
+_POSTGRES: Final = re.compile(
+    r"postgres(?:ql)?(?:\+\w+)?://"
+    r"(?:(?P<user>[^:/]*)(?::(?P<password>(?:(?!\?\w+=).)*))?@)?"
+    r"(?P<hosts>[^/?@]*)(?P<rest>(?:/[^@?]*)?(?:\?.*)?)"
+)
 _FORMS: Final = "sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
 
 
 def parse_url(text: str) -> URL:
     try:
+        if text.startswith("postgres"):
+            return _postgres_url(text)
         url = make_url(text)
     except (ArgumentError, ValueError):
         raise Fatal(f"HEMLOCH_DATABASE_URL is not a URL; write {_FORMS}") from None
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() != "sqlite":
         raise Fatal(f"HEMLOCH_DATABASE_URL names {url.get_backend_name()}; write {_FORMS}")
     if url.host or url.database in (None, "", ":memory:"):
         raise Fatal("HEMLOCH_DATABASE_URL must name a file, as sqlite:///PATH (three slashes)")
     return file_url(Path(url.database).expanduser())
+
+
+def _postgres_url(text: str) -> URL:
+    """libpq's forms, and also a password as it is pasted: it ends at the last "@"."""
+    if not (parts := _POSTGRES.fullmatch(text)):
+        raise ValueError
+    user, password = (unquote(parts[name] or "") or None for name in ("user", "password"))
+    url = make_url(f"postgresql+psycopg://{parts['rest']}").set(username=user, password=password)
+    places = [urlsplit(f"//{place}") for place in parts["hosts"].split(",")]
+    hosts = [unquote(place.hostname or "") for place in places]
+    if len(places) == 1 and "/" not in hosts[0]:
+        return url.set(host=hosts[0] or None, port=places[0].port)
+    ports = [str(place.port or "") for place in places]
+    return url.update_query_dict({"host": ",".join(hosts), "port": ",".join(ports)})
 
 
 def file_url(path: Path) -> URL:
@@ -42,7 +63,8 @@ def describe(url: URL) -> str:
     """The database's place, fit for a log: no password."""
     if path := sqlite_file(url):
         return str(path)
-    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+    place = {name: url.query[name] for name in ("host", "port") if url.query.get(name)}
+    return unquote(url.set(drivername="postgresql", query=place).render_as_string())
 
 
 def reason(error: BaseException) -> str:
@@ -57,7 +79,13 @@ def engine_for(url: URL, connections: int = 2) -> Engine:
     else:
         # Keepalives turn a vanished server into an error, where TCP would wait for minutes.
         patience = {"keepalives_idle": 10, "keepalives_interval": 3, "keepalives_count": 3}
-        defaults = {"connect_timeout": CONNECT_SECONDS, "tcp_user_timeout": 20_000, **patience}
+        defaults: dict[str, object] = {
+            "connect_timeout": CONNECT_SECONDS,
+            "tcp_user_timeout": 20_000,
+            **patience,
+        }
+        # Text from a SQL_ASCII database would otherwise arrive as bytes.
+        defaults |= {"client_encoding": "utf8"}
         arguments = {name: value for name, value in defaults.items() if name not in url.query}
     try:
         engine = create_engine(
@@ -87,6 +115,7 @@ def opened(url: URL) -> Iterator[Engine]:
 def _prepare_sqlite(connection: sqlite3.Connection, _record: object) -> None:
     # FULL syncs the log at each commit, so an acknowledged move survives a power cut too.
     connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain sync stops at the drive's cache
     connection.execute("PRAGMA foreign_keys=ON")
     # While another process makes this same switch, SQLite fails at once rather than waiting.
     for tries_left in range(60, -1, -1):
@@ -106,6 +135,17 @@ def writing(engine: Engine) -> Iterator[Connection]:
         if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         yield connection
+
+
+@contextmanager
+def writing_beside_a_server(engine: Engine) -> Iterator[Connection]:
+    """For one of many transactions in a row. SQLite has no queue for its lock: a server polls for
+    it, and gets in only if it is left free for a good part of the time."""
+    with writing(engine) as connection:
+        began = time.monotonic()
+        yield connection
+    if engine.dialect.name == "sqlite":
+        time.sleep(time.monotonic() - began)
 
 
 @contextmanager

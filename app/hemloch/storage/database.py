@@ -13,7 +13,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingErr
 
 from hemloch.model.change import Change
 from hemloch.model.refusal import Unavailable
-from hemloch.storage import matches
+from hemloch.storage import locks, matches
 from hemloch.storage.connection import engine_for, reading, reason, writing
 from hemloch.storage.matches import Conflict
 from hemloch.storage.notices import Notices
@@ -23,14 +23,17 @@ T = TypeVar("T")
 READERS: Final = 3
 PATIENCE_SECONDS: Final = 5
 _LARGEST_GROUP: Final = 200
+_LOCKED_PAUSE_SECONDS: Final = 0.3
 
 log = logging.getLogger("hemloch.storage")
 
 
 class _Job(NamedTuple):
+    queue: "SimpleQueue[_Job | None]"
     answer: asyncio.Future[Any]
     work: Callable[[Connection], Any] | None = None
     changes: Sequence[Change] = ()
+    met_a_lock: bool = False
 
 
 class Database:
@@ -38,6 +41,7 @@ class Database:
 
     def __init__(self, url: URL) -> None:
         self.engine = engine_for(url, READERS + 1)
+        locks.never_wait_long(self.engine)
         self.notices = Notices(self.engine)
         self._loop = asyncio.get_running_loop()
         self._reads: SimpleQueue[_Job | None] = SimpleQueue()
@@ -51,14 +55,14 @@ class Database:
         for thread in self._threads:
             thread.start()
 
-    async def read(self, query: Callable[[Connection], T], patient: bool = False) -> T:
-        """Run `query` on one snapshot. Unless `patient`, give up after PATIENCE_SECONDS."""
-        found: T = await self._ask(self._reads, query, patient=patient)
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        """Run `query` on one snapshot, or give up after PATIENCE_SECONDS."""
+        found: T = await self._ask(self._reads, query)
         return found
 
-    async def write(self, work: Callable[[Connection], T], patient: bool = False) -> T:
+    async def write(self, work: Callable[[Connection], T]) -> T:
         """Run `work` as one transaction. Raises Conflict if it breaks a key."""
-        done: T = await self._ask(self._writes, work, patient=patient)
+        done: T = await self._ask(self._writes, work)
         return done
 
     async def commit(self, changes: Sequence[Change]) -> None:
@@ -78,12 +82,9 @@ class Database:
         queue: SimpleQueue[_Job | None],
         work: Callable[[Connection], Any] | None,
         changes: Sequence[Change] = (),
-        patient: bool = False,
     ) -> Any:
         answer = self._loop.create_future()
-        queue.put(_Job(answer, work, changes))
-        if patient:
-            return await answer
+        queue.put(_Job(queue, answer, work, changes))
         timer = self._loop.call_later(PATIENCE_SECONDS, _give_up, answer)
         try:
             return await answer
@@ -101,11 +102,15 @@ class Database:
             while len(taken) < _LARGEST_GROUP and not self._writes.empty():
                 taken.append(self._writes.get())
             jobs = [job for job in taken if job and not job.answer.done()]
-            if group := [job for job in jobs if job.changes]:
+            if group := [job for job in jobs if job.changes and not job.met_a_lock]:
                 self._commit_together(group)
+            if any(job.met_a_lock for job in jobs) and self._attempt(reading, locks.end_frozen)[0]:
+                log.warning("rolled back a write that another server had left unfinished")
             for job in jobs:
                 if job.work:
                     self._answer([job], *self._attempt(writing, job.work))
+                elif job.met_a_lock:
+                    self._commit_together([job])
             if None in taken:
                 return
 
@@ -140,6 +145,8 @@ class Database:
         except (DataError, ProgrammingError) as error:
             return None, error
         except DBAPIError as error:
+            if locks.timed_out(error):
+                return None, locks.Locked()
             # A pooled connection that died while idle did nothing, so a fresh one may try.
             if again and error.connection_invalidated and not committing:
                 return self._attempt(transaction, work, again=False)
@@ -156,17 +163,25 @@ class Database:
 
     def _answer(self, jobs: list[_Job], value: Any, error: Exception | None) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(_resolve, jobs, value, error)
+            self._loop.call_soon_threadsafe(self._resolve, jobs, value, error)
 
+    def _resolve(self, jobs: list[_Job], value: Any, error: Exception | None) -> None:
+        for job in jobs:
+            if job.answer.done():
+                continue
+            if isinstance(error, locks.Locked):
+                self._try_later(job)
+            elif error:
+                job.answer.set_exception(error)
+            else:
+                job.answer.set_result(value)
 
-def _resolve(jobs: list[_Job], value: Any, error: Exception | None) -> None:
-    for job in jobs:
-        if job.answer.done():
-            continue
-        if error:
-            job.answer.set_exception(error)
-        else:
-            job.answer.set_result(value)
+    def _try_later(self, job: _Job) -> None:
+        """It waits outside the queue, so that it holds up no other."""
+        if not job.met_a_lock:
+            wanted = " ".join(change.after.id for change in job.changes) or "a query"
+            log.warning("waiting for a lock in the database: %s", wanted)
+        self._loop.call_later(_LOCKED_PAUSE_SECONDS, job.queue.put, job._replace(met_a_lock=True))
 
 
 def _give_up(answer: asyncio.Future[Any]) -> None:

@@ -9,15 +9,16 @@ from hemloch.storage.schema import credentials, matches
 
 
 def seats_of(
-    connection: Connection, digest: str, statuses: tuple[str, ...], limit: int
+    connection: Connection, digest: str, kind: Proof, statuses: tuple[str, ...], limit: int
 ) -> list[tuple[Summary, str]]:
-    """The newest matches in which the credential holds a seat, with that seat."""
+    """The matches in which the credential holds a seat, with that seat, the last played first."""
     # Concatenating keeps the planner off the status index, which grows with every match.
     query = (
         select(matches, credentials.c.seat)
         .join_from(credentials, matches)
-        .where(credentials.c.digest == digest, (matches.c.status + "").in_(statuses))
-        .order_by(credentials.c.at.desc())
+        .where(credentials.c.digest == digest, credentials.c.kind == kind)
+        .where((matches.c.status + "").in_(statuses))
+        .order_by(matches.c.updated_at.desc())
         .limit(limit)
     )
     return [(summary_of(row), row.seat) for row in connection.execute(query)]

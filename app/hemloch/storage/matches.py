@@ -19,6 +19,7 @@ from hemloch.model.offers import Offer, Offered
 from hemloch.storage.schema import chat, credentials, entries, matches
 
 _IDS_IN_A_QUERY: Final = 500
+_DECLINED: Final = " declined"
 _COLUMNS: Final = tuple(matches.columns.keys())
 # Set by every update, changed or not, so that all the moves of a commit share one statement.
 _ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at")
@@ -120,6 +121,15 @@ def remove(connection: Connection, match_id: str) -> bool:
     return bool(connection.execute(delete(matches).where(matches.c.id == match_id)).rowcount)
 
 
+def after_removing(connection: Connection, ids: Sequence[str]) -> list[str]:
+    """Unlink the matches whose rematch has gone. Returns the notices for it all."""
+    unlink = update(matches).where(matches.c.rematch.in_(ids))
+    changed = connection.execute(
+        unlink.values(rematch=None, rev=matches.c.rev + 1).returning(matches.c.id, matches.c.rev)
+    )
+    return [*(f"gone {id_}" for id_ in ids), *(f"match {row.id} {row.rev}" for row in changed)]
+
+
 def _update(before: Match, after: Match) -> dict[str, object]:
     """Only what changed is named, since SQLite rewrites the indexes of any column that is."""
     changed = [c for c in _COLUMNS if c in _ALWAYS_SET or getattr(before, c) != getattr(after, c)]
@@ -131,17 +141,18 @@ def _values(match: Match, columns: Sequence[str]) -> dict[str, object]:
     if result := values.get("result"):
         values["result"] = msgspec.json.encode(result).decode()
     if offer := values.get("offer"):
-        values["offer"] = f"{offer.kind} {offer.seat}"
+        values["offer"] = f"{offer.kind} {offer.seat}{_DECLINED * offer.declined}"
     return values
 
 
 def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
     """A damaged match must still list, so nothing in its row is an error."""
-    result, (kind, _, seat) = _result(row.result), (row.offer or "").partition(" ")
+    result, offer = _result(row.result), row.offer or ""
+    kind, _, seat = offer.removesuffix(_DECLINED).partition(" ")
     return dict(zip(_COLUMNS, row, strict=False)) | {
         "mode": _word(row.mode),
         "status": _word(row.status),
-        "offer": Offer(_word(kind), seat) if seat else None,
+        "offer": Offer(_word(kind), seat, offer.endswith(_DECLINED)) if seat else None,
         "result": result,
         "result_unreadable": bool(row.result and not result),
     }

@@ -17,7 +17,10 @@ from hemloch.storage.connection import reason
 _CHANNEL: Final = "hemloch"
 _IN_A_PAYLOAD: Final = 120  # Postgres allows 8,000 bytes
 _RETRY_SECONDS: Final = 0.25
-_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("payload")))
+# Commits that notify queue for one lock, and that wait must not time out.
+_NOTIFY = select(
+    func.pg_notify(_CHANNEL, bindparam("payload")), func.set_config("lock_timeout", "0", True)
+)
 
 log = logging.getLogger("hemloch.storage")
 

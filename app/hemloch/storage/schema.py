@@ -47,6 +47,7 @@ matches = Table(
     Index("ix_matches_status", "status", "created_at", "id"),
     Index("ix_matches_mode", "mode", "status", "created_at", "id"),
     Index("ix_matches_public", "public", "status", "created_at"),
+    Index("ix_matches_rematch", "rematch"),
 )
 
 entries = Table(

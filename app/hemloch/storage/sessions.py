@@ -10,8 +10,8 @@ def begin(connection: Connection, digest: str, now: int, expires_at: int) -> Non
     connection.execute(insert(sessions), {"digest": digest, "expires_at": expires_at})
 
 
-def is_live(connection: Connection, digest: str, now: int) -> bool:
-    query = select(sessions).where(sessions.c.digest == digest, sessions.c.expires_at > now)
+def any_is_live(connection: Connection, digests: list[str], now: int) -> bool:
+    query = select(sessions).where(sessions.c.digest.in_(digests), sessions.c.expires_at > now)
     return connection.execute(query).first() is not None
 
 

@@ -46,7 +46,7 @@ class CompanionView:
         self.seq, self.closed_because = match.seq, closed_because(match)
         self._entries = match.entries
         self.book, self.state, self.deeds = ledger.book, ledger.state, ledger.deeds
-        self.undoable = ledger.undoable
+        self.undoable, self.redoable = ledger.undoable, ledger.redoable
         self.rules = _RULES[self.book.game]
         self.address = f"/companions/{match.id}"
         self.open = match.is_open

@@ -12,6 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hemloch.engine import CHANCE, BadStep, Playthrough, State, parse, setup_of
+from hemloch.engine.events import Taken, Triggered
 from hemloch.engine.refusals import StepFault
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.formats.shipped import house_cards
@@ -44,13 +45,17 @@ _SKIPPED: Final = (
 
 
 class Lesson(Struct, frozen=True):
-    """`stage` is `playing`, `pause` (before SKIP) or `done`. `advised` is the step to point at."""
+    """`stage` is `playing`, `pause` (before SKIP) or `done`. `advised` is the step to point at.
+
+    `learnt` says for each chapter whether the learner has done it.
+    """
 
     view: TableView
     taken: tuple[str, ...]
     seq: int
     stage: str
     chapter: int
+    learnt: tuple[bool, ...]
     advice: str
     advised: str = ""
 
@@ -60,16 +65,30 @@ def lesson(taken: Sequence[str], draft: Draft) -> Lesson:
     taken = tuple(taken)
     play, stage = _position(taken)
     seq, viewer = len(play.steps), Viewer.of(words.names(), _YOU, [_YOU])
+    learnt = _learnt(taken)
     if stage != "playing":
-        prompt, advice = words.at_rest(stage == "done")
+        prompt, advice = words.at_rest(stage == "done", learnt)
         view = replace(
             table_view(play, viewer), move=None, board=board_view(play, viewer), prompt=prompt
         )
-        return Lesson(view, taken, seq, stage, 4 if stage == "done" else 3, advice)
+        return Lesson(view, taken, seq, stage, 4 if stage == "done" else 3, learnt, advice)
     view = table_view(play, viewer, draft)
     chapter = 3 if SKIP in taken else sum(parse(step).verb == "spoil" for step in taken)
     advice, advised = _advice(taken + draft.steps, play.after_own(draft.steps).state)
-    return Lesson(view, taken, seq, stage, chapter, advice, advised)
+    return Lesson(view, taken, seq, stage, chapter, learnt, advice, advised)
+
+
+def _learnt(taken: tuple[str, ...]) -> tuple[bool, ...]:
+    """A Spoil, a Scheme and a Special Action in the first Night, and Markers in the Seizure."""
+    night = taken[: taken.index(SKIP)] if SKIP in taken else taken
+    events = [it for happened in _position(night)[0].events for it in happened]
+    own = [it for it in events if isinstance(it, Taken) and it.actor == _YOU and not it.source]
+    return (
+        any(it.step.verb == "spoil" for it in own),
+        any(isinstance(it, Triggered) and it.seat == _YOU for it in events),
+        any(it.step.verb != "spoil" for it in own),
+        any(parse(step).verb == "mark" for step in taken[len(night) + 1 :]),
+    )
 
 
 def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
@@ -78,7 +97,7 @@ def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
     if state.decision.actor != _YOU:
         return words.confirmation(own[-1] if on_script else ""), ""
     advised = script[len(own)] if on_script else ""
-    return words.advice(advised, state.task.do), advised
+    return words.advice(advised, state.task.do, state.source.kind if state.source else ""), advised
 
 
 @lru_cache(maxsize=64)

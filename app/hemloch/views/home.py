@@ -7,6 +7,7 @@ from hemloch.model.credentials import BOTH
 from hemloch.model.ending import Status
 from hemloch.model.match import Mode, Summary
 from hemloch.wording.times import ago
+from hemloch.wording.viewer import told_apart
 
 
 class Listed(NamedTuple):
@@ -29,7 +30,7 @@ def listed(match: Summary, seat: str | None, now: int) -> Listed:
     elif not match.is_open and not match.result:
         stands = Status.CLOSED
     since = match.created_at if not seat and stands == Status.WAITING else match.updated_at
-    return Listed(match.id, match.mode, match.names, seat, stands, ago(now - since))
+    return Listed(match.id, match.mode, told_apart(match.names), seat, stands, ago(now - since))
 
 
 def yours(seats: list[tuple[Summary, str]], now: int) -> list[Listed]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from hemloch.engine import CHANCE, SEATS, Playthrough, Result
 from hemloch.formats.records import Record
 from hemloch.model.guards import require_position
+from hemloch.model.log import Aside
 from hemloch.views.table.board import BoardView, board_view
 from hemloch.wording.endings import verdict
-from hemloch.wording.narration import Line, narrate
+from hemloch.wording.narration import Line, narrate, with_asides
 from hemloch.wording.prompts import Prompt
 from hemloch.wording.viewer import Viewer
 
@@ -45,7 +46,9 @@ def stops_of(play: Playthrough) -> tuple[int, ...]:
     return (*inner, len(actors))
 
 
-def replay_view(record: Record, at: int | None, near: str) -> ReplayView:
+def replay_view(
+    record: Record, at: int | None, near: str, takebacks: tuple[Aside, ...] = ()
+) -> ReplayView:
     """`at` is None for the opening position, with the cards dealt."""
     stops = stops_of(record.play)
     at = stops[0] if at is None else at
@@ -54,7 +57,9 @@ def replay_view(record: Record, at: int | None, near: str) -> ReplayView:
     since = stops[index - 1] if index else 0
     viewer = Viewer.of(record.names, near, SEATS, shared=True)
     result = record.result if last else None
-    news, told = narrate(play, viewer, since), len(narrate(play, viewer))
+    told = with_asides(narrate(play, viewer), play, viewer, takebacks, result)
+    news = tuple(line for line in told if _shown_at(line) > since)
+    whole = with_asides(narrate(record.play, viewer), record.play, viewer, takebacks, record.result)
     return ReplayView(
         at=at,
         stops=stops,
@@ -65,7 +70,7 @@ def replay_view(record: Record, at: int | None, near: str) -> ReplayView:
             play, viewer, since or None, to_act=record.to_act if last else play.to_act
         ),
         news=news,
-        log=tuple(_log(narrate(record.play, viewer), stops, told, len(news))),
+        log=tuple(_log(whole, stops, len(told), len(news))),
         result=result,
         verdict=verdict(result, viewer) if result else None,
         playable=not play.state.over,
@@ -78,4 +83,9 @@ def _log(
     """The first `told` lines have happened, the last `new` of them just now."""
     for index, line in enumerate(lines):
         when = "ahead" if index >= told else "now" if index >= told - new else "past"
-        yield LinkedLine(line, stops[bisect_left(stops, line.step + 1)], when)
+        yield LinkedLine(line, stops[bisect_left(stops, _shown_at(line))], when)
+
+
+def _shown_at(line: Line) -> int:
+    """How many steps have been taken when it has happened."""
+    return line.step + (line.kind != "aside")

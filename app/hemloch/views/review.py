@@ -6,7 +6,7 @@ from typing import Final, Literal, TypeAlias
 from msgspec import Struct
 
 from hemloch.bots.review import Verdict, moves_of
-from hemloch.engine import SEATS, Playthrough
+from hemloch.engine import CHANCE, SEATS, Playthrough
 from hemloch.engine.events import is_nightfall
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.model.review import Review
@@ -23,7 +23,8 @@ _PER_CENT: Final = 100
 class JudgedMove(Struct, frozen=True):
     """`number` counts from 1; `rank` is its place among its seat's costliest, or 0.
 
-    `chances` are orange's and blue's after it, and `cost` is the mover's loss, all in per cent.
+    `chances` are orange's and blue's after it, `earlier` before it, and `cost` is the mover's loss,
+    all in per cent. `new_cards` says that chance has acted since the move before.
     """
 
     number: int
@@ -32,6 +33,8 @@ class JudgedMove(Struct, frozen=True):
     night: int
     summary: str
     chances: tuple[int, int]
+    earlier: tuple[int, int]
+    new_cards: bool
     cost: int
     rank: int
 
@@ -48,7 +51,7 @@ class Study(Struct, frozen=True):
 
 
 class ReviewView(Struct, frozen=True):
-    """`curve` is orange's chances, from 0 to 1, at the start and after each move judged so far.
+    """`curve` is orange's chances, from 0 to 1, by the moves made. It jumps at new cards.
 
     `nights` holds how many moves came before each Night.
     """
@@ -56,19 +59,22 @@ class ReviewView(Struct, frozen=True):
     total: int
     complete: bool
     moves: tuple[JudgedMove, ...]
-    curve: tuple[float, ...]
+    curve: tuple[tuple[int, float], ...]
     nights: tuple[int, ...]
     costliest: dict[str, list[JudgedMove]]
 
 
 def review_view(play: Playthrough, review: Review, viewer: Viewer) -> ReviewView:
+    review = review.as_one_measure()
     nightfalls = [at for at, events in enumerate(play.events) if any(map(is_nightfall, events))]
     openings = {line.step: line.text for line in reversed(narrate(play, viewer))}
     worst = {seat: review.costliest(seat) if review.complete else [] for seat in SEATS}
-    moves = {}
+    moves, curve = {}, []
     for number, verdict in enumerate(review.verdicts, 1):
         week, night = divmod(bisect_left(nightfalls, verdict.start) - 1, NIGHTS_IN_A_WEEK)
         orange, ranked = round(_PER_CENT * verdict.after), worst[verdict.seat]
+        was, new_cards = round(_PER_CENT * verdict.before), play.actors[verdict.start - 1] == CHANCE
+        curve += [(number - 1, verdict.before)] * new_cards + [(number, verdict.after)]
         moves[verdict] = JudgedMove(
             number=number,
             verdict=verdict,
@@ -76,6 +82,8 @@ def review_view(play: Playthrough, review: Review, viewer: Viewer) -> ReviewView
             night=night + 1,
             summary=openings[verdict.start],
             chances=(orange, _PER_CENT - orange),
+            earlier=(was, _PER_CENT - was),
+            new_cards=new_cards,
             cost=round(_PER_CENT * verdict.cost),
             rank=ranked.index(verdict) + 1 if verdict in ranked else 0,
         )
@@ -84,7 +92,7 @@ def review_view(play: Playthrough, review: Review, viewer: Viewer) -> ReviewView
         total=review.total,
         complete=review.complete,
         moves=tuple(moves.values()),
-        curve=(*[v.before for v in review.verdicts[:1]], *[v.after for v in review.verdicts]),
+        curve=tuple(curve),
         nights=tuple(nights.index(night) for night in dict.fromkeys(nights)),
         costliest={seat: [moves[verdict] for verdict in worst[seat]] for seat in SEATS},
     )

@@ -1,7 +1,9 @@
 """The ASGI application."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Final
 
 from fastapi import FastAPI
 from starlette.routing import Router
@@ -17,6 +19,9 @@ from hemloch.web import admin, api, companions, health
 from hemloch.web.http.guard import Guard
 from hemloch.web.http.problems import FORESEEN, answer_error
 from hemloch.web.pages import cards, home, learn, replay, review, seats, sidebar, table
+
+# Python asks the system, and a Windows registry may call a script plain text.
+_MEDIA: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -38,6 +43,8 @@ def create_app(settings: Settings) -> FastAPI:
     pages = (table, sidebar, seats, home, learn, cards, replay, review)
     for part in (*pages, health, companions, admin):
         app.include_router(part.router)
+    for suffix, media in _MEDIA.items():
+        mimetypes.add_type(media, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.add_route("/openapi.json", api.openapi)
     for kind in (*FORESEEN, Exception):

@@ -17,7 +17,7 @@ from hemloch.text import tidy
 from hemloch.wording.endings import closed_because, closing_text, for_the_admin
 from hemloch.wording.language import N_, Wordings, _, in_words, ngettext
 from hemloch.wording.steps import duty_text, fault_text
-from hemloch.wording.viewer import Viewer
+from hemloch.wording.viewer import Viewer, told_apart
 
 _COMPUTER_IS_LATE_MS: Final = 60_000
 _DISAGREEMENTS_TOLD: Final = 4
@@ -57,9 +57,11 @@ _STORED: Final = {
 _LABELS: Final = {
     "hidden": N_("Hidden, as it may show {seat}’s Cohort."),
     "at-home": N_("{kind} at home"),
-    "won": N_("{name} won {markers}."),
-    "tied": N_("A tie: {markers} each, {name} first."),
-    "led": N_("The Leader earned {name} one."),
+    "won": N_("{name} won, with {markers} at stake."),
+    "marked": N_("{name} placed {markers}."),
+    "supported": N_("{name} gained {markers}."),
+    "tied": N_("A tie, with {markers} at stake for each, {name} first."),
+    "led": N_("The Leader earned {name} one more."),
     "total": N_("Total"),
     "against": N_("{own} against {rival}"),
     "no-agenda": N_("without the Agenda"),
@@ -99,7 +101,7 @@ def audit_detail(code: str, **details: object) -> str:
 
 
 def title(match: Summary) -> str:
-    return _("{orange} v {blue}", **match.names) if match.blue else match.orange
+    return _("{orange} v {blue}", **told_apart(match.names)) if match.blue else match.orange
 
 
 def seat_name(match: Summary, seat: str) -> str:
@@ -113,7 +115,7 @@ def outcome(match: Summary) -> str:
     if match.to_act:
         return _("{seat} to act", seat=match.to_act)
     if match.result:
-        return for_the_admin(match.result, match.names)
+        return for_the_admin(match.result, told_apart(match.names))
     if match.is_open:
         return _("blue’s seat is free") if match.status == Status.WAITING else ""
     return _("no result")

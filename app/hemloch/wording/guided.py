@@ -77,6 +77,25 @@ _GENERAL: Final = {
     "mark": N_("A Marker is worth 1 Influence, or 2 beside another of yours."),
     "cull": N_("Between the Weeks each side of a District keeps two cards, and any Servitors."),
 }
+# By what has set off the task at hand.
+_CAUSED: Final = {
+    "scheme": N_(
+        "You have set off a Scheme: each District has one, for one kind of Minion played there. "
+        "It must be carried out, but you choose how."
+    ),
+    "seizure": N_(
+        "This is a Seizure: after the fourth Night the stronger side of a District places the "
+        "Markers at stake there. Each is worth 1 Influence, or 2 beside another of yours."
+    ),
+}
+_NO_SCHEME: Final = N_(
+    "You set off no Scheme. Each District has one, which runs when a Spoil plays the kind of "
+    "Minion named on it there."
+)
+_NO_SEIZURE: Final = N_(
+    "You placed no Markers in the Seizures: after the fourth Night, the stronger side of each "
+    "District places the Markers at stake there."
+)
 _EFFECT: Final = N_(
     "Powers and Schemes must be carried out, but you choose how. Pick anything lit."
 )
@@ -94,9 +113,9 @@ def chapters() -> list[str]:
     return [_(chapter) for chapter in _CHAPTERS]
 
 
-def advice(advised: str, do: str = "") -> str:
+def advice(advised: str, do: str = "", cause: str = "") -> str:
     """For the step that comes next in the script or, off it, for the task at hand."""
-    return _(SCRIPT[advised] if advised else _GENERAL.get(do, _EFFECT))
+    return _(SCRIPT[advised] if advised else _CAUSED.get(cause) or _GENERAL.get(do, _EFFECT))
 
 
 def confirmation(last: str) -> str:
@@ -104,7 +123,10 @@ def confirmation(last: str) -> str:
     return _(_CONFIRM[last]) if last else _("Confirm, or Undo to try another way.")
 
 
-def at_rest(done: bool) -> tuple[Prompt, str]:
+def at_rest(done: bool, learnt: tuple[bool, ...]) -> tuple[Prompt, str]:
+    """A Scheme or a Seizure that the learner has not met is explained instead."""
     if done:
-        return Prompt("", _("Well played."), _("Ready for a real match?")), _(_DONE)
-    return Prompt("", _("One Night down."), _("Three more make a Week.")), advice("skip")
+        told = [_(_DONE)] if learnt[3] else [_(_NO_SEIZURE), _(_DONE)]
+        return Prompt("", _("Well played."), _("Ready for a real match?")), " ".join(told)
+    told = [advice("skip")] if learnt[1] else [_(_NO_SCHEME), advice("skip")]
+    return Prompt("", _("One Night down."), _("Three more make a Week.")), " ".join(told)

@@ -23,6 +23,7 @@ _MISTAKES: Final = {
     "syntax-at-end": N_(
         "line {line}: not valid {language} near {value}: {reason} at the end of the file"
     ),
+    "trailing-comma": N_("line {line}: remove the comma before the closing {bracket}"),
     "more": N_("there are more; mend these first"),
     "inside": "{mistake}",
     "not-a-card-set": N_("a card set must be a table of keys, not {value}"),
@@ -72,6 +73,16 @@ _MISTAKES: Final = {
     "bad-step": N_("step {step} {value}: {fault}"),
     "step-not-text": N_("step {step} must be text, not {value}"),
 }
+# By how the JSON parser's own reason begins.
+_REASONS: Final = {
+    "expecting property name": N_("a key in double quotes belongs here"),
+    "expecting value": N_("a value is missing"),
+    "expecting ','": N_("a comma or a closing bracket is missing"),
+    "expecting ':'": N_("a colon is missing after the key"),
+    "extra data": N_("something follows the closing bracket"),
+    "unterminated string": N_("a closing double quote is missing"),
+    "invalid control character": N_("a closing double quote is missing"),
+}
 _SLIPS: Final = {
     "curly-quotes": N_('use straight quotes ("), not curly ones'),
     "backticks": N_("leave out the lines of backticks"),
@@ -106,6 +117,11 @@ def _mistake(mistake: Mistake) -> str:
     return ": ".join(filter(None, (mistake.place, "; ".join(clauses))))
 
 
+def _reason(reason: str) -> str:
+    plain = (_(said) for begins, said in _REASONS.items() if reason.startswith(begins))
+    return next(plain, printable(reason))
+
+
 def _described(value: object) -> str:
     match value:
         case str():
@@ -122,10 +138,10 @@ def _described(value: object) -> str:
 
 
 _WORDED: Final[Wordings] = {
+    "reason": _reason,
     "value": _described,
     "words": any_of,
     "keys": joined,
-    "reason": printable,
     "fault": fault_text,
     "mistake": _mistake,
 }

@@ -1,17 +1,19 @@
 """What happened, in words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Final
 
 from msgspec import Struct
 
-from hemloch.engine import SEATS, Playthrough, Setup, Step, events
+from hemloch.engine import SEATS, Playthrough, Result, Setup, Step, events, rival_of
 from hemloch.engine.events import Event, Taken
 from hemloch.engine.seizure import worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.model.log import Aside
 from hemloch.wording.cards import amount, kind_name, one_of
+from hemloch.wording.endings import verdict
 from hemloch.wording.language import N_, _, joined, ngettext
 from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in, source_name
 from hemloch.wording.viewer import Viewer
@@ -55,13 +57,14 @@ _SAID: Final = {
     "gained": (N_("You gained {markers}"), N_("{name} gained {markers}")),
     "earned": (N_("You earned {markers}"), N_("{name} earned {markers}")),
     "won": (
-        N_("Seizure of {district}: You won {markers}, {high} against {low}."),
-        N_("Seizure of {district}: {name} won {markers}, {high} against {low}."),
+        N_("Seizure of {district}, for {markers}: you won, {high} against {low}."),
+        N_("Seizure of {district}, for {markers}: {name} won, {high} against {low}."),
     ),
     "tied": (
-        N_("Seizure of {district}: a tie at {high}, so {markers} each, you first."),
-        N_("Seizure of {district}: a tie at {high}, so {markers} each, {name} first."),
+        N_("Seizure of {district}, for {markers} each: a tie at {high}, you first."),
+        N_("Seizure of {district}, for {markers} each: a tie at {high}, {name} first."),
     ),
+    "takeback": (N_("You took back a move."), N_("{name} took back a move.")),
     "led": (N_("The Leader earned you one Marker."), N_("The Leader earned {name} one Marker.")),
 }
 _CAUSES: Final = {"scheme": N_("Scheme: {sentence}"), "leader": N_("Leader: {sentence}")}
@@ -70,8 +73,8 @@ _CAUSES: Final = {"scheme": N_("Scheme: {sentence}"), "leader": N_("Leader: {sen
 class Line(Struct, frozen=True, gc=False):
     """A sentence or two about `play.steps[step]` or what came of it.
 
-    `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`
-    or `automatic`. `seat` is whom it concerns, or empty.
+    `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`,
+    `automatic`, or `aside` for what came just before the step. `seat` is whom it concerns, if any.
     """
 
     step: int
@@ -101,6 +104,25 @@ def narrate(
             steps = [each.step for _at, each in run if isinstance(each, Taken)]
             lines.append(Line(at, *_taken(setup, viewer, event, steps)))
     return tuple(lines)
+
+
+def with_asides(
+    lines: tuple[Line, ...],
+    play: Playthrough,
+    viewer: Viewer,
+    takebacks: Iterable[Aside],
+    result: Result | None,
+) -> tuple[Line, ...]:
+    """Adds the takebacks that fall among the lines, and the forfeit that ended the match."""
+    first, end = lines[0].step if lines else 0, len(play.steps)
+    asides = [
+        Line(it.step, "aside", it.seat, viewer.tell(it.seat, *_SAID[it.kind]))
+        for it in takebacks
+        if first <= it.step <= end
+    ]
+    if result and not play.state.over:
+        asides.append(Line(end, "aside", rival_of(result.winner), verdict(result, viewer).text))
+    return tuple(sorted((*asides, *lines), key=lambda line: line.step)) if asides else lines
 
 
 def seizure_outcome(seized: events.Seized, viewer: Viewer) -> str:
@@ -204,10 +226,8 @@ def _seizure(setup: Setup, viewer: Viewer, seized: events.Seized) -> Iterator[tu
     district, first = setup.district[seized.district], seized.winners[0]
     high, low = sorted(seized.strengths, reverse=True)
     parts = {"district": district.name, "markers": amount("marker", seized.markers)}
-    verdict = viewer.tell(
-        first, *_SAID["won" if high > low else "tied"], high=high, low=low, **parts
-    )
-    yield "seizure", first if high > low else "", verdict
+    told = viewer.tell(first, *_SAID["won" if high > low else "tied"], high=high, low=low, **parts)
+    yield "seizure", first if high > low else "", told
     sums = [
         f"{viewer.label(owner)}: "
         + ", ".join(

@@ -31,7 +31,6 @@ REFUSALS: Final[dict[Why, str]] = {
     "bad-option": N_('"{option}" must be one of {choices}.'),
     "bad-option/backs": N_("The match cannot be set up: {district}"),
     "bad-option/idle": N_('"idle" must be a time such as 90s, 10m, 2h or 7d.'),
-    "bad-option/companion": N_("The game cannot be set up: {cause}."),
     "bad-cards": N_("The card set is not valid: {mistakes}"),
     "bad-cards/unknown": N_("This server has no card set {id}; use {known}."),
     "bad-cards/misspelt": N_('This server has no card set {id}; did you mean "{guess}"?'),
@@ -48,6 +47,10 @@ REFUSALS: Final[dict[Why, str]] = {
     "empty/reason": N_("The reason is empty."),
     "key-reused": N_("That Idempotency-Key was used for another request."),
     "no-cookie": N_("Your seat is kept in a cookie: allow cookies and retry."),
+    "no-cookie/plain": N_(
+        "This page was opened over plain http, and this server’s cookies travel only over https. "
+        "Open {url} instead."
+    ),
     "wrong-invite": N_("That invite is not for this match."),
     "wrong-link": N_("This seat link has been used or replaced."),
     "wrong-link/form": N_("The link from this form has been used or replaced."),
@@ -87,12 +90,19 @@ REFUSALS: Final[dict[Why, str]] = {
     "rate-limited": N_("Too many {rate}. Try again in {retry_after} s."),
     "too-many-streams": N_("Too many live pages from your address: at most {most}."),
     "malformed": N_("The body is not valid: {cause}."),
-    "malformed/field": '"{field}": {cause}.',
+    "malformed/field": N_('"{field}" cannot be read.'),
+    "malformed/number": N_('"{field}" must be a whole number, like 12.'),
+    "malformed/choice": N_('"{field}" must be one of {choices}.'),
+    "malformed/missing": N_('"{field}" is missing. Go back, reload the page and try again.'),
     "malformed/before": N_('"before" must be a place that an earlier page linked to.'),
     "too-deep": N_("The body is nested more than {most} levels deep."),
     "too-large": N_("The request is too large: at most {most} KB."),
     "too-large/address": N_("The address is too long."),
     "cross-site": N_("That form was sent from another site."),
+    "cross-site/host": N_(
+        "That form was sent from another site, {origin}, to {host}. If the two are one site behind "
+        "a proxy, set HEMLOCH_PUBLIC_URL on the server, or have the proxy pass on the Host header."
+    ),
     "not-found": N_("There is nothing at this address."),
     "method-not-allowed": N_("That method is not allowed here."),
     "bad-request": "{cause}",

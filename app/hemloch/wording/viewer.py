@@ -5,11 +5,20 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 
 from hemloch.engine import SEATS
+from hemloch.text import folded
 from hemloch.wording.language import _
 
 
 def colour_name(seat: str) -> str:
     return _("Orange") if seat == "orange" else _("Blue")
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """Two players of one name each get their colour after it."""
+    orange, blue = (names.get(seat, "") for seat in SEATS)
+    if orange and folded(orange) == folded(blue):
+        orange, blue = _("{name} (orange)", name=orange), _("{name} (blue)", name=blue)
+    return {"orange": orange, "blue": blue}
 
 
 class Viewer(Struct, frozen=True, cache_hash=True):
@@ -32,8 +41,10 @@ class Viewer(Struct, frozen=True, cache_hash=True):
         shared: bool = False,
     ) -> "Viewer":
         """A seat with no name goes by its colour."""
-        both = tuple(names.get(each) or colour_name(each) for each in SEATS)
-        return cls(both, seat, tuple(each for each in SEATS if each in sees), shared)
+        both = told_apart({each: names.get(each) or colour_name(each) for each in SEATS})
+        return cls(
+            tuple(both.values()), seat, tuple(each for each in SEATS if each in sees), shared
+        )
 
     @property
     def near(self) -> str:

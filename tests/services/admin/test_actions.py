@@ -116,6 +116,6 @@ async def test_a_session_is_shared_by_servers_until_it_expires_or_the_token_chan
         async with open_runtime(
             replace(runtime.settings, admin_token=token), migrated=True
         ) as other:
-            assert await sessions.is_signed_in(other, secret) is signed_in
+            assert await sessions.is_signed_in(other, [secret]) is signed_in
     await sql(runtime, f"UPDATE admin_sessions SET expires_at = {now()}")
-    assert not await sessions.is_signed_in(runtime, secret)
+    assert not await sessions.is_signed_in(runtime, [secret])

@@ -105,12 +105,11 @@ async def test_verifying_all_spans_batches_and_leaves_the_cache_alone(runtime):
 
 
 async def test_a_companions_log_is_told_and_verified(runtime):
-    table = await companions.create(
-        runtime, SEEKERS, {"spent": "removed"}, ADDRESS, SPECTATOR, None
-    )
+    by = companions.Actor(ADDRESS, SPECTATOR)
+    table = await companions.create(runtime, SEEKERS, {"spent": "removed"}, by, None)
     for name in ("Ochre", "Navy"):
-        await companions.act(runtime, table.id, 1, AddAvatar(name), {}, ADDRESS)
-    await companions.undo(runtime, table.id, 3, ADDRESS)
+        await companions.act(runtime, table.id, 1, AddAvatar(name), {}, by)
+    await companions.undo(runtime, table.id, 3, by)
     seen = await inspect(runtime, table.id)
     assert (seen.match.fault, [it.fate for it in seen.log]) == (
         None,

@@ -37,9 +37,12 @@ async def test_a_takeback_never_crosses_a_chance_step(runtime):
         await offers.ask_takeback(runtime, table.id, table.orange, match.seq)
 
 
-async def test_a_request_lapses_with_the_next_move(runtime):
+async def test_a_request_is_declined_by_the_rivals_move_and_lapses_with_the_next(runtime):
     table = await SeatedMatch.create(runtime)
     await offers.ask_takeback(runtime, table.id, table.orange, (await table.move()).seq)
+    await table.move()
+    runtime.matches.forget(table.id)
+    assert (await table.now()).offer == Offer("takeback", "orange", declined=True)
     assert (await table.move()).offer is None
 
 

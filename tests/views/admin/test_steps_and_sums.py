@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from hemloch.engine import SEATS
@@ -53,3 +55,24 @@ def test_the_working_adds_up(seed):
         assert sum(part[seat].value for part in parts) == total.value
         markers = score["Markers"][seat]
         assert sum(int(line.split()[-1]) for line in markers.working) == markers.value
+
+
+def test_a_seizures_link_shows_the_sides_that_were_counted():
+    restored = 0
+    for play in map(house_match, range(30)):
+        for seizure in arithmetic.seizures(play, EVERYTHING):
+            step = step_view(play, seizure.step, EVERYTHING, seizure=True)
+            shown = next(it for it in step.board.districts if it.district.name == seizure.district)
+            assert [shown.near.strength, shown.far.strength] == [s.value for s in seizure.strengths]
+            restored += step.restored
+    assert restored
+
+
+def test_a_seizures_outcome_tells_placed_markers_from_supporting_ones():
+    outcomes = [
+        it.outcome
+        for seed in range(30)
+        for it in arithmetic.seizures(house_match(seed), EVERYTHING)
+    ]
+    assert any(re.search(r"at stake\..* gained \d Supporting Marker", it) for it in outcomes)
+    assert any(re.search(r"at stake\..* placed \d Marker", it) for it in outcomes)

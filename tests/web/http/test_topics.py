@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from starlette.requests import Request
 
-from hemloch.runtime import matches
-from hemloch.runtime.matches import match_topic
+from hemloch.runtime import cache
+from hemloch.runtime.topics import match_topic
 from hemloch.web.http.streams import EventStream, event
 from tests.support.matches import SeatedMatch
 
@@ -29,7 +29,7 @@ async def test_a_stream_can_listen_on_a_topic_that_is_no_match(runtime):
 
 
 async def test_a_match_is_kept_beyond_the_cache_while_it_is_listened_to(runtime, monkeypatch):
-    monkeypatch.setattr(matches, "CACHED_MATCHES", 1)
+    monkeypatch.setattr(cache, "CACHED_ENTRIES", 1)
     first = await SeatedMatch.create(runtime)
     listener = runtime.topics.listen(match_topic(first.id))
     await SeatedMatch.create(runtime)

@@ -3,7 +3,17 @@
 from typing import Final
 
 from hemloch.companions.ledger import Rulebook
-from hemloch.companions.seekers import avatars, bait, gates, potions, quests, runes, wells
+from hemloch.companions.seekers import (
+    avatars,
+    bait,
+    corrections,
+    gates,
+    potions,
+    quests,
+    runes,
+    wells,
+)
+from hemloch.companions.seekers.pieces import pieces
 from hemloch.companions.seekers.rulings import LEFT_TO_PLAYERS, RULINGS
 from hemloch.companions.seekers.state import Setup, State
 from hemloch.companions.sheet import Sheet
@@ -48,8 +58,14 @@ SEEKERS: Final = Rulebook(
     | gates.AddGate
     | gates.AddSeal
     | gates.RemoveSeal
-    | gates.EnterGate,
+    | gates.EnterGate
+    | corrections.CorrectAvatar
+    | corrections.CorrectQuest
+    | corrections.CorrectSolux
+    | corrections.CorrectWell
+    | corrections.CorrectGate,
     begin=begin,
+    pieces=pieces,
     left_to_players=LEFT_TO_PLAYERS,
     rulings=RULINGS,
 )

@@ -39,7 +39,7 @@ class BuyBait(Action, frozen=True, tag="buy-bait"):
         check_no_bait(avatar)
         bait = Bait(2, self.terrain)
         sheet.headline = f"{avatar.name} buys {bait}."
-        sheet.tell("Pay the Mystic 1 colourless soulshard.")
+        sheet.tell("Pay the Mystic 1 colourless soulshard.", "Take back 1 colourless soulshard.")
         return state.with_avatar(avatar, bait=bait)
 
 
@@ -55,11 +55,11 @@ class HarvestBait(Action, frozen=True, tag="harvest-bait"):
         check_no_bait(avatar)
         dice = add_up((self.life, "life tokens"), (-1, "seeking bait"))
         sheet.show(f"Soulshard dice: {dice}.")
-        sheet.tell(
-            f"Harvest {dice.total}d★ colourless soulshards."
-            if dice.total
-            else "This creature yields no colourless soulshards."
-        )
+        if dice.total:
+            harvest = f"Harvest {dice.total}d★ colourless soulshards."
+            sheet.tell(harvest, "Return the harvested soulshards.")
+        else:
+            sheet.tell("This creature yields no colourless soulshards.")
         if not beats(sheet, HARVEST_TARGET, self.luck, self.soulshards):
             sheet.headline = f"{avatar.name} fails to harvest bait."
             return state

@@ -63,4 +63,5 @@ class EnterGate(Action, frozen=True, tag="enter-gate"):
         lost = counted(sum(faces), "life token")
         sheet.headline = f"A Shadow moves onto {gate.name} and loses {lost}."
         sheet.show(f"1d2 for each Gate Seal: {' + '.join(map(str, faces))} = {sum(faces)}.")
+        sheet.on_undo(f"Move the Shadow back, and return its {lost}.")
         return state

@@ -8,4 +8,6 @@ def beats(sheet: Sheet, target: int, luck: int, soulshards: int, *bonuses: tuple
     roll = add_up((luck, "Luck Roll"), *bonuses, (soulshards, "soulshards"))
     success = roll.total > target
     sheet.show(f"{roll}, which {'exceeds' if success else 'does not exceed'} the target, {target}.")
+    if soulshards:
+        sheet.on_undo("Take back the soulshards spent on the Luck Roll.")
     return success

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hemloch.companions.seekers.solux import check_supply, is_card, pay, put_away
 from hemloch.companions.seekers.state import Avatar, State
 from hemloch.companions.sheet import Action, Sheet
-from hemloch.companions.values import Forbidden, Name, same
+from hemloch.companions.values import Forbidden, Name, called, same
 
 POTION: Final = "Lux Potion"
 POTION_PRICE: Final = 3
@@ -53,6 +53,9 @@ class TradePotion(Action, frozen=True, tag="trade-potion"):
     to: Name
     swap: bool = False
 
+    def concerns(self, state: State) -> list[object]:
+        return [called(state.avatars, name) for name in (self.avatar, self.to)]
+
     def apply(self, state: State, sheet: Sheet) -> State:
         giver = state.avatar(self.avatar)
         potion = potion_of(giver)
@@ -73,4 +76,5 @@ class ExpendPotion(Action, frozen=True, tag="expend-potion"):
     def apply(self, state: State, sheet: Sheet) -> State:
         avatar = state.avatar(self.avatar)
         sheet.headline = f"{avatar.name} expends the Lux Potion: {potion_of(avatar)}."
+        sheet.on_undo("Reverse what the potion did.")
         return expend(state, sheet, avatar)

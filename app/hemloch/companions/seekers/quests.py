@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hemloch.companions.seekers.avatars import MOST_COLOURED_POTIONS
 from hemloch.companions.seekers.luck import beats
-from hemloch.companions.seekers.runes import shielded
+from hemloch.companions.seekers.runes import has_shielding, shielded
 from hemloch.companions.seekers.state import (
     COLOURS,
     Avatar,
@@ -74,14 +74,20 @@ class AcceptQuest(Action, frozen=True, tag="accept-quest"):
     def apply(self, state: State, sheet: Sheet) -> State:
         avatar = state.avatar(self.avatar)
         check_unbound(avatar)
-        self._check_card(state)
+        self.check_card(state)
         colour = self.colour
         if colour:
             sheet.show(f"Colour: {colour} (drawn at the table).")
         elif self.kind == "seeker":
             colour = COLOURS[sheet.die("colour", "Colour", len(COLOURS)) - 1]
             sheet.show(f"Counting along {', '.join(COLOURS)}, that is {colour}.")
-        quest = Quest(
+        quest = self.card(colour)
+        sheet.headline = f"{avatar.name} accepts a {self.kind.title()} quest: {quest.goal}."
+        sheet.tell(f"Put a {colour or 'colourless'} quest token on the card’s +0.")
+        return state.with_avatar(avatar, quest=quest)
+
+    def card(self, colour: Colour | None) -> Quest:
+        return Quest(
             kind=self.kind,
             item=self.item,
             terrain=self.terrain,
@@ -93,11 +99,8 @@ class AcceptQuest(Action, frozen=True, tag="accept-quest"):
             plus_power=self.plus_power,
             potions=self.potions,
         )
-        sheet.headline = f"{avatar.name} accepts a {self.kind.title()} quest: {quest.goal}."
-        sheet.tell(f"Put a {colour or 'colourless'} quest token on the card’s +0.")
-        return state.with_avatar(avatar, quest=quest)
 
-    def _check_card(self, state: State) -> None:
+    def check_card(self, state: State) -> None:
         for part, given, needed in (
             ("a terrain", self.terrain, self.kind in NEEDS_TERRAIN),
             ("a creature type", self.creature, self.kind in NEEDS_CREATURE),
@@ -192,9 +195,11 @@ class TurnIn(Action, frozen=True, tag="turn-in"):
         sheet.show(f"Lux: {solux}.")
         if shards.total:
             sheet.show(f"Soulshards: {shards}.")
-            sheet.tell(f"Take {counted(shards.total, 'soulshard')} in any colours.")
+            reward = counted(shards.total, "soulshard")
+            sheet.tell(f"Take {reward} in any colours.", f"{avatar.name} returns {reward}.")
         if quest.potions:
-            sheet.tell(f"Draw {counted(quest.potions, 'coloured potion')} at random.")
+            drawn = counted(quest.potions, "coloured potion")
+            sheet.tell(f"Draw {drawn} at random.", f"Return the {drawn} drawn.")
         if spare := quest.potions - kept:
             sheet.tell(f"{avatar.name} can carry only 2: share with the band or give up {spare}.")
         state = replace(state, solux=solux.total)
@@ -221,6 +226,11 @@ class Abandon(Action, frozen=True, tag="abandon"):
     drains: Count
     shield: Count | None = None
 
+    def check_new(self, state: State) -> None:
+        if self.shield is None and self.drains and has_shielding(state.avatar(self.avatar)):
+            reason = f"Roll {self.drains}d★ for the rune, and enter the total."
+            raise Forbidden("Rune of Shielding", reason)
+
     def apply(self, state: State, sheet: Sheet) -> State:
         avatar = state.avatar(self.avatar)
         quest_of(avatar)
@@ -229,5 +239,7 @@ class Abandon(Action, frozen=True, tag="abandon"):
             f"{avatar.name} abandons the quest and suffers {counted(drains.total, 'drain')}."
         )
         sheet.show(f"Life token drains: {drains}.")
+        if drains.total:
+            sheet.on_undo(f"{avatar.name} takes back {counted(drains.total, 'life token')}.")
         sheet.tell("Return the card to the Quest Trove.")
         return state.with_avatar(avatar, quest=None)

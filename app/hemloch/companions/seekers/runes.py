@@ -45,8 +45,6 @@ def shielded(avatar: Avatar, harm: tuple[int, str], shield: int | None) -> Sum:
     """X wounds or drains, less the Xd★ of a Rune of Shielding."""
     if shield is not None and not has_shielding(avatar):
         raise Forbidden("Rune of Shielding", f"{avatar.name} does not hold this rune.")
-    if shield is None and harm[0] and has_shielding(avatar):
-        raise Forbidden("Rune of Shielding", f"Roll {harm[0]}d★ for the rune, and enter the total.")
     return add_up(harm, (-(shield or 0), f"Rune of Shielding, {harm[0]}d★"), least=0)
 
 
@@ -97,4 +95,8 @@ class Shield(Action, frozen=True, tag="shield"):
         harm = shielded(avatar, (self.harm, "after defences"), self.shield)
         sheet.headline = f"{avatar.name} sustains {harm.total} of {self.harm} wounds or drains."
         sheet.show(f"Wounds or drains: {harm}.")
+        if harm.total:
+            sheet.on_undo(
+                f"{avatar.name} takes back what was lost to {harm.total} wounds or drains."
+            )
         return state

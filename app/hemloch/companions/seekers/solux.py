@@ -1,11 +1,13 @@
 """What Lux Potions and Lux Runes share: a price from the Solux, and a Trove."""
 
+import re
+
 from msgspec.structs import replace
 
 from hemloch.companions.seekers.state import State
 from hemloch.companions.sheet import Sheet
 from hemloch.companions.sums import add_up
-from hemloch.companions.values import Forbidden, same
+from hemloch.companions.values import Forbidden
 
 
 def check_supply(state: State, thing: str, price: int, in_trove: int) -> None:
@@ -31,5 +33,6 @@ def put_away(state: State, sheet: Sheet, thing: str) -> int:
 
 
 def is_card(typed: str, kind: str, title: str) -> bool:
-    """Whether a typed name means this card: "purity" is the Potion of Purity."""
-    return any(same(typed, f"{start}{title}") for start in ("", f"{kind} of ", f"Lux {kind} of "))
+    """Whether a typed name means this card: "Purity potion" is the Potion of Purity."""
+    words = set(re.findall(r"\w+", typed.casefold()))
+    return words - {kind.casefold(), "lux", "of", "the", "a"} == {title.casefold()}

@@ -15,6 +15,7 @@ from hemloch.companions.witch import (
     solomon,
     villain,
 )
+from hemloch.companions.witch.pieces import pieces
 from hemloch.companions.witch.rulings import LEFT_TO_PLAYERS, RULINGS
 from hemloch.companions.witch.state import Setup, State
 
@@ -49,6 +50,7 @@ WITCH: Final = Rulebook(
     | showdown.EndShowdown
     | elders.AddElder
     | elders.EditElder
+    | elders.RemoveElder
     | elders.Murder
     | minions.RollMinionChart
     | minions.ResolveWrath
@@ -62,6 +64,7 @@ WITCH: Final = Rulebook(
     | solomon.CunningTest
     | solomon.TakeGift,
     begin=begin,
+    pieces=pieces,
     left_to_players=LEFT_TO_PLAYERS,
     rulings=RULINGS,
 )

@@ -11,10 +11,10 @@ from hemloch.companions.witch.state import Chore, ChoreKind, State
 LONGEST_CHECKLIST: Final = 100
 
 
-def owe(state: State, kind: ChoreKind, text: str, subject: str = "") -> State:
+def owe(state: State, kind: ChoreKind, text: str, subject: str = "", place: str = "") -> State:
     if len(state.chores) >= LONGEST_CHECKLIST:
         raise Forbidden("This table", "The checklist is full. Work through it first.")
-    chore = Chore(state.chores_made + 1, kind, text, subject)
+    chore = Chore(state.chores_made + 1, kind, text, subject, place)
     return replace(state, chores=(*state.chores, chore), chores_made=chore.number)
 
 

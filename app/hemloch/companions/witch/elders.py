@@ -5,7 +5,16 @@ from typing import Final
 from msgspec.structs import replace
 
 from hemloch.companions.sheet import Action, Addition, Sheet
-from hemloch.companions.values import Forbidden, Label, Name, Positive, Small, added
+from hemloch.companions.values import (
+    Forbidden,
+    Label,
+    Name,
+    Positive,
+    Small,
+    added,
+    swapped,
+    without,
+)
 from hemloch.companions.witch.chores import owe
 from hemloch.companions.witch.minions import summon
 from hemloch.companions.witch.state import Elder, State
@@ -39,10 +48,15 @@ def _settle(state: State, sheet: Sheet, name: str) -> State:
         )
         sheet.tell(f"Remove {elder.name} from the game.")
         state = summon(state.with_elder(elder, transformed=True), "shadow-spectre")
-    if state.showdown and (transforms or elder.dead):
-        elders = tuple(other for other in state.showdown.elders if other != elder.name)
-        state = replace(state, showdown=replace(state.showdown, elders=elders))
-    return state
+    return _in_showdown(state, elder.name, None) if transforms or elder.dead else state
+
+
+def _in_showdown(state: State, old: str, new: str | None) -> State:
+    """An Elder who takes part goes by another name, or leaves."""
+    if not state.showdown:
+        return state
+    elders = tuple(filter(None, (new if it == old else it for it in state.showdown.elders)))
+    return replace(state, showdown=replace(state.showdown, elders=elders))
 
 
 class AddElder(Addition, frozen=True, tag="add-elder"):
@@ -65,23 +79,34 @@ class EditElder(Action, frozen=True, tag="edit-elder"):
     resolve: Small = 0
     little_secrets: Small = 0
     dead: bool = False
+    name: Label = ""
+    markers: Small | None = None
 
     def apply(self, state: State, sheet: Sheet) -> State:
-        elder = elder_in_game(state, self.elder)
+        old = elder_in_game(state, self.elder)
+        markers = old.markers if self.markers is None else self.markers
+        values = self.honor, self.spirit, self.resolve, self.little_secrets, markers, self.dead
+        elder = Elder(self.name or old.name, *values)
         sheet.headline = (
             f"{elder.name} {'is dead, and' if self.dead else 'now'} has Honor {self.honor}, "
             f"Spirit {self.spirit}, {counted(self.resolve, 'Resolve Token')} "
             f"and {counted(self.little_secrets, 'Little Secret')}."
         )
-        state = state.with_elder(
-            elder,
-            honor=self.honor,
-            spirit=self.spirit,
-            resolve=self.resolve,
-            little_secrets=self.little_secrets,
-            dead=self.dead,
-        )
-        return _settle(state, sheet, elder.name)
+        if markers != old.markers:
+            sheet.show(f"Transformation markers: {markers}, not {old.markers}.")
+        if elder.name != old.name:
+            sheet.correct(f"{old.name} is called {elder.name}. {sheet.headline}")
+        state = replace(state, elders=swapped(state.elders, old, elder, "Town Elder"))
+        return _settle(_in_showdown(state, old.name, elder.name), sheet, elder.name)
+
+
+class RemoveElder(Action, frozen=True, tag="remove-elder"):
+    elder: Name
+
+    def apply(self, state: State, sheet: Sheet) -> State:
+        elder = state.elder(self.elder)
+        sheet.correct(f"there is no Town Elder {elder.name}.")
+        return _in_showdown(replace(state, elders=without(state.elders, elder)), elder.name, None)
 
 
 class Murder(Action, frozen=True, tag="murder"):
@@ -89,7 +114,9 @@ class Murder(Action, frozen=True, tag="murder"):
 
     def apply(self, state: State, sheet: Sheet) -> State:
         check_murder(state)
-        sheet.tell("Resolve the rest of the “Murder!” card as usual.")
+        sheet.tell(
+            "Resolve the rest of the “Murder!” card as usual.", "Reverse the rest of the card."
+        )
         if state.cooperative:
             roll = sheet.die("cooperative", "Cooperative roll")
             if roll < LEAST_COOPERATIVE_ROLL:

@@ -68,7 +68,8 @@ def _suffer(sheet: Sheet, hero: Hero, faces: tuple[int, ...], trees: bool = Fals
     rule = "Only a 6 hits, for 2 Hits" if trees else "Each 5 or 6 is a Hit"
     sheet.show(f"{rule}: {counted(taken, 'Hit')}.")
     if taken:
-        sheet.tell(f"{hero.name} takes {counted(taken, 'Hit')}.")
+        suffered = counted(taken, "Hit")
+        sheet.tell(f"{hero.name} takes {suffered}.", f"{hero.name} takes off {suffered}.")
     return taken
 
 
@@ -91,11 +92,13 @@ class FightMinion(Round, frozen=True, kw_only=True, tag="fight-minion"):
         if wounds >= profile.wounds:
             sheet.headline += f" Victory over {minion.name}!"
             sheet.tell(f"Remove {minion.name}. {hero.name} gains {profile.victory} Investigation.")
+            sheet.on_undo(f"{hero.name} returns {profile.victory} Investigation.")
             return dismiss(state, minion)
         sheet.headline += f" {minion.name}: {wounds} of {profile.wounds} Wounds."
         if routs(state, minion) and not struck:
             if sheet.die("rout", "No Hits on the Ghost Soldiers") <= HIGHEST_ROUT:
                 sheet.tell(f"On a 1 or 2 the horde drives {hero.name} off: Escape now if possible.")
+                sheet.on_undo(f"If {hero.name} escaped, move them back.")
             else:
                 sheet.show(f"That is above 2, so {hero.name} is not driven off.")
         return replace(state, minions=updated(state.minions, replace(minion, wounds=wounds)))
@@ -117,6 +120,7 @@ class FightAttack(Round, frozen=True, kw_only=True, tag="fight-attack"):
         sheet.headline = f"The Witch attacks. {_exchange(hero, struck, taken)}"
         if struck:
             sheet.tell(f"{hero.name} gains {struck} Investigation. The Witch takes no Wounds.")
+            sheet.on_undo(f"{hero.name} returns {struck} Investigation.")
         return done(state, chore)
 
 

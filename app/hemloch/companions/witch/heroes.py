@@ -5,13 +5,14 @@ from typing import Final
 from msgspec.structs import replace
 
 from hemloch.companions.sheet import Action, Addition, Sheet
-from hemloch.companions.values import Count, Forbidden, Label, Name, Small, added, without
+from hemloch.companions.values import Count, Forbidden, Label, Name, Small, added, swapped, without
 from hemloch.companions.witch.chores import done
 from hemloch.companions.witch.state import Hero, State
 from hemloch.companions.witch.villain import clue_reduction
 from hemloch.text import counted
 
 TRAIL: Final = "On the Trail of Evil"
+PERSONAL: Final = ("cunning-test", "solomons-gift", "witch-attack")
 
 
 def values_of(state: State, hero: Hero) -> str:
@@ -60,7 +61,7 @@ class AddHero(Addition, frozen=True, tag="add-hero"):
         sheet.headline = f"{hero.name} joins the hunt."
         sheet.show(values_of(state, hero))
         if state.advanced:
-            sheet.tell(f"{hero.name} draws a free Lair card.")
+            sheet.tell(f"{hero.name} draws a free Lair card.", "Return the Lair card.")
         return replace(state, heroes=added(state.heroes, hero, "Hero"))
 
 
@@ -73,19 +74,41 @@ class EditHero(Action, frozen=True, tag="edit-hero"):
     cunning: Small = 0
     strange: bool = False
     holy: bool = False
+    name: Label = ""
+    clues: Count | None = None
 
     def apply(self, state: State, sheet: Sheet) -> State:
-        state = state.with_hero(
-            state.hero(self.hero),
+        old = state.hero(self.hero)
+        hero = replace(
+            old,
+            name=self.name or old.name,
+            clues=old.clues if self.clues is None else self.clues,
             spirit=self.spirit,
             cunning=self.cunning,
             combat=self.combat,
             strange=self.strange,
             holy=self.holy,
         )
-        hero = state.hero(self.hero)
         sheet.headline = f"{hero.name} now has {values_of(state, hero)}"
-        return state
+        if hero.clues != old.clues:
+            sheet.show(f"Clues: {hero.clues}, not {old.clues}.")
+        if hero.name != old.name:
+            sheet.correct(f"{old.name} is called {hero.name}, and has {values_of(state, hero)}")
+            state = _renamed(state, old.name, hero.name)
+        return replace(state, heroes=swapped(state.heroes, old, hero, "Hero"))
+
+
+def _renamed(state: State, old: str, new: str) -> State:
+    """The checklist and the Showdown know a Hero by name."""
+    chores = tuple(
+        replace(chore, subject=new, text=chore.text.replace(old, new, 1))
+        if chore.kind in PERSONAL and chore.subject == old
+        else chore
+        for chore in state.chores
+    )
+    if party := state.showdown:
+        party = replace(party, heroes=tuple(new if it == old else it for it in party.heroes))
+    return replace(state, chores=chores, showdown=party)
 
 
 class RemoveHero(Action, frozen=True, tag="remove-hero"):
@@ -94,8 +117,7 @@ class RemoveHero(Action, frozen=True, tag="remove-hero"):
     def apply(self, state: State, sheet: Sheet) -> State:
         hero = state.hero(self.hero)
         sheet.headline = f"{hero.name} leaves the table."
-        personal = ("cunning-test", "solomons-gift", "witch-attack")
-        chores = [c for c in state.chores if c.kind in personal and c.subject == hero.name]
+        chores = [c for c in state.chores if c.kind in PERSONAL and c.subject == hero.name]
         state = leave_showdown(done(state, *chores), sheet, hero)
         return replace(state, heroes=without(state.heroes, hero))
 
@@ -108,7 +130,9 @@ class KnockOut(Action, frozen=True, tag="knock-out"):
         sheet.headline = f"{hero.name} is KO’d."
         if state.advanced:
             sheet.show(f"A KO costs no Clues: {hero.name} keeps {counted(hero.clues, 'Clue')}.")
-        sheet.tell("Resolve the KO as the base game says.")
+        sheet.tell(
+            "Resolve the KO as the base game says.", f"Reverse what the KO cost {hero.name}."
+        )
         return leave_showdown(state, sheet, hero)
 
 
@@ -120,7 +144,9 @@ class StartTurn(Action, frozen=True, tag="start-turn"):
         hero = state.hero(self.hero)
         sheet.headline = f"{hero.name} starts a turn, and may play one Lair card in it."
         if not hero.has_lair:
-            sheet.tell(f"{hero.name} has no Lair card, and draws one for free.")
+            sheet.tell(
+                f"{hero.name} has no Lair card, and draws one for free.", "Return the Lair card."
+            )
         return state.with_hero(hero, has_lair=True, played_lair=False)
 
 
@@ -132,6 +158,7 @@ class BuyLair(Action, frozen=True, tag="buy-lair"):
         hero = state.hero(self.hero)
         sheet.headline = f"{hero.name} buys a new Lair card as an Action."
         sheet.tell("Pay the cost on the current Stage of the Shadow Track.")
+        sheet.on_undo(f"{hero.name} returns the new Lair card, and takes back its cost.")
         return state.with_hero(hero, has_lair=True)
 
 
@@ -148,7 +175,10 @@ class BuyClue(Action, frozen=True, tag="buy-clue"):
         check_lair_playable(state, hero)
         sheet.headline = f"{hero.name} finds a Clue{f' at {self.space}' if self.space else ''}."
         sheet.tell(f"Reveal and discard the Lair card, and pay {self.cost} Investigation.")
+        sheet.on_undo(f"{hero.name} takes back the Lair card and {self.cost} Investigation.")
         if self.redraw:
-            sheet.tell("Draw a new Lair card. It cannot be played until next turn.")
+            sheet.tell(
+                "Draw a new Lair card. It cannot be played until next turn.", "Return the new one."
+            )
         state = state.with_hero(hero, has_lair=self.redraw, played_lair=True)
         return gain_clue(state, sheet, hero.name)

@@ -74,7 +74,7 @@ class RollMinionChart(Action, frozen=True, tag="roll-minion-chart"):
             text = "Wrath: discard the top 2 cards of each Location Deck, and count the Allies."
             return owe(state, "wrath", text)
         if entry == ATTACK:
-            return _attack(state, sheet, heroes, where)
+            return _attack(state, sheet, heroes, self.location)
         sheet.tell(f"Place {entry} at {where}.")
         if entry == SOLDIERS:
             return summon(state, "ghost-soldiers", self.location)
@@ -82,15 +82,19 @@ class RollMinionChart(Action, frozen=True, tag="roll-minion-chart"):
         return summon(summon(state, "living-trees", self.location), "living-trees")
 
 
-def _attack(state: State, sheet: Sheet, heroes: list[str], where: str) -> State:
+def _attack(state: State, sheet: Sheet, heroes: list[str], location: str) -> State:
     if not heroes:
         sheet.show("No Hero is in the space.")
-        sheet.tell(f"Place 2 Investigation at {where}.")
-        sheet.tell("Move the Shadow Track 1 step closer to Darkness.")
+        where = location or "the Location"
+        sheet.tell(f"Place 2 Investigation at {where}.", f"Take 2 Investigation from {where}.")
+        sheet.tell(
+            "Move the Shadow Track 1 step closer to Darkness.", "Move the Shadow Track 1 step back."
+        )
         return state
     sheet.show(f"She attacks {listed(heroes)}. This is not a Showdown.")
     for hero in heroes:
-        state = owe(state, "witch-attack", f"{hero} fights one round with the Witch.", hero)
+        text = f"{hero} fights one round with the Witch."
+        state = owe(state, "witch-attack", text, hero, location)
     return state
 
 
@@ -108,7 +112,7 @@ class ResolveWrath(Action, frozen=True, tag="resolve-wrath"):
         sheet.headline = f"The Wrath raises {counted(self.allies, 'Shadow Spectre')}."
         sheet.show(f"One Spectre for each Ally discarded: {counted(self.allies, 'Ally')}.")
         if self.allies:
-            sheet.tell("Remove the discarded Allies from the game.")
+            sheet.tell("Remove the discarded Allies from the game.", "Bring back the Allies.")
         for _ in range(self.allies):
             state = summon(state, "shadow-spectre")
         return state

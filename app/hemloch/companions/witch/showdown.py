@@ -61,6 +61,7 @@ class StartShowdown(Action, frozen=True, tag="start-showdown"):
             state = state.with_hero(hero, has_lair=False, played_lair=True)
         else:
             sheet.tell("Play the Lair card and pay for it as the base game says.")
+        sheet.on_undo(f"{hero.name} takes back the Lair card, and everyone what they paid.")
         if self.joining:
             sheet.tell("The other Heroes pay to join as the base game says.")
         return _gather(state, sheet, (hero.name, *self.joining), self.elders)

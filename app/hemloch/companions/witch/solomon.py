@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from hemloch.companions.sheet import Action, Sheet
 from hemloch.companions.sums import add_up
 from hemloch.companions.values import Forbidden, Modifier, Name, same
-from hemloch.companions.witch.chores import done, owe, owed
+from hemloch.companions.witch.chores import done, numbered, owe, owed
 from hemloch.companions.witch.heroes import gain_clue
 from hemloch.companions.witch.state import Chore, Hero, State
 from hemloch.text import counted, listed
@@ -26,9 +26,11 @@ NEW_LAIR: Final = 6
 GIFT: Final = 7
 
 
-def move_of(state: State) -> Chore:
+def move_of(state: State, number: str = "") -> Chore:
+    """The move with that number on the checklist, or else the oldest."""
     state.check_advanced("Solomon")
-    if chore := owed(state, "move-solomon"):
+    chore = numbered(state, number) if number else owed(state, "move-solomon")
+    if chore and chore.kind == "move-solomon":
         return chore
     reason = "He moves when a Mystery Phase starts, or on a cooperative “Murder!” roll of 1 to 3."
     raise Forbidden("Solomon", reason)
@@ -62,9 +64,17 @@ class MoveSolomon(Action, frozen=True, tag="move-solomon"):
     to: Name
     crossed: tuple[Name, ...] = ()
     at_start: tuple[Name, ...] = ()
+    chore: int | None = None
+
+    @property
+    def subject(self) -> object:
+        return "Solomon"
+
+    def concerns(self, state: State) -> list[object]:
+        return [state.solomon]
 
     def apply(self, state: State, sheet: Sheet) -> State:
-        chore = move_of(state)
+        chore = move_of(state, str(self.chore or ""))
         if chore.subject and not same(chore.subject, self.to):
             reason = f"This move goes to the Location of the “Murder!”, {chore.subject}."
             raise Forbidden("Cooperative Game", reason)
@@ -103,6 +113,7 @@ class CunningTest(Action, frozen=True, tag="cunning-test"):
             return _chart(state, sheet, hero)
         sheet.headline = f"{hero.name} passes Solomon’s test."
         sheet.tell(f"{hero.name} gains {successes} Investigation.")
+        sheet.on_undo(f"{hero.name} returns {successes} Investigation.")
         return state
 
 
@@ -112,7 +123,7 @@ def _chart(state: State, sheet: Sheet, hero: Hero) -> State:
     fate = f"{hero.name} {CHART[roll.total - 1]}."
     sheet.headline = f"{hero.name} fails Solomon’s test: {roll.total} on his chart."
     sheet.show(f"On the chart: {roll}.")
-    sheet.tell(fate)
+    sheet.tell(fate, "" if roll.total == GIFT else f"Reverse this: {fate}")
     if roll.total == GIFT:
         return owe(state, "solomons-gift", fate, hero.name)
     return state.with_hero(hero, has_lair=True) if roll.total == NEW_LAIR else state
@@ -132,4 +143,5 @@ class TakeGift(Action, frozen=True, tag="take-gift"):
             return gain_clue(state, sheet, hero.name)
         amount = sheet.die("investigation", "Investigation")
         sheet.headline = f"{hero.name} gains {amount} Investigation from Solomon."
+        sheet.on_undo(f"{hero.name} returns {amount} Investigation.")
         return state

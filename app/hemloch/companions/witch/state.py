@@ -68,12 +68,16 @@ class Showdown(Struct, frozen=True):
 
 
 class Chore(Struct, frozen=True):
-    """Something that the rules still ask for. `subject` is its Hero, minion or Location."""
+    """Something that the rules still ask for. `subject` is its Hero, minion or Location.
+
+    `place` is where an attack happens, if that was said.
+    """
 
     number: int
     kind: ChoreKind
     text: str
     subject: str = ""
+    place: str = ""
 
 
 class State(Struct, frozen=True):

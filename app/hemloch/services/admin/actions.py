@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from hemloch.model.change import Change
-from hemloch.model.credentials import Caller, Proof, derive, digest
+from hemloch.model.credentials import Caller, Proof, derive, digest, sendable
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_human_seat
 from hemloch.model.log import Closing
@@ -37,8 +37,7 @@ async def new_link(runtime: Runtime, match_id: str, seat: str, address: str, key
 
     The same `key` gives the same link, so a double click or a reload revokes nothing more.
     """
-    request = digest(f"{match_id} {seat} {key or new_secret()}")
-    link = Caller.holding(Proof.LINK, derive(runtime.settings.admin_token, f"seat link {request}"))
+    link = _link_for(runtime, match_id, seat, key or new_secret())
     noted = replace(line("new-link", match_id, seat, address), id=link.digest[:24])
     issued = await runtime.db.read(partial(audit.has, line_id=noted.id))
 
@@ -56,6 +55,19 @@ async def new_link(runtime: Runtime, match_id: str, seat: str, address: str, key
 
     await runtime.matches.change(match_id, decide)
     return link.secret
+
+
+def issued_link(runtime: Runtime, match: Match, seat: str, key: str) -> str:
+    """The secret that `new_link` gave for this key, while it is unused."""
+    link = _link_for(runtime, match.id, seat, key)
+    if not match.credential(link):
+        raise Refusal("wrong-link/form")
+    return link.secret
+
+
+def _link_for(runtime: Runtime, match_id: str, seat: str, key: str) -> Caller:
+    purpose = f"seat link {digest(f'{match_id} {seat} {key}')}"
+    return Caller.holding(Proof.LINK, sendable(derive(runtime.settings.admin_token, purpose)))
 
 
 async def chat_line(runtime: Runtime, match_id: str, number: int) -> ChatLine:

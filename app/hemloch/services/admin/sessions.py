@@ -20,10 +20,9 @@ SESSION_SECONDS: Final = 12 * 3600
 async def sign_in(runtime: Runtime, token: str, address: str) -> str:
     """The new session's secret."""
     # Refusing before the comparison keeps a right guess from looking different to a wrong one.
-    if runtime.limits.wait(limits.ADMIN_SIGN_INS, address):
-        runtime.limits.spend(limits.ADMIN_SIGN_INS, address)
+    runtime.limits.require(limits.ADMIN_SIGN_INS, address)
     if not runtime.is_admin(Caller.holding(Proof.TOKEN, token.strip())):
-        runtime.limits.spend(limits.ADMIN_SIGN_INS, address)
+        runtime.limits.charge(limits.ADMIN_SIGN_INS, address)
         raise Refusal("wrong-admin-token")
     secret, at = new_secret(), now()
 
@@ -35,17 +34,22 @@ async def sign_in(runtime: Runtime, token: str, address: str) -> str:
     return secret
 
 
-async def is_signed_in(runtime: Runtime, secret: str) -> bool:
-    live = partial(sessions.is_live, digest=_digest(runtime, secret), now=now())
-    return bool(secret) and await runtime.db.read(live)
+async def is_signed_in(runtime: Runtime, secrets: list[str]) -> bool:
+    digests = [_digest(runtime, secret) for secret in secrets]
+    live = partial(sessions.any_is_live, digests=digests, now=now())
+    return bool(secrets) and await runtime.db.read(live)
 
 
-async def sign_out(runtime: Runtime, secret: str, address: str) -> None:
-    def work(connection: Connection) -> None:
-        if sessions.end(connection, _digest(runtime, secret)):
+async def sign_out(runtime: Runtime, secrets: list[str], address: str) -> list[str]:
+    """Returns the secrets that are not this server's."""
+
+    def work(connection: Connection) -> list[str]:
+        others = [it for it in secrets if not sessions.end(connection, _digest(runtime, it))]
+        if others != secrets:
             audit.add(connection, line("sign-out", None, "", address))
+        return others
 
-    await runtime.db.write(work)
+    return await runtime.db.write(work)
 
 
 def _digest(runtime: Runtime, secret: str) -> str:

@@ -31,11 +31,11 @@ async def hint(
     play, key = preview(match, caller, seq, ()).play, (match.id, seq)
     if key in _given:
         return _given[key]
-    runtime.limits.spend(limits.HINTS, client)
-    with suppress(WorkerFailed):
+    with runtime.limits.spending(limits.HINTS, client):
         if runtime.workers.wanted["hint"] < _MOST_WAITING:
-            async with runtime.workers.one("hint", _PATIENCE) as worker:
-                if key not in _given:
-                    _given[key] = await worker.run(move_in, PortableState.of(play), "hard", "")
-                return _given[key]
-    raise Refusal("coach-busy", retry_after=5)
+            with suppress(WorkerFailed):
+                async with runtime.workers.one("hint", _PATIENCE) as worker:
+                    if key not in _given:
+                        _given[key] = await worker.run(move_in, PortableState.of(play), "hard", "")
+                    return _given[key]
+        raise Refusal("coach-busy", retry_after=5)

@@ -2,20 +2,24 @@
 
 import os
 import tempfile
-from functools import partial
 from pathlib import Path
 from typing import Final
 
-from sqlalchemy import Connection
-
 from hemloch.errors import Fatal
 from hemloch.runtime.clock import now
-from hemloch.runtime.context import Runtime
+from hemloch.services.hosting.serving import require_existing_database
 from hemloch.settings import Settings
-from hemloch.storage import abandoned
+from hemloch.storage import abandoned, matches
 from hemloch.storage.backup import Merged, Progress, merge, snapshot, unpack
-from hemloch.storage.connection import parse_url, sqlite_file
+from hemloch.storage.connection import (
+    opened,
+    parse_url,
+    reading,
+    sqlite_file,
+    writing_beside_a_server,
+)
 from hemloch.storage.migrations import migrate
+from hemloch.storage.notices import Notices
 
 _DAY_MS: Final = 24 * 3600 * 1000
 _REMOVED_AT_ONCE: Final = 100
@@ -55,20 +59,20 @@ def restore(settings: Settings, path: Path, progress: Progress) -> Merged:
         return merge(Path(folder, "backup.db"), destination, progress)
 
 
-async def prune(runtime: Runtime, days: int, remove: bool) -> list[str]:
+def prune(settings: Settings, days: int, remove: bool) -> list[str]:
     """The unfinished matches with no move for so many days; deleted if `remove`."""
-    before = max(0, now() - days * _DAY_MS)
-    ids = await runtime.db.read(partial(abandoned.idle_since, before=before), patient=True)
-    if not remove:
-        return ids
-
-    def remove_some(connection: Connection, some: list[str]) -> list[str]:
-        gone = abandoned.remove(connection, some, before)
-        runtime.db.notices.send(connection, [f"gone {match_id}" for match_id in gone])
-        return gone
-
-    removed = []
-    for start in range(0, len(ids), _REMOVED_AT_ONCE):
-        some = ids[start : start + _REMOVED_AT_ONCE]
-        removed += await runtime.db.write(partial(remove_some, some=some), patient=True)
+    before, url = max(0, now() - days * _DAY_MS), parse_url(settings.database_url)
+    require_existing_database(settings)
+    migrate(url)
+    with opened(url) as engine:
+        with reading(engine) as connection:
+            ids = abandoned.idle_since(connection, before)
+        if not remove:
+            return ids
+        removed, notices = [], Notices(engine)
+        for start in range(0, len(ids), _REMOVED_AT_ONCE):
+            with writing_beside_a_server(engine) as connection:
+                gone = abandoned.remove(connection, ids[start : start + _REMOVED_AT_ONCE], before)
+                notices.send(connection, matches.after_removing(connection, gone))
+            removed += gone
     return removed

@@ -55,8 +55,8 @@ async def drop_offer(runtime: Runtime, match_id: str, caller: Caller) -> Match:
     """Decline the rival's offer, or withdraw your own."""
 
     def decide(change: Change) -> None:
-        require_seat(change.before, caller)
-        change.set_offer(None)
+        you, offer = require_seat(change.before, caller), change.before.offer
+        change.set_offer(offer and offer.answered_by(you))
 
     return await runtime.matches.change(match_id, decide)
 
@@ -71,7 +71,7 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
 
     Both keep their seats and credentials, and the other seat holds Supremacy first.
     """
-    runtime.limits.spend(limits.NEW_MATCHES, client)
+    made: list[str] = []
 
     def decide(change: Change) -> None:
         match = change.before
@@ -84,9 +84,14 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
             change.set_offer(Offer(Offered.REMATCH, you))
         else:
             require_playable(match)
-            change.follow_with(_again(match))
+            runtime.limits.require(limits.NEW_MATCHES, client)
+            change.follow_with(again := _again(match))
+            made.append(again.after.id)
 
-    return await runtime.matches.change(match_id, decide)
+    match = await runtime.matches.change(match_id, decide)
+    if match.rematch in made:
+        runtime.limits.charge(limits.NEW_MATCHES, client)
+    return match
 
 
 def _again(match: Match) -> Change:
@@ -96,6 +101,6 @@ def _again(match: Match) -> Change:
     if match.mode == Mode.REMOTE:
         begin(change, match.blue, first)
     for held in match.credentials:
-        if held.kind in (Proof.TOKEN, Proof.BROWSER):
+        if held.kind in (Proof.TOKEN, Proof.BROWSER, Proof.LINK):
             change.grant(Caller(held.kind, digest=held.digest), held.seat)
     return change

@@ -1,5 +1,6 @@
 """Playing on from a record."""
 
+from hemloch.engine import SEATS
 from hemloch.formats.records import Record
 from hemloch.model.credentials import Caller
 from hemloch.model.guards import require_position
@@ -11,13 +12,17 @@ from hemloch.wording.viewer import colour_name
 
 
 async def play_on(
-    runtime: Runtime, record: Record, at: int, client: str, browser: Caller, key: str
+    runtime: Runtime, record: Record, at: int, level: str, client: str, browser: Caller, key: str
 ) -> Match:
-    """A new hot-seat match from that position, with chance drawn afresh from there."""
+    """A new match from that position, with chance drawn afresh from there.
+
+    The computer plays blue at `level`. With no level, it is hot-seat.
+    """
     play = require_position(record.play, at)
     if play.state.over:
         raise Refusal("match-over")
-    setup, orange, blue = play.state.setup, colour_name("orange"), colour_name("blue")
+    orange, blue = (record.names.get(seat) or colour_name(seat) for seat in SEATS)
+    setup, mode = play.state.setup, Mode.BOT if level else Mode.HOTSEAT
     options = setup.cards, setup.backs, setup.agendas
-    wish = NewMatch(Mode.HOTSEAT, orange, *options, rival=blue, steps=play.steps)
+    wish = NewMatch(mode, orange, *options, level=level or "normal", rival=blue, steps=play.steps)
     return (await create(runtime, wish, client, browser, key))[0]

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
 
 from msgspec import Struct
@@ -19,7 +20,7 @@ from hemloch.model.typed import clean, require_one_of
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
-from hemloch.runtime.ids import new_id, new_secret
+from hemloch.runtime.ids import new_id
 from hemloch.services.matches.idempotency import at_most_once
 
 DEVICES_FOR_A_SEAT: Final = 20
@@ -51,10 +52,10 @@ async def create(
 
     async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
         change = set_up(wish)
-        runtime.limits.spend(limits.NEW_MATCHES, client)
         _seat(change, host, BOTH if wish.mode == Mode.HOTSEAT else "orange")
         add_receipt(change)
-        return await runtime.matches.commit(change)
+        with runtime.limits.spending(limits.NEW_MATCHES, client):
+            return await runtime.matches.commit(change)
 
     return await at_most_once(runtime, key, "create", wish, browser, attempt)
 
@@ -82,7 +83,7 @@ def set_up(wish: NewMatch) -> Change:
     if mode == Mode.HOTSEAT:
         begin(change, clean(wish.rival, "name"), wish.first, wish.steps)
     elif mode == Mode.BOT:
-        begin(change, f"Computer ({level})", wish.first)
+        begin(change, f"Computer ({level})", wish.first, wish.steps)
     return change
 
 
@@ -124,15 +125,29 @@ async def join(
 
 async def seat_link(runtime: Runtime, match_id: str, caller: Caller) -> str:
     """A secret that seats one more browser, once. It replaces the seat's unused one."""
-    secret = new_secret()
+    secret = ""
 
     def decide(change: Change) -> None:
+        nonlocal secret
         require_playable(change.before)
         require_seat(change.before, caller)
+        if change.before.id == match_id:
+            secret = change.before.link_from(caller, change.at)
         grant_link(change, change.before.held_by(caller) or "", secret)
 
-    await runtime.matches.change(match_id, decide)
+    await _with_rematches(runtime, match_id, decide)
     return secret
+
+
+async def _with_rematches(
+    runtime: Runtime, match_id: str, decide: Callable[[Change], None]
+) -> Match:
+    """Change a match, and its rematches until one refuses. Returns the last that was changed."""
+    match = await runtime.matches.change(match_id, decide)
+    with suppress(Refusal):
+        while match.rematch:
+            match = await runtime.matches.change(match.rematch, decide)
+    return match
 
 
 def grant_link(change: Change, seat: str, secret: str) -> None:
@@ -141,12 +156,15 @@ def grant_link(change: Change, seat: str, secret: str) -> None:
 
 
 async def claim(runtime: Runtime, match_id: str, secret: str, browser: Caller) -> Match:
-    """Use a seat link. A browser that is already seated keeps its seat, and the link stays good."""
+    """Use a seat link, and return the latest rematch that it reaches.
+
+    A browser that is already seated keeps its seat, and the link stays good.
+    """
 
     def decide(change: Change) -> None:
         match = change.before
         if held := match.held_by(browser):
-            if match.held_by(Caller.holding(Proof.LINK, secret)) not in (None, held):
+            if (other := match.brought(Proof.LINK, secret)) and other.seat != held:
                 raise Refusal("own-table/link")
             return
         link = require_link(match, secret)
@@ -155,7 +173,7 @@ async def claim(runtime: Runtime, match_id: str, secret: str, browser: Caller) -
         change.revoke(lambda held: held in dropped)
         _seat(change, browser, link.seat)
 
-    return await runtime.matches.change(match_id, decide)
+    return await _with_rematches(runtime, match_id, decide)
 
 
 def _seat(change: Change, caller: Caller, seat: str) -> None:

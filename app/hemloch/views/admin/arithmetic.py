@@ -1,11 +1,12 @@
 """The sums behind each Seizure and behind the score."""
 
 from collections import Counter
+from itertools import takewhile
 
 from msgspec import Struct
 
 from hemloch.engine import SEATS, Playthrough, State
-from hemloch.engine.events import Seized, WeekEnded
+from hemloch.engine.events import Event, Seized, Supported, Taken, WeekEnded
 from hemloch.engine.grid import marker_influence
 from hemloch.engine.influence import influence, progress
 from hemloch.engine.seizure import worth
@@ -34,15 +35,17 @@ class Seizure(Struct, frozen=True):
 
 def seizures(play: Playthrough, viewer: Viewer) -> list[Seizure]:
     found, week = [], 1
-    for step, events in enumerate(play.events, 1):
-        for event in events:
-            if isinstance(event, WeekEnded):
-                week += 1
-            elif isinstance(event, Seized):
-                district = play.state.setup.district[event.district]
-                terms = [_terms(side, district) for side in event.sides]
-                sums = tuple(map(Working, event.strengths, terms))
-                found.append(Seizure(step, week, district.name, sums, _outcome(event, viewer)))
+    events = [(step, it) for step, happened in enumerate(play.events, 1) for it in happened]
+    for index, (step, event) in enumerate(events):
+        if isinstance(event, WeekEnded):
+            week += 1
+        elif isinstance(event, Seized):
+            district = play.state.setup.district[event.district]
+            terms = [_terms(side, district) for side in event.sides]
+            sums = tuple(map(Working, event.strengths, terms))
+            later = (it for _, it in events[index + 1 :])
+            yielded = list(takewhile(lambda it: not isinstance(it, Seized | WeekEnded), later))
+            found.append(Seizure(step, week, district.name, sums, _outcome(event, yielded, viewer)))
     return found
 
 
@@ -54,10 +57,19 @@ def _terms(side: tuple[str, ...], district: District) -> tuple[str, ...]:
     )
 
 
-def _outcome(seized: Seized, viewer: Viewer) -> str:
+def _outcome(seized: Seized, yielded: list[Event], viewer: Viewer) -> str:
     first, markers = viewer.name(seized.winners[0]), amount("marker", seized.markers)
-    won = label("tied" if len(seized.winners) > 1 else "won", name=first, markers=markers)
-    return f"{won} {label('led', name=viewer.name(seized.leader))}" if seized.leader else won
+    said = [label("tied" if len(seized.winners) > 1 else "won", name=first, markers=markers)]
+    if seized.leader:
+        said.append(label("led", name=viewer.name(seized.leader)))
+    for seat in SEATS:
+        name = viewer.name(seat)
+        if placed := sum(isinstance(it, Taken) and it.actor == seat for it in yielded):
+            said.append(label("marked", name=name, markers=amount("marker", placed)))
+        supported = (it for it in yielded if isinstance(it, Supported) and it.seat == seat)
+        if gained := sum(it.gained for it in supported):
+            said.append(label("supported", name=name, markers=amount("support", gained)))
+    return " ".join(said)
 
 
 def score(state: State, viewer: Viewer) -> dict[str, tuple[Working, Working]]:

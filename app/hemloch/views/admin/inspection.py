@@ -75,7 +75,7 @@ def brief(match: Summary, fault: str | None = None) -> Brief:
     )  # fmt: skip
 
 
-def inspection(dossier: Dossier, at: int | None = None) -> Inspection:
+def inspection(dossier: Dossier, at: int | None = None, seizure: bool = False) -> Inspection:
     """With no `at`, or one past the end, it is the latest position."""
     match, damage, eyes, play = dossier.match, dossier.damage, dossier.eyes, dossier.match.replayed
     viewer = Viewer.of(match.names, eyes if eyes in SEATS else None, EYES[eyes], shared=True)
@@ -93,7 +93,7 @@ def inspection(dossier: Dossier, at: int | None = None) -> Inspection:
         last_good=damage.step - 1 if damage and damage.step and play else None,
         has_record=bool(play and not match.damage),
         played_out=bool(play and play.state.over),
-        position=step_view(play, at, viewer) if play else None,
+        position=step_view(play, at, viewer, seizure) if play else None,
         seizures=seizures(play, viewer) if play else (),
         score=score(play.state, viewer) if play and play.steps else {},
     )

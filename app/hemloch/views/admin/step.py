@@ -3,8 +3,10 @@
 from collections.abc import Collection
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import CHANCE, SEATS, Playthrough, State, parse
+from hemloch.engine.events import Seized
 from hemloch.engine.view import board, visible_step
 from hemloch.views.table.board import BoardView, board_view
 from hemloch.wording.admin import label
@@ -29,7 +31,10 @@ class Option(Struct, frozen=True):
 
 
 class StepView(Struct, frozen=True):
-    """The match after `at` steps, of `last`. `withheld` says that secret options are left out."""
+    """The match after `at` steps, of `last`. `withheld` says that secret options are left out.
+
+    `restored` says that the board has its sides as they were seized, before the Week's end.
+    """
 
     at: int
     last: int
@@ -43,19 +48,23 @@ class StepView(Struct, frozen=True):
     duty: str
     options: tuple[Option, ...]
     withheld: bool
+    restored: bool
 
 
-def step_view(whole: Playthrough, at: int | None, viewer: Viewer) -> StepView:
+def step_view(
+    whole: Playthrough, at: int | None, viewer: Viewer, seizure: bool = False
+) -> StepView:
     at = len(whole.steps) if at is None else max(0, min(at, len(whole.steps)))
     before = whole.until(max(0, at - 1))
     play = before.after(whole.steps[len(before.steps) : at])
     was, now = _facts(before.state, viewer), _facts(play.state, viewer)
     following = whole.steps[at] if at < len(whole.steps) else ""
     options, withheld = _options(play.state, viewer.sees, following)
+    shown = _as_seized(play) if seizure and at else play
     return StepView(
         at=at,
         last=len(whole.steps),
-        board=board_view(play, viewer, at - 1 if at else None, to_act=play.to_act),
+        board=board_view(shown, viewer, at - 1 if at else None, to_act=play.to_act),
         step=visible_step(play.steps[-1], viewer.sees) if at else "",
         actor=play.actors[-1] if at else "",
         lines=narrate(play, viewer, at - 1) if at else (),
@@ -67,7 +76,18 @@ def step_view(whole: Playthrough, at: int | None, viewer: Viewer) -> StepView:
         duty=duty_text(play.state.task.do) if play.to_act else "",
         options=options,
         withheld=withheld,
+        restored=shown.state.sides != play.state.sides,
     )
+
+
+def _as_seized(play: Playthrough) -> Playthrough:
+    """A Seizure that asks no choice is over within its step, and the Leaders have then gone."""
+    sides = list(play.state.sides)
+    for event in play.events[-1]:
+        if isinstance(event, Seized):
+            at = 2 * play.state.setup.district[event.district].row
+            sides[at : at + 2] = event.sides
+    return replace(play, state=replace(play.state, sides=tuple(sides)))
 
 
 def _options(

@@ -43,9 +43,9 @@ def screen(
     play, viewer, refused = match.play, viewer_of(match, held, show), False
     try:
         tried = Draft(draft.steps[:STEPS_IN_A_MOVE], draft.held)
-        view = table_view(play, viewer, tried, result(play.state, match.forfeit))
+        view = table_view(play, viewer, tried, result(play.state, match.forfeit), match.takebacks)
     except BadStep as bad:
-        view = table_view(play, viewer, Draft(draft.steps[: bad.index]))
+        view = table_view(play, viewer, Draft(draft.steps[: bad.index]), None, match.takebacks)
         message, refused = fault_text(bad.fault), True
     playing = match.status == Status.PLAYING
     turn = "yours" if view.move else "theirs" if playing and held else "none"

@@ -6,13 +6,14 @@ from typing import Final
 from msgspec import Struct
 
 from hemloch.engine import CHANCE, Playthrough, Result
+from hemloch.model.log import Aside
 from hemloch.text import whole_number
 from hemloch.views.table.board import NO_CHOICES, BoardView, board_view
 from hemloch.views.table.picks import Choices, PickCard, choices
 from hemloch.views.table.shortcuts import Shortcut, shortcuts
 from hemloch.wording import prompts
 from hemloch.wording.endings import verdict
-from hemloch.wording.narration import Line, narrate
+from hemloch.wording.narration import Line, narrate, with_asides
 from hemloch.wording.picks import Note
 from hemloch.wording.prompts import Prompt
 from hemloch.wording.viewer import Viewer
@@ -79,7 +80,11 @@ class TableView(Struct, frozen=True):
 
 
 def table_view(
-    play: Playthrough, viewer: Viewer, draft: Draft = NO_DRAFT, result: Result | None = None
+    play: Playthrough,
+    viewer: Viewer,
+    draft: Draft = NO_DRAFT,
+    result: Result | None = None,
+    takebacks: Iterable[Aside] = (),
 ) -> TableView:
     """`play`, `result` and what the viewer sees are the stored match's, whatever the draft does.
 
@@ -87,6 +92,7 @@ def table_view(
     """
     since = _since(play, viewer)
     lines = narrate(play, viewer, _move_start(play, min(since, len(play.steps) - _RECENT_STEPS)))
+    lines = with_asides(lines, play, viewer, takebacks, result)
     cut = _news_start(lines, since)
     earlier, news = lines[:cut], lines[cut:]
     if result or play.to_act != viewer.seat:

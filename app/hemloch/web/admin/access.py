@@ -2,25 +2,46 @@
 
 import re
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any, Final
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 
 from hemloch.model.credentials import ADMIN
 from hemloch.model.refusal import Refusal
+from hemloch.model.typed import REASON_LENGTH
 from hemloch.services.admin import sessions
 from hemloch.web.admin.rendering import refused_page
 from hemloch.web.http.cookies import set_cookie
-from hemloch.web.http.dependencies import TheClient, TheRuntime, bearer_of, runtime_of
-from hemloch.web.http.forms import Text
+from hemloch.web.http.dependencies import (
+    TheClient,
+    TheRuntime,
+    bearer_of,
+    require_cookies_can_travel,
+    runtime_of,
+)
+from hemloch.web.http.forms import Text, typed
 from hemloch.web.http.rendering import address, redirect
 
 COOKIE: Final = "hemloch_admin"
 ROOT: Final = "/admin"
+_SERVERS_ON_A_HOST: Final = 8
 _OWN_PAGE: Final = re.compile(r"/admin(/[\w-]+)*(\?[\w=&%+.~-]*)?", re.ASCII)
 # Anything else in an address is dropped, as it might be the token, put there by mistake.
-_KEPT_IN_QUERY: Final = ("q", "status", "mode", "idle", "before", "at", "as", "period", "match")
+_KEPT_IN_QUERY: Final = (
+    "q",
+    "status",
+    "mode",
+    "idle",
+    "before",
+    "at",
+    "as",
+    "period",
+    "match",
+    "reason",
+)
 
 
 class AdminRoute(APIRoute):
@@ -32,9 +53,7 @@ class AdminRoute(APIRoute):
         async def guarded(request: Request) -> Response:
             if await _is_admin(request):
                 return await handle(request)
-            kept = {name: request.query_params.get(name) for name in _KEPT_IN_QUERY}
-            wanted = address(request.url.path, **kept)
-            then = _own_page(wanted) if request.method == "GET" else ROOT
+            then = await _way_back(request)
             if _bears_token(request):
                 return refused_page(request, "sign-in.html", Refusal("unknown-token"), then=then)
             return refused_page(request, "sign-in.html", Refusal("no-token"), then=then, error="")
@@ -42,8 +61,31 @@ class AdminRoute(APIRoute):
         return guarded
 
 
+async def _way_back(request: Request) -> str:
+    """The page that was asked for; or, for an action, its question again with what was typed."""
+    path = request.url.path
+    if request.method == "GET":
+        kept = {name: request.query_params.get(name) for name in _KEPT_IN_QUERY}
+        return _own_page(address(path, **kept))
+    with suppress(HTTPException):
+        async with request.form(max_files=0, max_fields=10) as form:
+            asking = re.sub(r"/sign-out$|(?<=/matches/\w{12})/verify$", "", path)
+            return _own_page(address(asking, reason=typed(form, "reason")[: 4 * REASON_LENGTH]))
+    return ROOT
+
+
+def _secrets(request: Request) -> list[str]:
+    """Servers on one host share a cookie whatever their ports, so it has a secret for each."""
+    return list(filter(None, request.cookies.get(COOKIE, "").split(".")))[-_SERVERS_ON_A_HOST:]
+
+
+def _keep(request: Request, response: Response, secrets: list[str]) -> None:
+    seconds = sessions.SESSION_SECONDS if secrets else 0
+    set_cookie(request, response, COOKIE, ".".join(secrets[-_SERVERS_ON_A_HOST:]), seconds, ROOT)
+
+
 async def _is_admin(request: Request) -> bool:
-    if await sessions.is_signed_in(runtime_of(request), request.cookies.get(COOKIE, "")):
+    if await sessions.is_signed_in(runtime_of(request), _secrets(request)):
         return True
     return _bears_token(request) and bearer_of(request) is ADMIN
 
@@ -66,11 +108,12 @@ async def sign_in(
     request: Request, runtime: TheRuntime, client: TheClient, token: Text = "", then: Text = ""
 ) -> Response:
     try:
+        require_cookies_can_travel(request)
         secret = await sessions.sign_in(runtime, token, client)
     except Refusal as refusal:
         return refused_page(request, "sign-in.html", refusal, then=_own_page(then))
     response = redirect(request, _own_page(then))
-    set_cookie(request, response, COOKIE, secret, sessions.SESSION_SECONDS, ROOT)
+    _keep(request, response, [*_secrets(request), secret])
     return response
 
 
@@ -81,9 +124,8 @@ async def signed_in(request: Request) -> Response:
 
 @router.post("/sign-out")
 async def sign_out(request: Request, runtime: TheRuntime, client: TheClient) -> Response:
-    await sessions.sign_out(runtime, request.cookies.get(COOKIE, ""), client)
     response = redirect(request, ROOT)
-    set_cookie(request, response, COOKIE, "", 0, ROOT)
+    _keep(request, response, await sessions.sign_out(runtime, _secrets(request), client))
     return response
 
 

@@ -3,6 +3,7 @@
 from fastapi import Request, Response
 
 from hemloch.model.guards import require_human_seat
+from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import REASON_LENGTH
 from hemloch.services.admin import actions
@@ -11,14 +12,16 @@ from hemloch.web.admin.access import admin_router
 from hemloch.web.admin.rendering import admin_page, back_to, refused_page
 from hemloch.web.http.dependencies import AnyMatch, TheClient, TheRuntime
 from hemloch.web.http.forms import Text
-from hemloch.web.http.rendering import redirect, share
+from hemloch.web.http.rendering import address, never_kept, redirect, share
 
 router = admin_router("/matches/{match_id}")
 
 
 @router.get("/close")
-async def ask_to_close(request: Request, match: AnyMatch) -> Response:
-    return admin_page(request, "ask/close.html", match=brief(match), reason="", most=REASON_LENGTH)
+async def ask_to_close(request: Request, match: AnyMatch, reason: str = "") -> Response:
+    return admin_page(
+        request, "ask/close.html", match=brief(match), reason=reason, most=REASON_LENGTH
+    )
 
 
 @router.post("/close")
@@ -47,10 +50,25 @@ async def new_link(
     client: TheClient,
     seat: str,
     key: Text = "",
+    then: Text = "",
 ) -> Response:
+    """With `then` the link is on a page of its own, which Back and a reload show again."""
     secret = await actions.new_link(runtime, match.id, seat, client, key)
+    if then and key:
+        return redirect(request, address(f"{request.url.path}/issued", key=key))
+    return _link_page(request, match, seat, secret)
+
+
+@router.get("/seats/{seat}/link/issued")
+async def issued_link(
+    request: Request, runtime: TheRuntime, match: AnyMatch, seat: str, key: str = ""
+) -> Response:
+    return _link_page(request, match, seat, actions.issued_link(runtime, match, seat, key))
+
+
+def _link_page(request: Request, match: Match, seat: str, secret: str) -> Response:
     link = share(request, f"/m/{match.id}/claim", link=secret)
-    return admin_page(request, "link.html", match=brief(match), seat=seat, link=link)
+    return never_kept(admin_page(request, "link.html", match=brief(match), seat=seat, link=link))
 
 
 @router.get("/chat/{number}/hide")

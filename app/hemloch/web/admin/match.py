@@ -26,8 +26,10 @@ async def show_match(
     at: int | None = None,
     eyes: Annotated[str, Query(alias="as")] = "",
     done: str = "",
+    seizure: str = "",
 ) -> Response:
-    seen = views.inspection(await inspection.inspect(runtime, match_id.lower(), client, eyes), at)
+    dossier = await inspection.inspect(runtime, match_id.lower(), client, eyes)
+    seen = views.inspection(dossier, at, bool(seizure))
     return admin_page(request, "match.html", seen=seen, asked={"at": at, "as_": eyes}, done=done)
 
 

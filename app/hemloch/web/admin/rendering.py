@@ -6,7 +6,7 @@ from fastapi import Request, Response
 
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
-from hemloch.web.http.problems import note_refusal, problem_of
+from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import address, page, redirect
 
 
@@ -16,11 +16,9 @@ def admin_page(request: Request, template: str, /, status: int = 200, **context:
 
 
 def refused_page(request: Request, template: str, refusal: Refusal, /, **context: Any) -> Response:
-    """A form again, with the reason. It is logged, counted and headed as any refusal is."""
-    problem = problem_of(refusal)
-    response = admin_page(request, template, problem.status, **{"error": problem.detail} | context)
-    response.headers.update(note_refusal(request, refusal))
-    return response
+    """A form again, with the reason."""
+    problem = problem_of(request, refusal)
+    return admin_page(request, template, problem.status, **{"error": problem.detail} | context)
 
 
 def back_to(request: Request, match_id: str, done: str) -> Response:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Final
 
 from fastapi import Request, Response
@@ -12,10 +13,11 @@ from hemloch.model.companion import Companion, require_writable
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.context import Runtime
 from hemloch.services import companions
-from hemloch.services.companions import Clash
+from hemloch.services.companions import Actor, Clash
 from hemloch.views.companion import CompanionView
 from hemloch.web.companions import (
     entries,
+    seekers_corrections,
     seekers_items,
     seekers_map,
     seekers_quests,
@@ -26,10 +28,13 @@ from hemloch.web.companions import (
 from hemloch.web.companions.entries import BadForm, Entered
 from hemloch.web.companions.forms import Form
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import page, redirect
+from hemloch.web.http.rendering import kept_for_back, page, redirect
 
 _FORMS: Final = {
-    "seekers": seekers_quests.FORMS | seekers_items.FORMS | seekers_map.FORMS,
+    "seekers": seekers_quests.FORMS
+    | seekers_items.FORMS
+    | seekers_map.FORMS
+    | seekers_corrections.FORMS,
     "shadow-witch": witch_heroes.FORMS | witch_mystery.FORMS | witch_fights.FORMS,
 }
 BY_TAG: Final = {
@@ -47,31 +52,35 @@ class ActionPage:
         self._action, self._build = BY_TAG[companion.match.game, tag]
         self._given = defaultdict(str, request.query_params)
 
-    def _form(self) -> Form:
-        return self._build(self._companion.ledger.state, self._given)
+    def _form(self, seq: int = 0) -> Form:
+        """As it is now, or as it was when the log ended at `seq`."""
+        ledger = self._companion.ledger
+        return self._build(ledger.state_at(seq) if seq else ledger.state, self._given)
 
     def blank(self) -> Response:
         require_writable(self._companion.match)
         filled = {name: (value,) if value else () for name, value in self._given.items()}
-        return self._draw(200, filled, self._companion.match.seq)
+        return kept_for_back(self._draw(200, filled, self._companion.match.seq))
 
-    async def send(self, runtime: Runtime, client: str, entered: Entered, seen: int) -> Response:
+    async def send(self, runtime: Runtime, by: Actor, entered: Entered, seen: int) -> Response:
         """`seen` is where the log ended when the form was drawn."""
         request, match = self._request, self._companion.match
         try:
             form = self._form()
             entered = {field.name: () for field in form.fields} | dict(entered)
             action, rolls = entries.read(form, self._action, entered)
-            seq = await companions.act(runtime, match.id, seen, action, rolls, client)
+            seq = await companions.act(runtime, match.id, seen, action, rolls, by)
         except BadForm as mistakes:
             return self._draw(422, entered, seen, mistakes=mistakes.by_field)
         except Forbidden as forbidden:
             return self._draw(422, entered, seen, refusal=forbidden)
-        except Clash as clash:
-            self._companion = await companions.fetch(runtime, match.id)
-            return self._draw(409, entered, clash.deeds[-1].seq, clashes=clash.deeds)
+        except Clash:
+            now = self._companion = await companions.fetch(runtime, match.id)
+            with suppress(Forbidden):
+                entered = entries.rebased(entered, self._form(seen), self._form())
+            return self._draw(409, entered, now.match.seq, clashes=now.ledger.clashes(seen, action))
         except (Refusal, Unavailable) as error:
-            problem = problem_of(error)
+            problem = problem_of(request, error)
             told = Forbidden("Not recorded", problem.detail)
             return self._draw(problem.status, entered, seen, refusal=told)
         again = form.repeatable and "again" in entered

@@ -73,6 +73,16 @@ def read(form: Form, action: type[Action], entered: Entered) -> tuple[Action, di
     return msgspec.convert(inputs, action, strict=False), rolls
 
 
+def rebased(entered: Entered, old: Form, new: Form) -> Entered:
+    """What was left as `old` had filled it in gives way to what `new` has."""
+    untouched = {
+        field.name
+        for field in old.fields
+        if {*entered.get(field.name, ())} - {""} == {*field.values} - {""}
+    }
+    return {**entered, **{it.name: it.values for it in new.fields if it.name in untouched}}
+
+
 def _value(field: Input, bounds: Bounds, values: tuple[str, ...]) -> object:
     if field.kind == "check":
         return True

@@ -1,17 +1,21 @@
 """A companion's routes."""
 
-from typing import Annotated, Final, Literal
+from collections.abc import Awaitable
+from typing import Annotated, Final, Literal, get_args
 
 import msgspec
 from fastapi import APIRouter, Depends, Request, Response
+from starlette.responses import HTMLResponse
 
 from hemloch.companions.values import Forbidden
 from hemloch.model.companion import BOOKS, Companion, require_companion
 from hemloch.model.credentials import SPECTATOR
 from hemloch.model.match import Match
-from hemloch.model.refusal import Refusal
 from hemloch.model.typed import require_one_of
+from hemloch.runtime.context import Runtime
 from hemloch.services import companions
+from hemloch.services.companions import Actor
+from hemloch.services.matches.lobby import companions_of
 from hemloch.views.companion import CompanionView
 from hemloch.web.companions.acting import ActionPage
 from hemloch.web.companions.entries import Entered
@@ -34,26 +38,31 @@ async def _companion(runtime: TheRuntime, companion_id: str) -> Companion:
     return await companions.fetch(runtime, companion_id)
 
 
+async def _actor(client: TheClient, browser: TheBrowser) -> Actor:
+    return Actor(client, browser)
+
+
 TheCompanion = Annotated[Companion, Depends(_companion)]
+TheActor = Annotated[Actor, Depends(_actor)]
 
 
 @router.get("")
-async def choose(request: Request) -> Response:
-    return page(request, "companions/index.html", books=BOOKS)
+async def choose(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    yours = await companions_of(runtime, browser)
+    return page(request, "companions/index.html", books=BOOKS, companions=yours)
 
 
 @router.post("")
-async def create(
-    request: Request, runtime: TheRuntime, browser: TheBrowser, client: TheClient
-) -> Response:
+async def create(request: Request, runtime: TheRuntime, by: TheActor) -> Response:
     chosen = {name: values[0] for name, values in (await _entered(request)).items()}
     game, key = chosen.pop("game", ""), chosen.pop("key", None)
     require_one_of("game", game, BOOKS)
-    try:
-        setup: object = msgspec.convert(chosen, BOOKS[game].setup)
-    except msgspec.ValidationError as error:
-        raise Refusal("bad-option/companion", cause=error) from None
-    match = await companions.create(runtime, BOOKS[game], setup, client, browser, key)
+    book = BOOKS[game]
+    options = {it.name: get_args(it.type) for it in msgspec.structs.fields(book.setup)}
+    for name, choices in options.items():
+        require_one_of(name, chosen.get(name, ""), choices)
+    setup = book.setup(**{name: chosen[name] for name in options})
+    match = await companions.create(runtime, book, setup, by, key)
     return redirect(request, f"/companions/{match.id}")
 
 
@@ -72,6 +81,11 @@ async def log(request: Request, companion: TheCompanion, before: int | None = No
     screen = CompanionView(companion)
     deeds = [deed for deed in screen.deeds if before is None or deed.seq < before]
     return page(request, "companions/log.html", screen=screen, deeds=deeds[-DEEDS_ON_A_PAGE:])
+
+
+@router.get("/{companion_id}/news")
+async def news(companion: TheCompanion) -> Response:
+    return HTMLResponse(fragment("companions/news.html", screen=CompanionView(companion)))
 
 
 @router.get("/{companion_id}/stream")
@@ -101,20 +115,35 @@ async def act(
     request: Request,
     runtime: TheRuntime,
     companion: TheCompanion,
-    client: TheClient,
+    by: TheActor,
     tag: str,
     seq: Number,
 ) -> Response:
     entered = await _entered(request)
-    return await ActionPage(request, companion, tag).send(runtime, client, entered, seq)
+    return await ActionPage(request, companion, tag).send(runtime, by, entered, seq)
 
 
 @router.post("/{companion_id}/undo")
 async def undo(
-    request: Request, runtime: TheRuntime, companion_id: str, client: TheClient, seq: Number
+    request: Request, runtime: TheRuntime, companion_id: str, by: TheActor, seq: Number
+) -> Response:
+    undoing = companions.undo(runtime, companion_id, seq, by)
+    return await _table_after(request, runtime, companion_id, undoing)
+
+
+@router.post("/{companion_id}/redo")
+async def redo(
+    request: Request, runtime: TheRuntime, companion_id: str, by: TheActor, seq: Number
+) -> Response:
+    redoing = companions.redo(runtime, companion_id, seq, by)
+    return await _table_after(request, runtime, companion_id, redoing)
+
+
+async def _table_after(
+    request: Request, runtime: Runtime, companion_id: str, change: Awaitable[None]
 ) -> Response:
     try:
-        await companions.undo(runtime, companion_id, seq, client)
+        await change
     except Forbidden as refusal:
         return _shown(request, CompanionView(await _companion(runtime, companion_id)), refusal)
     return redirect(request, f"/companions/{companion_id}")

@@ -87,12 +87,14 @@ def fight_minion(state: State, given: Given) -> Form:
     )
 
 
-def _against_witch(state: State, hero: Hero, title: str, in_showdown: bool) -> Form:
+def _against_witch(
+    state: State, hero: Hero, title: str, in_showdown: bool, place: str = ""
+) -> Form:
     hers = combat(state, hero, in_showdown)
     return Form(
         title,
         fixed("hero", hero.name),
-        *_changes(state),
+        *_changes(state, place),
         dice("hero", f"{hero.name}’s roll", f"{hero.combat}D6 for Combat, changed as above."),
         dice("enemy", "The Witch’s roll", f"{hers.total}D6.") if hers.total else None,
         submit="Fight a round",
@@ -102,8 +104,10 @@ def _against_witch(state: State, hero: Hero, title: str, in_showdown: bool) -> F
 
 def fight_attack(state: State, given: Given) -> Form:
     hero = state.hero(given["hero"])
-    fights.attack_on(state, hero)
-    return _against_witch(state, hero, f"The Witch attacks {hero.name}", in_showdown=False)
+    place = fights.attack_on(state, hero).place
+    return _against_witch(
+        state, hero, f"The Witch attacks {hero.name}", in_showdown=False, place=place
+    )
 
 
 def fight_showdown(state: State, given: Given) -> Form:

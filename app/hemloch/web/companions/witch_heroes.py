@@ -43,7 +43,8 @@ def add_hero(state: State, given: Given) -> Form:
 
 def edit_hero(state: State, given: Given) -> Form:
     hero = state.hero(given["hero"])
-    fields = fixed("hero", hero.name), *_values(state, hero)
+    clues = number("clues", "Clues", hero.clues) if state.advanced else None
+    fields = fixed("hero", hero.name), text("name", "Name", hero.name), *_values(state, hero), clues
     return Form(f"{hero.name}’s values", *fields, submit="Save", notes=[AS_THEY_STAND])
 
 

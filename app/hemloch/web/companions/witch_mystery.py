@@ -10,6 +10,7 @@ from hemloch.web.companions.forms import (
     Form,
     Given,
     check,
+    confirmation,
     dice,
     fixed,
     names,
@@ -61,8 +62,10 @@ def edit_elder(state: State, given: Given) -> Form:
     return Form(
         elder.name,
         fixed("elder", elder.name),
+        text("name", "Name", elder.name),
         number("honor", "Honor", elder.honor),
         number("spirit", "Spirit", elder.spirit),
+        number("markers", "Transformation markers", elder.markers),
         number("resolve", "Resolve Tokens", elder.resolve),
         number("little_secrets", "Little Secrets revealed", elder.little_secrets),
         check("dead", "Dead", elder.dead),
@@ -93,9 +96,10 @@ def place_solomon(state: State, given: Given) -> Form:
 
 
 def move_solomon(state: State, given: Given) -> Form:
-    chore, heroes = solomon.move_of(state), names(state.heroes)
+    chore, heroes = solomon.move_of(state, given["chore"]), names(state.heroes)
     return Form(
         f"Move Solomon{f' from {state.solomon}' if state.solomon else ''}",
+        fixed("chore", str(chore.number)),
         text("to", "To", chore.subject),
         some("crossed", "Heroes on his path, or where he stops", heroes, hint="They must test."),
         some("at_start", "Heroes in the Space where he starts", heroes, hint="They do not."),
@@ -136,6 +140,9 @@ FORMS: Final[dict[type[Action], Builder]] = {
     villain.DiscardMystery: discard_mystery,
     elders.AddElder: add_elder,
     elders.EditElder: edit_elder,
+    elders.RemoveElder: confirmation(
+        "elder", "Remove {}", "Remove", "For an Elder entered by mistake. For a death, use Edit."
+    ),
     elders.Murder: murder,
     solomon.PlaceSolomon: place_solomon,
     solomon.MoveSolomon: move_solomon,

@@ -1,6 +1,7 @@
 """What a route is given: the runtime, the caller, the client and the match."""
 
 import ipaddress
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any, Final
@@ -57,7 +58,31 @@ def bearer_of(request: Request) -> Caller:
 
 def origin_of(request: Request) -> str:
     """Where links that leave the site should point, like `https://example.org`."""
-    return runtime_of(request).settings.public_url or str(request.base_url).rstrip("/")
+    if public_url := runtime_of(request).settings.public_url:
+        return public_url
+    own, seen = str(request.base_url).rstrip("/"), request.headers.get("referer", "").rstrip("/")
+    # Our pages send only their origin as the referrer, and it has the port that a proxy dropped.
+    return seen if seen.startswith(f"{own}:") and is_at(seen, request.url.netloc) else own
+
+
+def is_at(origin: str, host: str) -> bool:
+    """A proxy may leave the port out of Host. Cookies are shared among a host's ports anyway."""
+    return bool(re.fullmatch(rf"https?://{re.escape(host)}(:\d+)?", origin, re.IGNORECASE))
+
+
+def require_cookies_can_travel(request: Request) -> None:
+    """Under an https address cookies are Secure, so a visit over plain http can keep none."""
+    url, headers = runtime_of(request).settings.public_url, request.headers
+    scheme = headers.get("origin") or headers.get("x-forwarded-proto") or request.url.scheme
+    # A browser sends Sec-Fetch headers to just those addresses that it trusts with such cookies.
+    trusted = scheme.startswith("https") or "sec-fetch-site" in headers
+    if url.startswith("https:") and not trusted and PLAYER_COOKIE not in request.cookies:
+        raise Refusal("no-cookie/plain", url=url)
+
+
+def _newcomer_of(request: Request) -> Caller:
+    require_cookies_can_travel(request)
+    return browser_of(request)
 
 
 def _given_by(read: Callable[[Request], object]) -> Any:
@@ -72,6 +97,8 @@ def _given_by(read: Callable[[Request], object]) -> Any:
 TheRuntime = Annotated[Runtime, _given_by(runtime_of)]
 TheClient = Annotated[str, _given_by(client_of)]
 TheBrowser = Annotated[Caller, _given_by(browser_of)]
+TheNewcomer = Annotated[Caller, _given_by(_newcomer_of)]
+"""A browser that asks for a seat."""
 TheBearer = Annotated[Caller, _given_by(bearer_of)]
 
 

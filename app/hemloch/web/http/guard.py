@@ -1,6 +1,7 @@
 """What every request passes through: limits, the cross-site check, headers, the log."""
 
 import logging
+import re
 import time
 from functools import cache
 from typing import Final
@@ -13,6 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import metrics
+from hemloch.text import SENTENCE_ENDS
+from hemloch.web.http.dependencies import is_at
 from hemloch.web.http.problems import FORESEEN, answer_error
 
 API_BODY_BYTES: Final = 128 * 1024
@@ -32,6 +35,9 @@ _PAGE: Final = [
     (b"referrer-policy", b"strict-origin"),
     _NO_SNIFF,
 ]
+_SHARED_QUERY: Final = re.compile(
+    rb"((?:.*&)?(?:at|near|move|show|cards|mine)=[\w-]+)(?:[^\w%&-]|%[0-9A-Fa-f]{2})+"
+)
 _METHODS: Final = ("GET", "POST")
 
 log = logging.getLogger("hemloch.requests")
@@ -42,7 +48,7 @@ class Guard:
 
     def __init__(self, pages: ASGIApp, api: ASGIApp, public_url: str) -> None:
         self._pages, self._api = GZipMiddleware(pages, compresslevel=5), api
-        self._public_url = public_url.encode()
+        self._public_url = public_url
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -57,7 +63,7 @@ class Guard:
             nonlocal started
             if message["type"] == "http.response.start":
                 started = True
-                message["headers"] = [*message["headers"], *_headers(scope, api, message["status"])]
+                message["headers"] = [*message["headers"], *_headers(scope, api, message)]
                 _record(scope, message["status"], time.perf_counter() - began)
             await send(message)
 
@@ -66,6 +72,8 @@ class Guard:
                 raise Refusal("too-large/address")
             if scope["method"] != "GET":
                 receive = await self._admit(scope, receive, api)
+            elif not api:
+                _drop_punctuation(scope)
             await (self._api if api else self._pages)(scope, receive, send_on)
         except Exception as error:
             if not isinstance(error, FORESEEN):
@@ -76,8 +84,7 @@ class Guard:
 
     async def _admit(self, scope: Scope, receive: Receive, api: bool) -> Receive:
         headers = dict(scope["headers"])
-        if self._cross_site(headers):
-            raise Refusal("cross-site")
+        self._require_own_site(headers)
         limit = API_BODY_BYTES if api else FORM_BODY_BYTES
         if b"transfer-encoding" in headers:
             return await _buffered(receive, limit)
@@ -85,13 +92,23 @@ class Guard:
             raise Refusal("too-large", most=limit // 1024)
         return receive
 
-    def _cross_site(self, headers: dict[bytes, bytes]) -> bool:
+    def _require_own_site(self, headers: dict[bytes, bytes]) -> None:
         if site := headers.get(b"sec-fetch-site"):
-            return site not in (b"same-origin", b"none")
-        origin = headers.get(b"origin")
-        if origin is None or (origin and origin == self._public_url):
-            return False
-        return origin.partition(b"://")[2].lower() != headers.get(b"host", b"").lower()
+            if site not in (b"same-origin", b"none"):
+                raise Refusal("cross-site")
+        elif b"origin" in headers:
+            origin, host = (headers.get(it, b"").decode("latin-1") for it in (b"origin", b"host"))
+            if not (origin and origin == self._public_url) and not is_at(origin, host):
+                raise Refusal("cross-site/host", origin=origin[:100], host=host[:100])
+
+
+def _drop_punctuation(scope: Scope) -> None:
+    """A link that ends a sentence often takes the sentence's end with it."""
+    if query := scope["query_string"]:
+        if found := _SHARED_QUERY.fullmatch(query):
+            scope["query_string"] = found[1]
+    else:
+        scope["path"] = scope["path"].rstrip(SENTENCE_ENDS)
 
 
 async def _buffered(receive: Receive, limit: int) -> Receive:
@@ -112,14 +129,25 @@ async def _buffered(receive: Receive, limit: int) -> Receive:
     return again
 
 
-def _headers(scope: Scope, api: bool, status: int) -> list[tuple[bytes, bytes]]:
-    if api:
-        return [_NO_SNIFF, _NO_STORE]
+def _headers(scope: Scope, api: bool, start: Message) -> list[tuple[bytes, bytes]]:
+    status, headers = start["status"], [_NO_SNIFF, _NO_STORE]
+    if not api:
+        chosen = any(name == b"cache-control" for name, _ in start["headers"])
+        headers = _PAGE if chosen else [*_PAGE, (b"cache-control", _lifetime(scope, status))]
+    if status == 401:
+        return [*headers, (b"www-authenticate", b"Bearer")]
+    if status in (429, 503):
+        wait = scope["refusal"].details.get("retry_after", 2) if "refusal" in scope else 2
+        return [*headers, (b"retry-after", b"%d" % wait)]
+    return headers
+
+
+def _lifetime(scope: Scope, status: int) -> bytes:
     if status < 400 and scope["path"].startswith("/static/"):
         pinned = scope["query_string"].startswith(b"v=")
-        lasts = b"max-age=31536000, immutable" if pinned else b"max-age=86400"
-        return [*_PAGE, (b"cache-control", lasts)]
-    return [*_PAGE, _NO_STORE]
+        return b"max-age=31536000, immutable" if pinned else b"max-age=86400"
+    # Back can show the answer to a form only from the cache, or by sending the form again.
+    return b"private, no-cache" if scope["method"] == "POST" else b"no-store"
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:
@@ -129,7 +157,7 @@ def _record(scope: Scope, status: int, seconds: float) -> None:
     level = logging.INFO if status >= 400 else logging.DEBUG
     if log.isEnabledFor(level):
         client, path = (scope.get("client") or "-")[0], quote(scope["path"][:200])
-        why = scope.get("refusal", "-")
+        why = scope["refusal"].code if "refusal" in scope else "-"
         log.log(level, "%s %s %s %d %s %.0f ms", client, method, path, status, why, seconds * 1000)
 
 

@@ -1,5 +1,6 @@
 """Errors as answers: RFC 9457 problem details for programs, and a page for people."""
 
+import re
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Final
@@ -20,10 +21,15 @@ from hemloch.web.http.rendering import fragment
 from hemloch.wording.mistakes import mistakes_text
 from hemloch.wording.refusals import refusal_text
 
-UNAVAILABLE: Final = Refusal("unavailable", retry_after=2)
+_UNAVAILABLE: Final = Refusal("unavailable", retry_after=2)
 FORESEEN: Final = (Refusal, Unavailable, HTTPException, RequestValidationError, ClientDisconnect)
 _FOR_PROGRAMS: Final = ("/api/", "/healthz", "/metrics")
 _OF_THE_ROUTER: Final[dict[int, Why]] = {404: "not-found", 405: "method-not-allowed"}
+_OF_A_FIELD: Final[dict[str, Why]] = {
+    "int": "malformed/number",
+    "literal": "malformed/choice",
+    "missing": "malformed/missing",
+}
 # By code, or by one case of a code. Any other is 422.
 _REFUSED_WITH: Final = {
     400: "bad-request disconnected",
@@ -57,24 +63,17 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     mistakes: tuple[str, ...] = ()
 
 
-def problem_of(error: Exception) -> Problem:
-    refusal = _as_refusal(error)
+def problem_of(request: Request, error: Exception) -> Problem:
+    """It is also counted, and left in the scope for the guard to log and to head the answer."""
+    refusal = request.scope["refusal"] = _as_refusal(error)
+    metrics.REFUSALS.labels(refusal.code).inc()
+    if refusal.why == "unknown-token":
+        with suppress(Refusal):
+            runtime_of(request).limits.spend(limits.UNKNOWN_TOKENS, client_of(request))
     status, details = STATUSES.get(refusal.why) or STATUSES.get(refusal.code, 422), refusal.details
     extras = details.get("index"), mistakes_text(details.get("mistakes", ()))
     title = HTTPStatus(status).phrase
     return Problem("about:blank", title, status, refusal_text(refusal), refusal.code, *extras)
-
-
-def note_refusal(request: Request, refusal: Refusal) -> dict[str, str]:
-    """Count it and have it logged. Returns the headers that go with it."""
-    metrics.REFUSALS.labels(refusal.code).inc()
-    request.scope["refusal"] = refusal.code
-    if refusal.why == "unknown-token":
-        with suppress(Refusal):
-            runtime_of(request).limits.spend(limits.UNKNOWN_TOKENS, client_of(request))
-    if wait := refusal.details.get("retry_after"):
-        return {"Retry-After": str(wait)}
-    return {"WWW-Authenticate": "Bearer"} if STATUSES.get(refusal.code) == 401 else {}
 
 
 async def answer_error(request: Request, error: Exception) -> Response:
@@ -84,9 +83,8 @@ async def answer_error(request: Request, error: Exception) -> Response:
             await require_known_token(runtime_of(request), bearer_of(request))  # it is judged first
         except (Refusal, Unavailable) as earlier:
             refusal = _as_refusal(earlier)
-    problem, headers = problem_of(refusal), note_refusal(request, refusal)
-    if isinstance(error, HTTPException):
-        headers |= error.headers or {}
+    problem = problem_of(request, refusal)
+    headers = error.headers if isinstance(error, HTTPException) else None
     if path.startswith(_FOR_PROGRAMS):
         body = msgspec.json.encode(problem)
         return Response(body, problem.status, headers, "application/problem+json")
@@ -98,10 +96,12 @@ def _as_refusal(error: Exception) -> Refusal:
         case Refusal():
             return error
         case Unavailable():
-            return UNAVAILABLE
+            return _UNAVAILABLE
         case HTTPException():
             return Refusal(_OF_THE_ROUTER.get(error.status_code, "bad-request"), cause=error.detail)
         case RequestValidationError():
             fault = error.errors()[0]
-            return Refusal("malformed/field", field=fault["loc"][-1], cause=fault["msg"])
+            why = _OF_A_FIELD.get(fault["type"].partition("_")[0], "malformed/field")
+            choices = re.findall(r"'(\w+)'", fault.get("ctx", {}).get("expected", ""))
+            return Refusal(why, field=fault["loc"][-1], choices=choices)
     return Refusal("disconnected" if isinstance(error, ClientDisconnect) else "fault")

@@ -104,6 +104,18 @@ def page(request: Request, template: str, /, status: int = 200, **context: Any) 
     return response
 
 
+def kept_for_back(response: Response) -> Response:
+    """Back brings the page again as it was left, with what was typed, even with no server."""
+    response.headers["Cache-Control"] = "private, no-cache"
+    return response
+
+
+def never_kept(response: Response) -> Response:
+    """For a POST's answer that holds a secret. Any other is kept for Back."""
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
 def is_htmx(request: Request) -> bool:
     return "hx-request" in request.headers
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, Final
 
 import uvicorn
+from prometheus_client.multiprocess import mark_process_dead
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
@@ -26,7 +27,10 @@ def listen(host: str, port: int) -> socket.socket:
         family = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0][0]
         if host == "localhost":
             family = socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+        both = host == "::" and socket.has_dualstack_ipv6()
+        listener = socket.create_server(
+            (host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=both
+        )
     except (socket.gaierror, UnicodeError):
         raise Fatal(f"cannot listen on {host!r}: no such host") from None
     except OSError as error:
@@ -34,6 +38,8 @@ def listen(host: str, port: int) -> socket.socket:
         raise Fatal(f"cannot listen on {host} port {port}: {why}") from None
     # Connections inherit this. Left to grow, the buffer of a client that stops reading takes MBs.
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+    # asyncio turns Nagle's algorithm off only on sockets that it made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.set_inheritable(True)
     return listener
 
@@ -63,7 +69,16 @@ def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
         return
     with tempfile.TemporaryDirectory(prefix="hemloch-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        Multiprocess(config, sockets=[listener]).run()
+        _Supervisor(config, sockets=[listener]).run()
+
+
+class _Supervisor(Multiprocess):
+    def keep_subprocess_alive(self) -> None:
+        """A dead worker's streams must leave the gauge."""
+        before = {process.pid for process in self.processes}
+        super().keep_subprocess_alive()
+        for pid in before - {process.pid for process in self.processes}:
+            mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
 def process_app() -> ASGIApp:

@@ -15,8 +15,7 @@ from starlette.types import Receive, Scope, Send
 from hemloch.model.credentials import Caller
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
-from hemloch.runtime.matches import match_topic
-from hemloch.runtime.topics import Listener, Topic
+from hemloch.runtime.topics import Listener, Topic, match_topic
 from hemloch.web.http.dependencies import client_of, runtime_of
 
 HEARTBEAT_SECONDS: Final = 15

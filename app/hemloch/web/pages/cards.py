@@ -7,7 +7,7 @@ from hemloch.formats.shipped import HOUSE, house_text
 from hemloch.model.refusal import Refusal
 from hemloch.services import cardsets
 from hemloch.web.http.dependencies import TheRuntime
-from hemloch.web.http.rendering import download, page
+from hemloch.web.http.rendering import download, kept_for_back, page
 from hemloch.web.pages.cardchoice import OWN, first_choice, read_choice
 from hemloch.wording.mistakes import mistakes_text
 
@@ -31,7 +31,7 @@ async def template() -> Response:
 
 @router.get("/check")
 async def check_form(request: Request, runtime: TheRuntime) -> Response:
-    return page(request, "cards/check.html", choice=await first_choice(runtime, OWN))
+    return kept_for_back(page(request, "cards/check.html", choice=await first_choice(runtime, OWN)))
 
 
 @router.post("/check")

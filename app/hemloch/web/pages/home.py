@@ -21,10 +21,10 @@ from hemloch.services.matches import seating
 from hemloch.services.matches.lobby import lobby_for
 from hemloch.views import home as views
 from hemloch.web.http.cookies import remember_name, remembered_name
-from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheNewcomer, TheRuntime
 from hemloch.web.http.forms import typed
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import fragment, page, redirect
+from hemloch.web.http.rendering import fragment, kept_for_back, page, redirect
 from hemloch.web.pages.cardchoice import CardChoice, first_choice, read_choice
 from hemloch.wording.refusals import refusal_text
 from hemloch.wording.viewer import colour_name
@@ -49,8 +49,11 @@ class Typed(Struct, frozen=True):
     @classmethod
     def read(cls, form: FormData) -> "Typed":
         words = ("name", "rival", "mode", "level", "first")
+        given = {field: typed(form, field) for field in words if field in form}
+        if "enter" in form and given.get("rival", "").strip():
+            given["mode"] = Mode.HOTSEAT
         return cls(
-            **{field: typed(form, field) for field in words if field in form},
+            **given,
             backs=tuple(row for row in _ROWS if row in form.getlist("backs")),
             agendas="agendas" in form,
             public="public" in form,
@@ -88,9 +91,10 @@ class Typed(Struct, frozen=True):
 
 
 async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
-    yours, public = await lobby_for(runtime, browser)
+    yours, companions, public = await lobby_for(runtime, browser)
     return {
         "yours": views.yours(yours, now()),
+        "companions": companions,
         "public": [views.listed(it, None, now()) for it in public],
     }
 
@@ -109,12 +113,13 @@ async def lobby(runtime: TheRuntime, browser: TheBrowser) -> Response:
 @router.get("/new")
 async def new(request: Request, runtime: TheRuntime, cards: str = HOUSE) -> Response:
     choice = await first_choice(runtime, cards)
-    return page(request, "home/new.html", **_filled_in(Typed(remembered_name(request)), choice))
+    form = _filled_in(Typed(remembered_name(request)), choice)
+    return kept_for_back(page(request, "home/new.html", **form))
 
 
 @router.post("/new")
 async def create(
-    request: Request, runtime: TheRuntime, browser: TheBrowser, client: TheClient
+    request: Request, runtime: TheRuntime, browser: TheNewcomer, client: TheClient
 ) -> Response:
     async with request.form() as sent:
         form, choice = Typed.read(sent), await read_choice(runtime, sent)
@@ -129,7 +134,7 @@ async def create(
         try:
             match, _ = await seating.create(runtime, form.wish(choice.cards), client, browser, key)
         except (Refusal, Unavailable) as error:
-            problem = problem_of(error)
+            problem = problem_of(request, error)
             status, faults = problem.status, {"form": problem.detail}
         else:
             response = redirect(request, f"/m/{match.id}")

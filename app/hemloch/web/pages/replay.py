@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Depends, Request, Response
+from msgspec.structs import replace
 from starlette.concurrency import run_in_threadpool
 
 from hemloch.formats.mistakes import BadDocument
@@ -11,12 +12,14 @@ from hemloch.formats.packed import pack, unpack
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_over
+from hemloch.model.log import Aside
+from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal
 from hemloch.services.matches import records
 from hemloch.views.replay import replay_view
-from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheNewcomer, TheRuntime
 from hemloch.web.http.forms import Number, Text, document
-from hemloch.web.http.rendering import download, page, redirect
+from hemloch.web.http.rendering import download, kept_for_back, page, redirect
 from hemloch.wording.mistakes import mistakes_text
 
 router = APIRouter()
@@ -25,12 +28,17 @@ _unpacked = lru_cache(maxsize=32)(unpack)
 
 
 class _Opened(NamedTuple):
-    """A record with the addresses that go with it, its file's name, and the viewer's side."""
+    """A record with the addresses that go with it, its file's name, and the viewer's side.
+
+    `level` is the computer's, if it played.
+    """
 
     record: Record
     links: dict[str, str]
     name: str = "record"
     near: str = "orange"
+    takebacks: tuple[Aside, ...] = ()
+    level: str = ""
 
 
 async def _open(request: Request, runtime: TheRuntime, browser: TheBrowser) -> _Opened:
@@ -45,7 +53,7 @@ async def _open(request: Request, runtime: TheRuntime, browser: TheBrowser) -> _
     links = {"base": f"{home}/replay", "record": f"{home}/record", "match": home}
     if match.status == Status.FINISHED:
         links["review"] = f"{home}/review"
-    return _Opened(match.record, links, match.id, near)
+    return _Opened(match.record, links, match.id, near, match.takebacks, match.start.level)
 
 
 Opened = Annotated[_Opened, Depends(_open)]
@@ -53,7 +61,7 @@ Opened = Annotated[_Opened, Depends(_open)]
 
 @router.get("/replay")
 async def upload_form(request: Request) -> Response:
-    return page(request, "replay/open.html", text="", mistakes=())
+    return kept_for_back(page(request, "replay/open.html", text="", mistakes=()))
 
 
 @router.post("/replay")
@@ -78,8 +86,9 @@ async def replay(
     at: int | None = None,
     near: Literal["orange", "blue"] | None = None,
 ) -> Response:
-    shown = replay_view(opened.record, at, near or opened.near)
-    return page(request, "replay/replay.html", shown=shown, links=opened.links, near=near)
+    shown = replay_view(opened.record, at, near or opened.near, opened.takebacks)
+    about = {"links": opened.links, "near": near, "level": opened.level}
+    return page(request, "replay/replay.html", 200, shown=shown, **about)
 
 
 @router.get("/m/{match_id}/record")
@@ -94,10 +103,14 @@ async def play_on(
     request: Request,
     runtime: TheRuntime,
     opened: Opened,
-    browser: TheBrowser,
+    browser: TheNewcomer,
     client: TheClient,
     at: Number,
     key: Text = "",
+    mode: Text = "",
 ) -> Response:
-    match = await records.play_on(runtime, opened.record, at, client, browser, key)
+    record, level = opened.record, opened.level if mode == Mode.BOT else ""
+    if opened.level:  # a person who takes the computer's seat does not take its name
+        record = replace(record, names={"orange": record.names["orange"]})
+    match = await records.play_on(runtime, record, at, level, client, browser, key)
     return redirect(request, f"/m/{match.id}")

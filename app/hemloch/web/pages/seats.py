@@ -13,10 +13,16 @@ from hemloch.runtime.context import Runtime
 from hemloch.services.matches import seating
 from hemloch.views.seats import terms
 from hemloch.web.http.cookies import remember_name, remembered_name
-from hemloch.web.http.dependencies import AnyMatch, PlayableMatch, TheBrowser, TheRuntime
+from hemloch.web.http.dependencies import (
+    AnyMatch,
+    PlayableMatch,
+    TheBrowser,
+    TheNewcomer,
+    TheRuntime,
+)
 from hemloch.web.http.forms import Text
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import page, redirect, share
+from hemloch.web.http.rendering import never_kept, page, redirect, share
 from hemloch.web.pages.sidebar import sidebar_for
 from hemloch.wording.endings import closed_because
 
@@ -50,7 +56,7 @@ def _join_page(
 def _no_seat(request: Request, match: Match, refusal: Refusal) -> Response:
     if match.status == Status.CLOSED:
         return redirect(request, f"/m/{match.id}")
-    status, begun = problem_of(refusal).status, match.status != Status.WAITING
+    status, begun = problem_of(request, refusal).status, match.status != Status.WAITING
     return page(request, "seats/no_seat.html", status, id=match.id, code=refusal.code, begun=begun)
 
 
@@ -72,7 +78,7 @@ async def join(
     request: Request,
     runtime: TheRuntime,
     match_id: str,
-    browser: TheBrowser,
+    browser: TheNewcomer,
     name: Text = "",
     invite: Text = "",
 ) -> Response:
@@ -85,7 +91,7 @@ async def join(
             return response
         if refusal.code in _NO_SEAT:
             return _no_seat(request, match, refusal)
-        problem = problem_of(refusal)
+        problem = problem_of(request, refusal)
         return _join_page(request, match, invite, name, problem.status, problem.detail)
     remember_name(request, response, match.blue)
     return response
@@ -93,11 +99,25 @@ async def join(
 
 @router.post("/link")
 async def issue_link(
-    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, then: Text = ""
 ) -> Response:
+    """With `then` the link is on a page of its own, which a reload leaves as it is."""
     secret = await seating.seat_link(runtime, match_id, browser)
-    link = share(request, f"/m/{match_id}/claim", link=secret)
-    return page(request, "seats/link.html", id=match_id, link=link)
+    if then:
+        return redirect(request, f"/m/{match_id}/link")
+    return _link_page(request, match_id, secret)
+
+
+@router.get("/link")
+async def issued_link(request: Request, match: PlayableMatch, browser: TheBrowser) -> Response:
+    if not match.held_by(browser):
+        return redirect(request, f"/m/{match.id}")
+    return _link_page(request, match.id, match.link_of(browser))
+
+
+def _link_page(request: Request, match_id: str, secret: str | None) -> Response:
+    link = share(request, f"/m/{match_id}/claim", link=secret) if secret else None
+    return never_kept(page(request, "seats/link.html", id=match_id, link=link))
 
 
 @router.get("/claim")
@@ -116,7 +136,7 @@ async def seat_offered(
 
 @router.post("/claim")
 async def claim(
-    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, link: Text = ""
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheNewcomer, link: Text = ""
 ) -> Response:
-    await seating.claim(runtime, match_id, link, browser)
-    return redirect(request, f"/m/{match_id}")
+    match = await seating.claim(runtime, match_id, link, browser)
+    return redirect(request, f"/m/{match.id}")

@@ -13,6 +13,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.model.typed import CHAT_LENGTH
 from hemloch.runtime.context import Runtime
 from hemloch.services.matches import chat, endings, offers
+from hemloch.text import whole_number
 from hemloch.views.sidebar import Sidebar, sidebar
 from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
 from hemloch.web.http.forms import Number, Text
@@ -49,7 +50,7 @@ class _Sent(NamedTuple):
         try:
             match = await change
         except Refusal as refusal:
-            problem = problem_of(refusal)
+            problem = problem_of(self.request, refusal)
             if is_htmx(self.request):
                 return PlainTextResponse(problem.detail, problem.status)
             if problem.status != 409:
@@ -110,14 +111,14 @@ async def still_chat(sent: Sent) -> Response:
 
 
 @router.post("/chat")
-async def say(sent: Sent, text: Text = "") -> Response:
-    saying = chat.say(*sent.by, text)
+async def say(sent: Sent, text: Text = "", said: Text = "") -> Response:
+    saying = chat.say(*sent.by, text, whole_number(said))
     if is_htmx(sent.request):
         return await sent.answer(saying)
     try:
         await saying
     except Refusal as refusal:
-        problem = problem_of(refusal)
+        problem = problem_of(sent.request, refusal)
         return await _chat_page(sent, problem.status, problem.detail, text[: 20 * CHAT_LENGTH])
     return redirect(sent.request, f"/m/{sent.match_id}")
 

@@ -21,14 +21,14 @@ from hemloch.views.table.screen import Screen, screen, viewer_of
 from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import set_cookie
 from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
-from hemloch.web.http.problems import UNAVAILABLE, problem_of
-from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import fragment, is_htmx, never_kept, page, redirect
 from hemloch.web.http.streams import MatchStream, event
 from hemloch.web.pages.seats import idle_page
 from hemloch.web.pages.sidebar import drawn, sidebar_for
 from hemloch.wording.gains import hint_text
 from hemloch.wording.language import Language, spoken
-from hemloch.wording.narration import narrate
+from hemloch.wording.narration import narrate, with_asides
 from hemloch.wording.refusals import refusal_text
 
 router = APIRouter(prefix="/m/{match_id}")
@@ -65,14 +65,15 @@ class _Visit(Struct, frozen=True):
         if is_htmx(self.request):
             return HTMLResponse(fragment("table/live.html", screen=shown), status)
         beside = sidebar_for(self.runtime, match, self.browser)
-        return page(self.request, "table/match.html", status, screen=shown, sidebar=beside)
+        whole = page(self.request, "table/match.html", status, screen=shown, sidebar=beside)
+        return never_kept(whole) if shown.curtain == "open" else whole
 
     def refused(self, match: Match, refusal: Refusal) -> Response:
         """The present board with the reason, and as much of the move as still stands."""
         if match.status not in _AT_TABLE:
             return redirect(self.request, f"/m/{match.id}")
         require_playable(match)
-        held, problem = match.held_by(self.browser), problem_of(refusal)
+        held, problem = match.held_by(self.browser), problem_of(self.request, refusal)
         if self.seq == match.seq:
             shown = screen(match, held, self.draft, self.show, problem.detail)
         else:
@@ -80,12 +81,10 @@ class _Visit(Struct, frozen=True):
             shown = screen(match, held, message=refusal_text(why))
         return self.answer(match, shown, 403 if problem.status == 401 else problem.status)
 
-    def retry(self) -> Response:
-        request, told = self.request, refusal_text(UNAVAILABLE)
+    def retry(self, error: Unavailable) -> Response:
+        request, told = self.request, problem_of(self.request, error).detail
         context = {"method": request.method, "action": request.url.path, "fields": self.fields}
-        response = page(request, "table/retry.html", 503, message=told, **context)
-        response.headers["Retry-After"] = str(UNAVAILABLE.details["retry_after"])
-        return response
+        return page(request, "table/retry.html", 503, message=told, **context)
 
 
 @router.get("")
@@ -95,10 +94,10 @@ async def table(
     visit = _Visit.read(request, runtime, browser, request.query_params)
     try:
         require_playable(match := await runtime.matches.fetch(match_id))
-    except Unavailable:
+    except Unavailable as error:
         if visit.seq is None:
             raise
-        return visit.retry()
+        return visit.retry(error)
     if match.status not in _AT_TABLE:
         if is_htmx(request):
             return redirect(request, f"/m/{match_id}")
@@ -129,8 +128,8 @@ async def confirm(
             match = await moves.move(runtime, match_id, browser, visit.seq or 0, visit.draft.steps)
         except Refusal as refusal:
             return visit.refused(await runtime.matches.fetch(match_id), refusal)
-    except Unavailable:
-        return visit.retry()
+    except Unavailable as error:
+        return visit.retry(error)
     held = match.held_by(browser)
     if is_htmx(request) and match.status in _AT_TABLE:
         return HTMLResponse(_board(match, held, spoken()))
@@ -176,6 +175,7 @@ async def stream(
 async def whole_log(request: Request, match: PlayableMatch, browser: TheBrowser) -> Response:
     viewer = viewer_of(match, match.held_by(browser))
     lines = narrate(match.play, viewer)
+    lines = with_asides(lines, match.play, viewer, match.takebacks, match.result)
     return page(request, "table/log.html", id=match.id, names=viewer.names, lines=lines)
 
 

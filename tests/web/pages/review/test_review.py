@@ -1,4 +1,6 @@
+import random
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ from tests.support.api import ApiMatch
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.programs import eventually
 from tests.support.selfplay import sensible_match
+from tests.support.table import house_match
 
 NAME = "<b>Or&nge</b>"
 
@@ -89,3 +92,26 @@ def test_every_move_of_a_whole_match_has_its_night_and_its_words():
         assert move.chances == (25, 75)
         studied = study(play, move, "better", viewer)
         assert studied.show == "played" and studied.played[0].text == move.summary
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_cost_is_the_fall_of_the_chart(seed):
+    play, chance, verdicts = house_match(seed), random.Random(seed), []
+    for start, end in moves_of(play):
+        seat, faulted = play.actors[start], chance.random() < 0.5
+        low, high = sorted(chance.random() for _ in "ab")
+        before, after = (high, low) if seat == "orange" else (low, high)
+        better = ("pass",) * faulted
+        after = after if faulted else before
+        verdicts.append(Verdict(start, end, seat, before, after, 0.75, 2.0 * faulted, better))
+    view = review_view(play, Review(tuple(verdicts), len(verdicts)), Viewer.of({}))
+    for earlier, move in zip((None, *view.moves), view.moves, strict=False):
+        own = SEATS.index(move.verdict.seat)
+        assert move.cost == move.earlier[own] - move.chances[own] >= 0
+        assert move.new_cards or move.earlier == earlier.chances
+        assert move.verdict.better or not move.cost
+        drawn = [
+            round(100 * it) for made, it in view.curve if made in (move.number - 1, move.number)
+        ]
+        assert (move.earlier[0], move.chances[0]) in pairwise(drawn)
+    assert any(move.cost for move in view.moves)

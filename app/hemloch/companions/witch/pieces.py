@@ -1,0 +1,26 @@
+"""What a game against the Shadow Witch has lying on the table."""
+
+from collections import Counter
+
+from hemloch.companions.witch.state import State
+from hemloch.text import counted
+
+
+def pieces(state: State) -> dict[str, str]:
+    found = {"the Witch": counted(state.wounds, "Wound")}
+    if state.solomon:
+        found["Solomon"] = f"at {state.solomon}"
+    for card, count in Counter(state.mysteries).items():
+        found[f"the card “{card}”"] = "in play" if count == 1 else f"{count} in play"
+    for minion in state.minions:
+        where = f"at {minion.location}, " if minion.location else ""
+        found[minion.name] = where + counted(minion.wounds, "Wound")
+    for hero in state.heroes if state.advanced else ():
+        if hero.clues:
+            found[f"{hero.name}’s Clues"] = str(hero.clues)
+    for elder in state.elders:
+        if not elder.transformed:
+            markers = counted(elder.markers, "Transformation marker")
+            tokens, dead = counted(elder.resolve, "Resolve Token"), "dead, " * elder.dead
+            found[f"the Elder {elder.name}"] = f"{dead}{markers}, {tokens}"
+    return found

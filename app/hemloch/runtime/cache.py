@@ -1,0 +1,47 @@
+"""The snapshots that a process keeps in memory."""
+
+from collections import OrderedDict
+from typing import Final
+
+from hemloch.model.match import Match
+from hemloch.runtime.topics import Topics, match_topic
+
+CACHED_ENTRIES: Final = 45_000
+"""A snapshot's memory goes with the length of its log: docs/hosting.md has the sizing."""
+_BARE_MATCH: Final = 6
+
+
+def _weight(match: Match) -> int:
+    return _BARE_MATCH + match.seq + len(match.chat)
+
+
+class Cache:
+    """Holds the matches used last. One that a stream listens to is kept beyond the bound."""
+
+    def __init__(self, topics: Topics) -> None:
+        self._topics, self._weight = topics, 0
+        self._recent: OrderedDict[str, Match] = OrderedDict()
+        self._kept: dict[str, Match] = {}
+
+    def get(self, match_id: str) -> Match | None:
+        return self._recent.get(match_id) or self._kept.get(match_id)
+
+    def put(self, match: Match) -> None:
+        self.drop(match.id)
+        self._recent[match.id] = match
+        self._weight += _weight(match)
+        while self._weight > CACHED_ENTRIES and len(self._recent) > 1:
+            oldest = next(iter(self._recent.values()))
+            self.drop(oldest.id)
+            if match_topic(oldest.id) in self._topics:
+                self._kept[oldest.id] = oldest
+
+    def drop(self, match_id: str) -> None:
+        self._kept.pop(match_id, None)
+        if match := self._recent.pop(match_id, None):
+            self._weight -= _weight(match)
+
+    def followed(self) -> list[Match]:
+        """Those that streams listen to. Any other that was kept beyond the bound is let go."""
+        self._kept = {k: it for k, it in self._kept.items() if match_topic(k) in self._topics}
+        return list(filter(None, map(self.get, self._topics.ids("match"))))
