@@ -147,7 +147,7 @@ def _to_come(deck: tuple[NightCard, ...], seen: tuple[NightCard, ...]) -> tuple[
 
 
 # A move seldom touches more than two Districts, so the others are found here.
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def _district(
     district: District, sides: tuple[Cards, ...], markers: tuple[int, ...], holder: int, stake: int
 ) -> DistrictView:

@@ -6,7 +6,7 @@ from typing import Final
 from hemloch.model.match import Match
 from hemloch.runtime.topics import Topics, match_topic
 
-CACHED_ENTRIES: Final = 45_000
+CACHED_ENTRIES: Final = 20_000
 """A snapshot's memory goes with the length of its log: docs/hosting.md has the sizing."""
 _BARE_MATCH: Final = 6
 

@@ -45,7 +45,7 @@ def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
     return _rendered(spoken(), macro, *arguments)
 
 
-@lru_cache(maxsize=4096, typed=True)  # a Markup equals its text, but is not escaped like it
+@lru_cache(maxsize=2048, typed=True)  # a Markup equals its text, but is not escaped like it
 def _rendered(language: Language, macro: Callable[..., str], *arguments: Hashable) -> str:
     return macro(*arguments)
 

@@ -156,3 +156,23 @@ def test_hot_seat_secrets_hide_again_after_back_or_a_reload(server, new_page, sc
     expect(page.locator(".agenda")).to_have_count(0)
     page.go_back()
     expect(page.locator(".agenda")).to_have_count(0)
+
+
+def test_in_light_forced_colours_icons_and_lit_borders_stand_out(special, new_page):
+    page = special.open(new_page(forced_colors="active", color_scheme="light"), special.to_act)
+    expect(page.locator("body")).to_have_css("background-image", "none")
+    expect(page.locator(".supply .mini .i").first).to_have_css("fill", "rgb(0, 0, 0)")
+    expect(page.locator(".menu .pick").first).to_have_css("border-top-width", "3px")
+
+
+def test_without_popovers_or_a_submitter_in_form_data_the_page_still_works(special, new_page):
+    page = new_page()
+    page.add_init_script("""
+      delete HTMLElement.prototype.showPopover;
+      window.FormData = class extends FormData { constructor(form) { super(form); } };
+    """)
+    player = Player(special.open(page, special.to_act))
+    player.move()
+    player.catch_up(special.seq + 1)
+    page.click("#resign-open")
+    expect(page.locator("#resign-ask")).to_contain_class("open")
