@@ -103,7 +103,7 @@ GOES_DEAF = """
 
 @pytest.mark.parametrize("asleep", [True, False])
 def test_a_connection_that_died_without_a_word_is_replaced(server, new_page, asleep):
-    page = new_page(viewport=PHONE)
+    page = new_page(human_pace=True, viewport=PHONE)
     page.add_init_script(GOES_DEAF)
     page.clock.install(time=0)
     match = sit_down(page, server)

@@ -26,7 +26,7 @@ def test_back_to_the_form_makes_a_new_match(server, new_page):
 
 
 def test_a_new_public_table_appears_without_disturbing_the_form(server, new_page):
-    page = new_page()
+    page = new_page(human_pace=True)
     page.clock.install()
     page.goto(server.url)
     page.get_by_label("Your name").fill("Half")
