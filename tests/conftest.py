@@ -147,5 +147,8 @@ def new_page(browser):
 
     yield open_page
     for context in contexts:
+        # Now and then Chromium never finishes closing a page that has just been touched.
+        for page in context.pages:
+            page.goto("about:blank")
         context.close()
     assert not faults
