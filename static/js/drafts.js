@@ -1,18 +1,8 @@
 // A half-made move and a half-typed line outlive a reload, or a look at another page.
 (() => {
-  const KEY = `hemloch-draft ${location.pathname}`;
+  const keep = remembered("draft");
   const position = () => `${$("table").dataset.seq} ${$("move").elements.taken?.value ?? ""}`;
   const drafted = () => $("move").querySelector("input[name=steps]")?.value ?? "";
-  let draft = {};
-
-  function keep(changes) {
-    try {
-      draft = { ...JSON.parse(sessionStorage.getItem(KEY)), ...changes };
-      sessionStorage.setItem(KEY, JSON.stringify(draft));
-    } catch {
-      // Without storage a draft lasts as long as its page.
-    }
-  }
 
   on("htmx:after:swap", ({ detail: { ctx } }) => {
     if (ctx.request?.form?.id !== "move") return;
@@ -21,9 +11,8 @@
   });
   addEventListener("pagehide", () => keep({ text: $("chat-text")?.value }));
 
-  keep({});
+  const draft = keep(new URLSearchParams(location.search).has("keep") ? { at: "" } : {});
   if (draft.text && $("chat-text")) $("chat-text").value ||= draft.text;
-  if (new URLSearchParams(location.search).has("keep")) keep({ at: "" });
   if (draft.at === position() && (draft.steps || draft.hold) && !drafted()) {
     const field = (tag, name, value) => $("move").appendChild(Object.assign(document.createElement(tag), { name, value, hidden: true }));
     const added = [field("input", "steps", draft.steps), field("button", "hold", draft.hold)];

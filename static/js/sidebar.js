@@ -34,9 +34,18 @@
     setTimeout(() => (address ? location.assign(address) : location.reload()), chimed ? 600 : 0);
   }
 
+  const chatInView = () => $("chat-scroll")?.getBoundingClientRect().height > 0;
+  const read = remembered("chat");
+
+  // The header's mark stays until the chat has been seen.
+  function markUnread() {
+    const said = +$("around").dataset.said;
+    if (chatInView()) read({ said });
+    $("chat-open")?.classList.toggle("read", read().said >= said);
+  }
+
   function peek(line) {
-    const { top, bottom } = $("chat-scroll").getBoundingClientRect();
-    if (top >= 0 && bottom <= innerHeight) return;
+    if (chatInView()) return;
     const link = $("chat-peek");
     link.replaceChildren(...line.cloneNode(true).childNodes);
     link.hidden = false;
@@ -66,6 +75,7 @@
     return () => {
       if (mark?.isConnected) chat.scrollTop += mark.getBoundingClientRect().top - chat.getBoundingClientRect().top - top;
       if (focused && (!focused.isConnected || focused.disabled)) $("more-open")?.focus({ preventScroll: true });
+      markUnread();
       settleDoubt();
       if (said) peek(said);
       const news = asked?.querySelector("p") ?? said;
@@ -83,7 +93,7 @@
       ctx.request.body.set("said", said);
       form.elements.text.value = "";
     }
-    form?.closest("[popover]")?.hidePopover?.();
+    if (ctx.sent && form.id !== "chat-form") tell("drawers:close");
   });
 
   on("htmx:finally:request", ({ detail: { ctx } }) => {
@@ -99,10 +109,8 @@
   });
   on("stream:back", () => complain(""));
 
-  // Before Safari 17 there are no popovers.
-  if (!HTMLElement.prototype.showPopover) {
-    on("click", ({ target }) => $(target.closest("[popovertarget]")?.getAttribute("popovertarget"))?.classList.toggle("open"));
-  }
+  addEventListener("toggle", markUnread, true);
+  markUnread();
 
   addEventListener("pageshow", ({ persisted }) => persisted && leaving && location.reload());
 })();

@@ -57,6 +57,7 @@
       const address = new URL(source.dataset.stream, location);
       address.searchParams.set("seq", document.querySelector("[data-seq]")?.dataset.seq ?? 0);
       const response = await fetch(address, { signal: request.signal, cache: "no-store" });
+      const before = {};
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let rest = "", chunk; response.ok && !(chunk = await reader.read()).done; ) {
         clearTimeout(timer);
@@ -64,15 +65,22 @@
         setConnected(true);
         const events = (rest + chunk.value.replaceAll("\r", "")).split("\n\n");
         rest = events.pop();
-        whole = !rest;
+        whole = source.toggleAttribute("data-flowing", !rest);
         for (const lines of events.map((event) => event.split("\n"))) {
           const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
-          deliver(field("event: ")[0], field("data: ").join("\n"));
+          let [name] = field("event: "), text = field("data: ").join("\n");
+          if (name && address.searchParams.has("patches")) {
+            const { tag, patch } = JSON.parse(text);
+            text = before[name] = patched(patch, before[name]?.split("\n") ?? []);
+            tell(`stream:${name}`, { tag, text });
+          }
+          deliver(name, text);
         }
       }
     } finally {
       clearTimeout(timer);
       clearInterval(meanwhile);
+      source.removeAttribute("data-flowing");
       abort();
     }
   }

@@ -5,6 +5,23 @@ const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { de
 const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 const unanswered = (ctx) => !ctx.fresh && !ctx.reloads && !ctx.hx?.redirect;
 
+// Each item of a patch is a line, or the number of one of `lines`, which the new ones join.
+const patched = (patch, lines) => patch.map((it) => (typeof it === "number" ? lines[it] : (lines.push(it), it))).join("\n");
+
+// What this tab remembers about this page. Without storage it lasts as long as the page.
+function remembered(name) {
+  const key = `hemloch-${name} ${location.pathname}`;
+  let kept = {};
+  return (changes) => {
+    kept = { ...kept, ...changes };
+    try {
+      kept = { ...JSON.parse(sessionStorage.getItem(key)), ...changes };
+      sessionStorage.setItem(key, JSON.stringify(kept));
+    } catch {}
+    return kept;
+  };
+}
+
 function banner(id, text) {
   if ($(id).textContent !== text) $(id).textContent = text;
   $(id).className = text ? "notice error" : "";

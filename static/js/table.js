@@ -1,34 +1,29 @@
-// Keeps focus, scroll and screen readers in step with the table. The page plays without it, one load to a pick.
+// Keeps focus and screen readers in step with the table, and tells how Confirm fares. The page plays without it, one load to a pick.
 (() => {
   const find = (selector) => document.querySelector(selector);
   const table = () => find("#table");
   const words = (...selectors) =>
     selectors.flatMap((each) => [...table().querySelectorAll(each)]).map((each) => each.textContent).join(" ");
 
+  const STREAM_PATIENCE_MS = 400;
   let sending, complaint;
+  const confirming = (ctx) => ctx?.request.method === "POST";
 
   function say(text) {
     find("#say").textContent = text.replace(/\s+/g, " ");
   }
 
-  // On a phone a new board may be taller or shorter above what the player is looking at.
-  function holdScroll() {
-    const inView = (part) => part?.getBoundingClientRect().bottom > 0 && part.getBoundingClientRect().top < innerHeight;
-    const anchor = scrollY > 0 && [".beside :focus", "#spoils", "#city", "#near", ".beside"].map(find).find(inView);
-    const top = anchor && anchor.getBoundingClientRect().top;
-    return () => anchor?.isConnected && scrollBy(0, anchor.getBoundingClientRect().top - top);
-  }
-
   onSwap("table", ({ dataset: next }, ctx) => {
     const now = table().dataset, asked = ctx.sourceElement.id === "move";
-    // A pushed board that is no newer would wipe out the half-made move.
-    if (+next.seq < +now.seq || (!asked && next.seq === now.seq && next.seat === now.seat)) return;
-    const hadFocus = table().contains(document.activeElement), restoreScroll = holdScroll();
+    // A board that is no newer would wipe out the half-made move, unless it answers a pick or refuses one.
+    const shown = next.seq === now.seq && next.seat === now.seat;
+    if (+next.seq < +now.seq || (shown && (!asked || (ctx.seq !== now.seq && ctx.response.status === 200)))) return;
+    const hadFocus = table().contains(document.activeElement), confirmed = confirming(sending) && sending.seq === now.seq;
+    tell("table:leaving");
     return () => {
-      restoreScroll();
       if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
-      if (asked) moveOn(ctx.request.method === "POST");
-      else say(words("#log li:not(.old)", "#prompt"));
+      if (asked || confirmed) moveOn(confirmed);
+      else say(words("#story li > span", "#prompt"));
       // The board has come by the stream, so an answer that was lost must not hold up the next move.
       if (!asked) setTimeout((overtaken) => overtaken?.request.abort(), 300, sending);
       tell("table:updated");
@@ -36,21 +31,23 @@
   });
 
   function moveOn(confirmed) {
-    const likeliest = ["#confirm:enabled", ".tray:not(:has(.held)) .pick", ".target", ".vault .pick", ".board .pick"];
+    const likeliest = ["#confirm:enabled", ".tray:not(:has(.held)) .pick", ".board .pick"];
     const first = likeliest.map(find).find(Boolean);
     ((!confirmed && first) || find("#prompt")).focus({ preventScroll: true });
-    if (first?.closest(".board")) reveal(first.closest(".city, .vault, .house, .supply"));
-    if (confirmed) say(words(".dock .notice", "#log :is(.night, .seizure, .automatic):not(.old)", "#prompt"));
-    else say(words(".dock .notice", ".dock .notes", "#prompt", ".detail"));
+    if (innerHeight < document.documentElement.scrollHeight) document.activeElement.scrollIntoView({ block: "nearest" });
+    say(words(".dock .notice", "#story li > span", ".dock .notes", "#prompt", ".detail"));
   }
 
-  // On a phone the next targets may be off the screen, or under the dock.
-  function reveal(zone) {
-    const picks = [...zone.querySelectorAll(".pick")].map((pick) => (pick.closest(".district-region") || pick).getBoundingClientRect());
-    const top = Math.min(...picks.map((box) => box.top)) - 8;
-    const under = Math.max(...picks.map((box) => box.bottom)) + 8 - find(".dock").getBoundingClientRect().top;
-    const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "auto" : "smooth";
-    if (top < 0 || under > 0) scrollBy({ top: top < 0 ? top : Math.min(top, under), behavior });
+  // The stream brings the next board, so Confirm asks only to be told that the move is saved.
+  async function confirmBriefly(action, request) {
+    const { seq } = table().dataset, moved = () => table().dataset.seq !== seq;
+    request.body.set("streamed", 1);
+    const saved = new Response(null, { status: 204 });
+    const pushed = new Promise((done) => document.addEventListener("table:updated", () => done(saved), { once: true }));
+    const answer = await Promise.race([pushed, fetch(action, request)]);
+    if (answer.status !== 204 || answer.headers.has("hx-redirect")) return answer;
+    await Promise.race([pushed, new Promise((done) => setTimeout(done, STREAM_PATIENCE_MS))]);
+    return moved() ? saved : fetch(action.replace(/move$/, "board"), { signal: request.signal });
   }
 
   function complain(text) {
@@ -62,12 +59,17 @@
 
   on("htmx:before:request", ({ detail: { ctx } }) => {
     ctx.request.submitter?.setAttribute("aria-busy", "true");
-    if (ctx.request.form?.id === "move") sending = Object.assign(ctx, { seq: table().dataset.seq });
+    if (ctx.request.form?.id !== "move") return;
+    sending = Object.assign(ctx, { seq: table().dataset.seq });
+    if (!confirming(ctx)) return;
+    find(".words").dataset.saving = $("say").dataset.saving;
+    if (find("#follow[data-flowing]")) ctx.fetch = confirmBriefly;
   });
   on("htmx:finally:request", ({ detail: { ctx } }) => {
     ctx.request.submitter?.removeAttribute("aria-busy");
     if (ctx !== sending) return;
     sending = null;
+    delete find(".words").dataset.saving;
     if (!unanswered(ctx) || ctx.seq !== table().dataset.seq) return;
     complain($("say").dataset.unreachable);
     tell("stream:restart");

@@ -2,9 +2,11 @@
 
 import asyncio
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import cache
+from html import unescape
 
 from hemloch.engine import SEATS, Playthrough, setup_of
 from hemloch.formats.shipped import house_cards
@@ -13,7 +15,10 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.services.matches import seating
 from hemloch.settings import Settings
+from hemloch.views.table.screen import Screen
+from hemloch.views.table.table import NO_DRAFT, Draft, table_view
 from hemloch.web.http.dependencies import PLAYER_COOKIE
+from hemloch.web.http.rendering import fragment
 from tests.support.cardsets import random_match
 from tests.support.server import ADMIN_TOKEN
 
@@ -71,6 +76,32 @@ def last_move(match):
     """The match before its last move, and that move."""
     began, _ = list(moments(match))[-1]
     return began, match.steps[len(began.steps) :]
+
+
+def drawn(play, viewer, draft=NO_DRAFT, curtain="", message=""):
+    """`#table`, as the server would send it."""
+    view, hints = table_view(play, viewer, draft), bool(curtain or viewer.level)
+    screen = Screen(
+        "x" * 12, 99, "playing", viewer.seat, "yours", curtain, hints, view, message, False
+    )
+    return fragment("table/live.html", screen=screen)
+
+
+def buttons(html, field):
+    return {unescape(v) for v in re.findall(rf'<button[^>]* name="{field}" value="([^"]*)"', html)}
+
+
+def every_table(match, viewer_for, curtain=""):
+    """At each decision of the match: with each first pick held, and with the move complete."""
+    for began, steps in moments(match):
+        viewer, holds, tried = viewer_for(began.to_act), {""}, set()
+        while holds - tried:
+            tried.add(held := min(holds - tried))
+            yield (html := drawn(began, viewer, Draft(steps, held), curtain))
+            holds |= buttons(html, "hold")
+        at = len(began.steps) + len(steps)
+        if match.actors[at + 1 : at + 2] != (began.to_act,):
+            yield drawn(began, viewer, Draft((*steps, match.steps[at])), curtain)
 
 
 class Seated:

@@ -113,6 +113,11 @@ class Match(Summary, frozen=True, eq=False):
         return self.entries[0].read(Start)
 
     @property
+    def level(self) -> str:
+        """The computer's, if it plays."""
+        return self.start.level if self.mode == Mode.BOT else ""
+
+    @property
     def forfeit(self) -> Forfeit | None:
         return forfeit_in(self.entries[-1])
 

@@ -20,7 +20,7 @@ Why: TypeAlias = Literal[
     "malformed/field", "malformed/before", "too-deep", "too-large", "too-large/address",
     "cross-site", "not-found", "method-not-allowed", "bad-request", "disconnected", "unavailable",
     "fault", "malformed/number", "malformed/choice", "malformed/missing", "cross-site/host",
-    "no-cookie/plain",
+    "no-cookie/plain", "too-large/picks",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

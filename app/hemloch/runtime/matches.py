@@ -45,6 +45,11 @@ class Matches:
         self.forget(match_id)
         raise Refusal("no-such-match")
 
+    async def as_streamed(self, match_id: str, seq: int | None) -> Match:
+        """The match as its streams have it, if they are at `seq`. That saves a read."""
+        held = self.cached(match_id) if match_topic(match_id) in self._topics else None
+        return held if held and held.seq == seq else await self.fetch(match_id)
+
     async def reload(self, match_id: str) -> Match:
         """The match replayed from its whole stored log, trusting no cache."""
         held = self.cached(_checked(match_id))

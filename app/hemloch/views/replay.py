@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hemloch.engine import CHANCE, SEATS, Playthrough, Result
+from hemloch.engine import CHANCE, Playthrough, Result
 from hemloch.formats.records import Record
 from hemloch.model.guards import require_position
 from hemloch.model.log import Aside
@@ -47,7 +47,7 @@ def stops_of(play: Playthrough) -> tuple[int, ...]:
 
 
 def replay_view(
-    record: Record, at: int | None, near: str, takebacks: tuple[Aside, ...] = ()
+    record: Record, at: int | None, viewer: Viewer, takebacks: tuple[Aside, ...] = ()
 ) -> ReplayView:
     """`at` is None for the opening position, with the cards dealt."""
     stops = stops_of(record.play)
@@ -55,7 +55,6 @@ def replay_view(
     play, index = require_position(record.play, at), bisect_left(stops, at)
     last = at == stops[-1]
     since = stops[index - 1] if index else 0
-    viewer = Viewer.of(record.names, near, SEATS, shared=True)
     result = record.result if last else None
     told = with_asides(narrate(play, viewer), play, viewer, takebacks, result)
     news = tuple(line for line in told if _shown_at(line) > since)

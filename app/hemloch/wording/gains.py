@@ -7,6 +7,7 @@ from hemloch.bots.gains import Gain, gains_of
 from hemloch.engine import State, parse
 from hemloch.wording.cards import amount
 from hemloch.wording.language import N_, _, in_words
+from hemloch.wording.picks import step_label
 
 _MOST_GAINS: Final = 3
 _CLAUSES: Final = {
@@ -41,7 +42,9 @@ def gains_text(before: State, steps: Sequence[str]) -> str:
 
 
 def hint_text(before: State, steps: Sequence[str]) -> str:
-    return _("Hint: {gains}", gains=gains_text(before, steps))
+    seat = before.decision.actor or ""
+    move = " ".join(f"{step_label(before.setup, parse(step), seat)}." for step in steps)
+    return _("Hint: {move} {gains}", move=move, gains=gains_text(before, steps))
 
 
 def _clause(gain: Gain) -> str:

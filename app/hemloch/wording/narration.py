@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.model.log import Aside
 from hemloch.wording.cards import amount, kind_name, one_of
 from hemloch.wording.endings import verdict
-from hemloch.wording.language import N_, _, joined, ngettext
+from hemloch.wording.language import N_, Language, _, joined, ngettext, spoken
 from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in, source_name
 from hemloch.wording.viewer import Viewer
 
@@ -83,27 +84,43 @@ class Line(Struct, frozen=True, gc=False):
     text: str
 
 
+Passage: TypeAlias = tuple[Line, tuple[Event, ...]]
+"""A line, and the events that it tells. Unlike the line, they may be secret."""
+
+
 def narrate(
     play: Playthrough, viewer: Viewer, start: int = 0, stop: int | None = None
 ) -> tuple[Line, ...]:
     """Tell `play.steps[start:stop]` and all that they set off, as the viewer may know it."""
-    setup = play.state.setup
+    return tuple([line for line, _events in passages(play, viewer, start, stop)])
+
+
+def passages(
+    play: Playthrough, viewer: Viewer, start: int = 0, stop: int | None = None
+) -> list[Passage]:
+    setup, language = play.state.setup, spoken()
     later = [(at, it) for at, happened in enumerate(play.events[start:], start) for it in happened]
-    night = len(play.state.nights) - sum(events.is_nightfall(event) for _at, event in later)
-    lines = []
+    night = len(play.state.nights) - sum([events.is_nightfall(event) for _at, event in later])
+    found = []
     told = later if stop is None else [pair for pair in later if pair[0] < stop]
     for _key, grouped in groupby(told, _run):
-        run = list(grouped)
-        at, event = run[0]
-        if not isinstance(event, Taken):
-            lines += [Line(at, *said) for said in _consequence(setup, viewer, event, len(run))]
-        elif events.is_nightfall(event):
-            lines.append(Line(at, "night", "", _nightfall(setup, event.step, night)))
+        steps, run = zip(*grouped, strict=True)
+        if events.is_nightfall(run[0]):
+            found.append((Line(steps[0], "night", "", _nightfall(setup, run[0].step, night)), run))
             night += 1
         else:
-            steps = [each.step for _at, each in run if isinstance(each, Taken)]
-            lines.append(Line(at, *_taken(setup, viewer, event, steps)))
-    return tuple(lines)
+            found += [(Line(steps[0], *it), run) for it in _said(language, setup, viewer, run)]
+    return found
+
+
+# The log reaches back a few moves, so each run is told several times to each viewer.
+@lru_cache(maxsize=4096)
+def _said(
+    language: Language, setup: Setup, viewer: Viewer, run: tuple[Event, ...]
+) -> tuple[tuple[str, str, str], ...]:
+    if not isinstance(run[0], Taken):
+        return tuple(_consequence(setup, viewer, run[0], len(run)))
+    return (_taken(setup, viewer, run[0], [it.step for it in run if isinstance(it, Taken)]),)
 
 
 def with_asides(

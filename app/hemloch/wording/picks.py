@@ -91,7 +91,7 @@ _WORDED: Final[Wordings] = {
 
 
 class Note(Struct, frozen=True, gc=False):
-    """`tone` is `plain`, `good`, `scheme`, `idle` (a card falls short), `warning` or `done`."""
+    """`tone` is `plain`, `good`, `scheme`, `idle` (a card falls short) or `warning`."""
 
     tone: str
     text: str

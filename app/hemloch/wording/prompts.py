@@ -79,10 +79,15 @@ def confirming(viewer: Viewer) -> Prompt:
     return Prompt(viewer.near, _turn(viewer), _("Confirm your move, or undo."))
 
 
-def waiting(state: State, viewer: Viewer) -> Prompt:
+def waiting(state: State, viewer: Viewer, has_just_moved: bool = False) -> Prompt:
     seat, doing = state.decision.actor or "", _DOING.get(state.task.do, N_("{name} is to move."))
     before, _name, after = _(doing, name="{name}").partition("{name}")
-    return Prompt(seat, viewer.name(seat), after.strip(), before_lead=before)
+    saved = _("Your move is saved.") if has_just_moved else ""
+    return Prompt(seat, viewer.name(seat), after.strip(), detail=saved, before_lead=before)
+
+
+def week_over(week: int) -> Prompt:
+    return Prompt("", _("Week {week} is over.", week=week), _("One more decides the match."))
 
 
 def _turn(viewer: Viewer) -> str:

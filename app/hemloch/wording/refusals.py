@@ -97,6 +97,7 @@ REFUSALS: Final[dict[Why, str]] = {
     "malformed/before": N_('"before" must be a place that an earlier page linked to.'),
     "too-deep": N_("The body is nested more than {most} levels deep."),
     "too-large": N_("The request is too large: at most {most} KB."),
+    "too-large/picks": N_("At most {most} picks can be asked for ahead."),
     "too-large/address": N_("The address is too long."),
     "cross-site": N_("That form was sent from another site."),
     "cross-site/host": N_(

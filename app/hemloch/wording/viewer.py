@@ -24,13 +24,15 @@ def told_apart(names: Mapping[str, str]) -> dict[str, str]:
 class Viewer(Struct, frozen=True, cache_hash=True):
     """`seat` sits on the near side, and is "you" unless the screen is `shared`.
 
-    `sees` names the seats whose Cohort and Agenda may be shown.
+    `sees` names the seats whose Cohort and Agenda may be shown. `level` is the computer's, if it
+    is blue.
     """
 
     names: tuple[str, ...]
     seat: str | None
     sees: tuple[str, ...]
     shared: bool
+    level: str = ""
 
     @classmethod
     def of(
@@ -39,12 +41,13 @@ class Viewer(Struct, frozen=True, cache_hash=True):
         seat: str | None = None,
         sees: Collection[str] = (),
         shared: bool = False,
+        level: str = "",
     ) -> "Viewer":
-        """A seat with no name goes by its colour."""
+        """A seat with no name goes by its colour. The computer's level is no part of its name."""
+        names = {**names, "blue": _("Computer")} if level else names
         both = told_apart({each: names.get(each) or colour_name(each) for each in SEATS})
-        return cls(
-            tuple(both.values()), seat, tuple(each for each in SEATS if each in sees), shared
-        )
+        seen = tuple([each for each in SEATS if each in sees])
+        return cls(tuple(both.values()), seat, seen, shared, level)
 
     @property
     def near(self) -> str:

@@ -1,7 +1,5 @@
 """The table's view and its HTML, over whole random matches."""
 
-import re
-from html import unescape
 
 import pytest
 from msgspec.structs import replace
@@ -9,14 +7,12 @@ from msgspec.structs import replace
 from hemloch.engine import SEATS, Playthrough, rival_of
 from hemloch.model.typed import NAME_LENGTH
 from hemloch.views.table.board import board_view
-from hemloch.views.table.screen import Screen
 from hemloch.views.table.table import Draft, table_view
-from hemloch.web.http.rendering import fragment
 from hemloch.web.http.streams import event
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import after, special_action, using
-from tests.support.table import NAMES, first_moment, house_match, last_move, moments
+from tests.support.table import NAMES, buttons, drawn, first_moment, house_match, last_move, moments
 
 BACKS = ("courtyards", "boneyard", "alleys", "spires")
 
@@ -26,13 +22,7 @@ def own(seat, names=NAMES):
 
 
 def html(play, viewer, steps=(), held=""):
-    view = table_view(play, viewer, Draft(steps, held))
-    screen = Screen("x" * 12, 99, "playing", viewer.seat, "yours", "", True, view, "", False)
-    return fragment("table/live.html", screen=screen)
-
-
-def buttons(page, field):
-    return {unescape(v) for v in re.findall(rf'<button[^>]* name="{field}" value="([^"]*)"', page)}
+    return drawn(play, viewer, Draft(steps, held))
 
 
 @pytest.mark.parametrize("seed", range(6))

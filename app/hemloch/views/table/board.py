@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import CardSet, Influence, Playthrough, rival_of
 from hemloch.engine.cards import Agenda, Spoil
@@ -20,7 +21,7 @@ from hemloch.wording.narration import seizure_outcome
 from hemloch.wording.picks import Note
 from hemloch.wording.viewer import Viewer
 
-NO_CHOICES: Final = Choices({})
+NO_CHOICES: Final = Choices("", {})
 
 
 class Pile(Struct, frozen=True, gc=False):
@@ -35,15 +36,17 @@ class Pile(Struct, frozen=True, gc=False):
 class Cell(Struct, frozen=True, gc=False):
     """A square of a grid. `look` is empty where there is no space."""
 
+    name: str
     look: str
     pick: Pick | None
 
 
 class SideRegion(Struct, frozen=True, gc=False):
-    """`outlook` is `seizes`, `ties` or empty, were the District seized now."""
+    """`outlook` is `seizes` or `ties` where Markers are at stake, elsewhere `leads`, or empty."""
 
     seat: str
     name: str
+    district: str
     strength: int
     outlook: str
     markers: tuple[str, ...]
@@ -71,6 +74,7 @@ class DistrictRegion(Struct, frozen=True, gc=False):
 class HouseRegion(Struct, frozen=True, gc=False):
     seat: str
     name: str
+    level: str
     you: bool
     to_act: bool
     supremacy: bool
@@ -95,12 +99,13 @@ class SpoilRegion(Struct, frozen=True, gc=False):
 
 
 class NightRegion(Struct, frozen=True, gc=False):
-    """One of the Week's Night cards. `outcome` is empty until its Seizure."""
+    """One of the Week's Night cards. `outcome` and `winner` are empty until its Seizure."""
 
     district: District
     markers: int
-    outcome: str
-    current: bool
+    outcome: str = ""
+    winner: str = ""
+    current: bool = False
 
 
 class BoardView(Struct, frozen=True):
@@ -181,23 +186,29 @@ def _counts(cards: Cards) -> tuple[tuple[str, int], ...]:
     return tuple(Counter(cards).items())
 
 
-def _nights(play: Playthrough, seen: Board, viewer: Viewer) -> tuple[NightRegion, ...]:
-    outcomes = []
-    if len(seen.nights) == NIGHTS_IN_A_WEEK and not seen.revealed:
-        seizures = [event for events in play.events for event in events if type(event) is Seized]
-        outcomes = [
-            seizure_outcome(each, viewer) for each in seizures[(seen.week - 1) * NIGHTS_IN_A_WEEK :]
-        ]
-    placing = seen.asking is not None and seen.asking.do == "mark"
+def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[NightRegion, ...]:
+    """The Night cards of that Week that have been seized."""
+    seized = [event for events in play.events for event in events if type(event) is Seized]
     return tuple(
         NightRegion(
-            play.state.setup.district[card.district],
-            card.markers,
-            outcomes[at] if at < len(outcomes) else "",
-            placing and at == len(outcomes) - 1,
+            play.state.setup.district[it.district],
+            it.markers,
+            seizure_outcome(it, viewer),
+            it.winners[0] if len(it.winners) == 1 else "",
         )
-        for at, card in enumerate(seen.nights)
+        for it in seized[(week - 1) * NIGHTS_IN_A_WEEK : week * NIGHTS_IN_A_WEEK]
     )
+
+
+def _nights(play: Playthrough, seen: Board, viewer: Viewer) -> tuple[NightRegion, ...]:
+    nights: list[NightRegion] = []
+    district = play.state.setup.district
+    if len(seen.nights) == NIGHTS_IN_A_WEEK and not seen.revealed:
+        nights += seizures_of(play, viewer, seen.week)
+    if nights and seen.asking and seen.asking.do == "mark":
+        nights[-1] = replace(nights[-1], current=True)
+    nights += [NightRegion(district[it.district], it.markers) for it in seen.nights[len(nights) :]]
+    return tuple(nights)
 
 
 def _culling(seen: Board) -> bool:
@@ -216,6 +227,7 @@ def _house(
     return HouseRegion(
         seat=seat,
         name=viewer.name(seat),
+        level=viewer.level if seat == "blue" else "",
         you=viewer.is_you(seat),
         to_act=seat == to_act,
         supremacy=seen.supremacy == seat,
@@ -242,7 +254,7 @@ def _district(
     cells = []
     for space, look in squares.items():
         place = ("space", district.id, space)
-        cells.append(Cell(marks.look(place, look), marks.lit.get(place)))
+        cells.append(Cell(space, marks.look(place, look), marks.lit.get(place)))
     targets = (marks.lit.get(("side", side.seat, district.id)) for side in (near, far))
     target = next(filter(None, targets), None)
     return DistrictRegion(
@@ -261,13 +273,18 @@ def _district(
 def _side(
     view: DistrictView, seat: str, viewer: Viewer, marks: _Marks, settled: bool
 ) -> SideRegion:
-    seizers = () if settled else view.seizers
+    outlook = ""
+    if not settled and view.seizers == (seat,):
+        outlook = "seizes" if view.at_stake else "leads"
+    elif not settled and view.at_stake and seat in view.seizers:
+        outlook = "ties"
     side = view.orange if seat == "orange" else view.blue
     return SideRegion(
         seat=seat,
         name=viewer.label(seat),
+        district=view.id,
         strength=side.strength,
-        outlook="ties" if len(seizers) > 1 else "seizes" if seat in seizers else "",
+        outlook=outlook,
         markers=side.markers,
         piles=marks.piles(("card", seat, view.id), side.cards),
         fresh=("side", seat, view.id) in marks.fresh,

@@ -156,6 +156,9 @@ def _idle(events: list[Event]) -> list[Note]:
     for event in events:
         if isinstance(event, Taken) and event.step.verb == "deploy":
             break
+        # The Spoil's own notes already say that its Minion has run out.
+        if isinstance(event, Skipped) and event.effect.do == "bribe":
+            continue
         if isinstance(event, Skipped) and event.source and event.source.kind == "spoil":
             notes.append(idle_note(event.effect))
     return notes

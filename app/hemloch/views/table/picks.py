@@ -20,6 +20,7 @@ from hemloch.wording.picks import Note, label, note, read_aloud, step_label
 from hemloch.wording.steps import source_name
 
 _IN_TRAY: Final = ("supply", "cohort", "used")
+_HELD_VERBS: Final = ("recruit", "deploy")
 
 
 class Pick(Struct, frozen=True, gc=False):
@@ -47,13 +48,13 @@ class PickCard(Struct, frozen=True, gc=False):
 
 
 class Choices(Struct, frozen=True):
-    """`lit` is what can be picked on the board; `holding` is where the `held` pick lies.
+    """Each pick is in one place: `lit` on the board, the `tray`, or the Special Actions' `menu`.
 
-    `tray` repeats the picks among small cards, with room for their notes, and `menu` is the
-    Special Actions. `narrowed` says that the player holds a pick, and could let go of it.
-    `notes` have no place of their own, and go beside the prompt.
+    `do` is what is asked for. `holding` is where the `held` pick lies, and `narrowed` says that the
+    player could let go of it. `notes` have no place of their own, and go beside the prompt.
     """
 
+    do: str
     lit: dict[Place, Pick]
     held: str = ""
     holding: Place = ()
@@ -65,34 +66,39 @@ class Choices(Struct, frozen=True):
 
 def choices(state: State, held: str, secrets: bool) -> Choices:
     """Without `secrets` no `deploy` is offered, since those name the Cohort's cards."""
-    seat, forecaster = SEATS[state.task.seat], Forecaster(state, secrets)
+    seat, do, forecaster = SEATS[state.task.seat], state.task.do, Forecaster(state, secrets)
+    steps = [it for it in map(parse, state.decision.options) if secrets or it.verb != "deploy"]
+    if not steps:
+        show = PickCard("", label("show"), Pick("show", "1", label("show")), False)
+        return Choices("show", {}, tray=(show,))
+    if special := do == "special":
+        do = words_of(held)[0]
+        if do not in _HELD_VERBS or not any(step.verb == do for step in steps):
+            return Choices("special", {}, menu=_menu(forecaster, steps))
+        steps = [step for step in steps if step.verb == do]
     starts: dict[Place, list[Step]] = {}
-    for step in map(parse, state.decision.options):
-        if secrets or step.verb != "deploy":
-            starts.setdefault(route(step, seat)[0], []).append(step)
-    firsts = {
+    for step in steps:
+        starts.setdefault(route(step, seat)[0], []).append(step)
+    in_tray = next(iter(starts))[0] in _IN_TRAY
+    for place, group in starts.items():
+        if len(group) > 1 and (group[0].stem == held or len(starts) == 1):
+            lit = {route(step, seat)[1]: _whole(forecaster, step) for step in group}
+            notes, others = _homeless(lit), len(starts) > 1
+            firsts = _firsts(forecaster, starts) if in_tray and others else {}
+            tray = _tray(state.setup, firsts, place, notes)
+            return Choices(do, lit, group[0].stem, place, tray, (), special or others, notes)
+    firsts = _firsts(forecaster, starts)
+    notes = _homeless(firsts)
+    if in_tray:
+        return Choices(do, {}, "", (), _tray(state.setup, firsts, (), notes), (), special, notes)
+    return Choices(do, firsts, notes=notes)
+
+
+def _firsts(forecaster: Forecaster, starts: dict[Place, list[Step]]) -> dict[Place, Pick]:
+    return {
         place: _whole(forecaster, steps[0]) if len(steps) == 1 else _first(forecaster, steps[0])
         for place, steps in starts.items()
     }
-    if not firsts:
-        return Choices(
-            {}, tray=(PickCard("", label("show"), Pick("show", "1", label("show")), False),)
-        )
-    menu: tuple[PickCard, ...] = ()
-    if state.task.do == "special":
-        verb = words_of(held)[0]
-        menu = _menu(state, firsts, verb)
-        if not any(card.held for card in menu):
-            return Choices(firsts, menu=menu)
-        firsts = {place: pick for place, pick in firsts.items() if parse(pick.value).verb == verb}
-    for place, pick in firsts.items():
-        if pick.field == "hold" and (pick.value == held or len(firsts) == 1):
-            lit = {route(step, seat)[1]: _whole(forecaster, step) for step in starts[place]}
-            notes = _homeless(lit)
-            tray = _tray(state.setup, firsts, place, notes)
-            return Choices(lit, pick.value, place, tray, menu, bool(menu) or len(firsts) > 1, notes)
-    notes = _homeless(firsts)
-    return Choices(firsts, "", (), _tray(state.setup, firsts, (), notes), menu, bool(menu), notes)
 
 
 def _homeless(lit: dict[Place, Pick]) -> tuple[Note, ...]:
@@ -109,33 +115,28 @@ def _tray(
 ) -> tuple[PickCard, ...]:
     tray = []
     for place, pick in firsts.items():
-        if place[0] in _IN_TRAY and not (holding and len(firsts) == 1):
-            kind, notes = place[-1], tuple(each for each in pick.notes if each not in said)
-            leads = Source("leader", parse(pick.value).district)
-            title = source_name(setup, leads) if kind == LEADER else kind_name(kind)
-            tray.append(PickCard(kind, title, pick, place == holding, notes))
+        kind, notes = place[-1], tuple([each for each in pick.notes if each not in said])
+        leads = Source("leader", parse(pick.value).district)
+        title = source_name(setup, leads) if kind == LEADER else kind_name(kind)
+        tray.append(PickCard(kind, title, pick, place == holding, notes))
     return tuple(tray)
 
 
-def _menu(state: State, firsts: dict[Place, Pick], held: str) -> tuple[PickCard, ...]:
-    menu, steps = [], {pick: parse(pick.value) for pick in firsts.values()}
-    for verb in ("recruit", "deploy"):
+def _menu(forecaster: Forecaster, steps: list[Step]) -> tuple[PickCard, ...]:
+    state, menu = forecaster.state, []
+    for verb in _HELD_VERBS:
         title, notes = label(verb), (note(verb),)
-        if badge := next((pick.badge for pick, it in steps.items() if it.verb == verb), None):
+        if step := next((it for it in steps if it.verb == verb), None):
+            badge = signed(forecaster.gain(step, forecaster.seat))
             pick = Pick("hold", verb, label("scoring", pick=title, badge=badge), badge, notes)
-            menu.append(PickCard(verb, title, pick, held == verb))
+            menu.append(PickCard(verb, title, pick, False))
         elif any(parse(option).verb == verb for option in state.decision.options):
             pick = Pick("show", "1", label("show-to-deploy"), signed(-1), notes)
             menu.append(PickCard(verb, title, pick, False))
-    return (
-        *menu,
-        *[
-            PickCard(step.item or verb, step_label(state.setup, step, ""), pick, False)
-            for verb in ("use", "pass")
-            for pick, step in steps.items()
-            if step.verb == verb
-        ],
-    )
+    for step in (it for verb in ("use", "pass") for it in steps if it.verb == verb):
+        title = step_label(state.setup, step, "")
+        menu.append(PickCard(step.item or step.verb, title, _whole(forecaster, step), False))
+    return tuple(menu)
 
 
 def _first(forecaster: Forecaster, step: Step) -> Pick:

@@ -1,13 +1,16 @@
 """The table of a stored match, as one browser sees it."""
 
+from collections.abc import Iterable, Iterator
+
 from msgspec import Struct
 
 from hemloch.engine import BadStep, result
+from hemloch.engine.events import Taken
 from hemloch.model.credentials import BOTH
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import STEPS_IN_A_MOVE
-from hemloch.views.table.table import NO_DRAFT, Draft, TableView, table_view
+from hemloch.views.table.table import NO_DRAFT, Draft, Sitting, TableView
 from hemloch.wording.steps import fault_text
 from hemloch.wording.viewer import Viewer
 
@@ -31,7 +34,7 @@ class Screen(Struct, frozen=True):
 def viewer_of(match: Match, held: str | None, show: bool = False) -> Viewer:
     """On a shared screen the seat to act sits near, and its secrets show only on request."""
     if held != BOTH:
-        return Viewer.of(match.names, held, match.sees(held))
+        return Viewer.of(match.names, held, match.sees(held), level=match.level)
     seat = match.to_act or "orange"
     return Viewer.of(match.names, seat, match.sees(seat if show else None), shared=True)
 
@@ -40,13 +43,50 @@ def screen(
     match: Match, held: str | None, draft: Draft = NO_DRAFT, show: bool = False, message: str = ""
 ) -> Screen:
     """A draft is kept as far as it is legal, and the reason for the rest becomes the message."""
-    play, viewer, refused = match.play, viewer_of(match, held, show), False
+    sitting = _sitting(match, held, show)
     try:
-        tried = Draft(draft.steps[:STEPS_IN_A_MOVE], draft.held)
-        view = table_view(play, viewer, tried, result(play.state, match.forfeit), match.takebacks)
+        view = sitting.view(Draft(draft.steps[:STEPS_IN_A_MOVE], draft.held))
     except BadStep as bad:
-        view = table_view(play, viewer, Draft(draft.steps[: bad.index]), None, match.takebacks)
-        message, refused = fault_text(bad.fault), True
+        view = sitting.view(Draft(draft.steps[: bad.index]))
+        return _framed(match, held, show, view, fault_text(bad.fault), refused=True)
+    return _framed(match, held, show, view, message)
+
+
+def screens_ahead(
+    match: Match, held: str | None, drafts: Iterable[Draft], show: bool
+) -> Iterator[Screen | None]:
+    """The screen for each draft, or None if it is illegal or must wait until it is picked."""
+    sitting = _sitting(match, held, show)
+    for draft in drafts:
+        try:
+            view = sitting.view(Draft(draft.steps[:STEPS_IN_A_MOVE], draft.held))
+            withheld = not view.move or (held == BOTH and not show and _deploys(match, draft))
+        except BadStep:
+            withheld = True
+        yield None if withheld else _framed(match, held, show, view)
+
+
+def _deploys(match: Match, draft: Draft) -> bool:
+    """Whether a deploy is forced, and of what, would tell what lies behind the curtain."""
+    ahead = match.play.after_own(draft.steps)
+    taken = [it for events in ahead.events[len(match.play.steps) :] for it in events]
+    deployed = any(isinstance(it, Taken) and it.step.verb == "deploy" for it in taken)
+    return deployed or ahead.state.task.do == "deploy"
+
+
+def _sitting(match: Match, held: str | None, show: bool) -> Sitting:
+    ending = result(match.play.state, match.forfeit)
+    return Sitting(match.play, viewer_of(match, held, show), ending, match.takebacks)
+
+
+def _framed(
+    match: Match,
+    held: str | None,
+    show: bool,
+    view: TableView,
+    message: str = "",
+    refused: bool = False,
+) -> Screen:
     playing = match.status == Status.PLAYING
     turn = "yours" if view.move else "theirs" if playing and held else "none"
     curtain = ("open" if show else "drawn") if playing and held == BOTH else ""

@@ -1,6 +1,6 @@
 """Everything on a match's page: the board, the move being made, and the latest news."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from msgspec import Struct
@@ -11,9 +11,10 @@ from hemloch.text import whole_number
 from hemloch.views.table.board import NO_CHOICES, BoardView, board_view
 from hemloch.views.table.picks import Choices, PickCard, choices
 from hemloch.views.table.shortcuts import Shortcut, shortcuts
+from hemloch.views.table.story import Beat, Recap, beats, recap
 from hemloch.wording import prompts
 from hemloch.wording.endings import verdict
-from hemloch.wording.narration import Line, narrate, with_asides
+from hemloch.wording.narration import Line, Passage, passages, with_asides
 from hemloch.wording.picks import Note
 from hemloch.wording.prompts import Prompt
 from hemloch.wording.viewer import Viewer
@@ -40,10 +41,7 @@ NO_DRAFT: Final = Draft()
 
 
 class Move(Struct, frozen=True):
-    """The viewer's move so far. `undo` is how many steps Undo keeps, or None if it has no work.
-
-    `zone` is the id of the part of the board where the picks lie.
-    """
+    """The viewer's move so far. `undo` is how many steps Undo keeps, or None if it has no work."""
 
     steps: tuple[str, ...]
     complete: bool
@@ -53,11 +51,13 @@ class Move(Struct, frozen=True):
     tray: tuple[PickCard, ...] = ()
     menu: tuple[PickCard, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
-    zone: str = ""
 
 
 class TableView(Struct, frozen=True):
-    """`move` is None unless the viewer is to act. `news` came since their last move."""
+    """`move` is None unless the viewer is to act. `news` came since their last move.
+
+    `story` is what they did not choose: the news, or what their latest pick set off.
+    """
 
     viewer: Viewer
     board: BoardView
@@ -66,56 +66,68 @@ class TableView(Struct, frozen=True):
     earlier: tuple[Line, ...]
     news: tuple[Line, ...]
     result: Result | None
-
-    @property
-    def recap(self) -> str:
-        """The rival's latest Spoil or Special Action, while the viewer has yet to answer it."""
-        if not self.move or self.move.undo is not None or self.prompt.source:
-            return ""
-        said: list[str] = []
-        for line in self.news:
-            if line.seat not in ("", self.viewer.seat) and line.kind in ("turn", "step"):
-                said = [*said, line.text] if line.kind == "step" else [line.text]
-        return " ".join(said)
+    story: tuple[Beat, ...] = ()
+    recap: Recap | None = None
 
 
-def table_view(
-    play: Playthrough,
-    viewer: Viewer,
-    draft: Draft = NO_DRAFT,
-    result: Result | None = None,
-    takebacks: Iterable[Aside] = (),
-) -> TableView:
-    """`play`, `result` and what the viewer sees are the stored match's, whatever the draft does.
+class Sitting:
+    """One viewer at one stored position, whose table can be drawn with any draft."""
 
-    Raises BadStep if the draft's steps are not the start of the viewer's move.
-    """
-    since = _since(play, viewer)
-    lines = narrate(play, viewer, _move_start(play, min(since, len(play.steps) - _RECENT_STEPS)))
-    lines = with_asides(lines, play, viewer, takebacks, result)
-    cut = _news_start(lines, since)
-    earlier, news = lines[:cut], lines[cut:]
-    if result or play.to_act != viewer.seat:
-        to_act = None if result else play.to_act
-        told = verdict(result, viewer) if result else prompts.waiting(play.state, viewer)
-        board = board_view(play, viewer, since, to_act=to_act)
-        return TableView(viewer, board, told, None, earlier, news, result)
+    def __init__(
+        self,
+        play: Playthrough,
+        viewer: Viewer,
+        result: Result | None = None,
+        takebacks: Iterable[Aside] = (),
+    ) -> None:
+        self.play, self.viewer, self._result = play, viewer, result
+        self._since = since = _since(play, viewer)
+        start = _move_start(play, min(since, len(play.steps) - _RECENT_STEPS))
+        self._told = passages(play, viewer, start)
+        lines = with_asides(tuple([it for it, _ in self._told]), play, viewer, takebacks, result)
+        cut = _news_start(lines, since)
+        self._log = lines[:cut], lines[cut:]
 
-    ahead = play.after_own(draft.steps)
-    drafted = narrate(ahead, viewer, len(play.steps))
-    if ahead.to_act == play.to_act:
-        secrets = viewer.near in viewer.sees
-        offered = choices(ahead.state, draft.held, secrets)
-        do = next((card.kind for card in offered.menu if card.held), ahead.state.task.do)
-        told = prompts.asking(ahead.state, viewer, do if offered.lit else "show", offered.held)
-        move = _open_move(ahead, draft, offered, drafted, secrets)
-    else:
-        offered, told = NO_CHOICES, prompts.confirming(viewer)
-        move = Move(draft.steps, True, len(draft.steps) - 1, drafted, _unbidden(ahead, drafted))
-    board = board_view(
-        ahead, viewer, len(play.steps) if draft.steps else since, offered, play.to_act
-    )
-    return TableView(viewer, board, told, move, earlier, news, None)
+    def view(self, draft: Draft = NO_DRAFT) -> TableView:
+        """The result and what the viewer sees are the stored match's, whatever the draft does.
+
+        Raises BadStep if the draft's steps are not the start of the viewer's move.
+        """
+        play, viewer, result = self.play, self.viewer, self._result
+        if result or play.to_act != viewer.seat:
+            moved = viewer.seat == next((it for it in reversed(play.actors) if it != CHANCE), "")
+            told = verdict(result, viewer) if result else prompts.waiting(play.state, viewer, moved)
+            board = board_view(play, viewer, self._since, to_act=None if result else play.to_act)
+            return TableView(viewer, board, told, None, *self._log, result, *self._unseen())
+
+        ahead = play.after_own(draft.steps) if draft.steps else play
+        drafted = passages(ahead, viewer, len(play.steps)) if draft.steps else []
+        lines = tuple([line for line, _ in drafted])
+        if ahead.to_act == play.to_act:
+            secrets = viewer.near in viewer.sees
+            offered = choices(ahead.state, draft.held, secrets)
+            told = prompts.asking(ahead.state, viewer, offered.do, offered.held)
+            move = _open_move(ahead, draft, offered, lines, secrets)
+        else:
+            offered, told = NO_CHOICES, prompts.confirming(viewer)
+            move = Move(draft.steps, True, len(draft.steps) - 1, lines)
+        since = len(play.steps) if draft.steps else self._since
+        board = board_view(ahead, viewer, since, offered, play.to_act)
+        if move.undo is None:
+            return TableView(viewer, board, told, move, *self._log, None, *self._unseen())
+        story = () if offered.narrowed else _set_off(ahead, drafted)
+        return TableView(viewer, board, told, move, *self._log, None, story)
+
+    def _unseen(self) -> tuple[tuple[Beat, ...], Recap | None]:
+        play, viewer, since = self.play, self.viewer, self._since
+        own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
+        cut = _news_start([it for it, _ in self._told], len(play.steps) if own_last else since)
+        start = _move_start(play, since) if viewer.seat and not own_last else since
+        return beats(play, self._told[cut:]), recap(play, viewer, start, self._result)
+
+
+def table_view(play: Playthrough, viewer: Viewer, draft: Draft = NO_DRAFT) -> TableView:
+    return Sitting(play, viewer).view(draft)
 
 
 def _since(play: Playthrough, viewer: Viewer) -> int:
@@ -136,7 +148,7 @@ def _move_start(play: Playthrough, end: int) -> int:
     return start
 
 
-def _news_start(lines: tuple[Line, ...], since: int) -> int:
+def _news_start(lines: Sequence[Line], since: int) -> int:
     """A Seizure set off by the step before `since` is news too."""
     for at, line in enumerate(lines):
         if line.step >= since or (line.step == since - 1 and line.kind in ("seizure", "night")):
@@ -144,39 +156,26 @@ def _news_start(lines: tuple[Line, ...], since: int) -> int:
     return len(lines)
 
 
-def _unbidden(ahead: Playthrough, drafted: tuple[Line, ...]) -> tuple[Note, ...]:
-    """What the draft's last step set off by itself, short of a Seizure."""
-    notes = []
-    for line in drafted:
-        if line.step == len(ahead.steps) - 1:
-            if line.kind in ("seizure", "night"):
-                break
-            if line.kind == "automatic":
-                notes.append(Note("done", line.text))
-    return tuple(notes)
+def _set_off(ahead: Playthrough, drafted: list[Passage]) -> tuple[Beat, ...]:
+    """All that came of the draft's last step by itself."""
+    last = len(ahead.steps) - 1
+    unbidden = [
+        it for it in drafted if it[0].step == last and it[1][0] is not ahead.events[last][0]
+    ]
+    return beats(ahead, unbidden)
 
 
 def _open_move(
     ahead: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...], secrets: bool
 ) -> Move:
-    notes = (*_unbidden(ahead, drafted), *offered.notes)
     count = len(draft.steps)
     return Move(
         steps=draft.steps,
         complete=False,
         undo=count if offered.narrowed else count - 1 if count else None,
         lines=drafted,
-        notes=notes,
+        notes=offered.notes,
         tray=offered.tray,
         menu=offered.menu,
         shortcuts=shortcuts(ahead.state, secrets),
-        zone=_zone(offered),
     )
-
-
-def _zone(offered: Choices) -> str:
-    """The part of the board where the picks lie, unless they are all in the tray."""
-    first = next(iter(offered.lit), ("",))[0]
-    if first == "spoil" or (offered.menu and not offered.narrowed):
-        return "spoils"
-    return "city" if first in ("side", "card", "space") else ""

@@ -107,7 +107,7 @@ async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Re
 
 @router.get("/lobby")
 async def lobby(runtime: TheRuntime, browser: TheBrowser) -> Response:
-    return HTMLResponse(fragment("home/lobby.html", **await _lists(runtime, browser)))
+    return HTMLResponse(fragment("home/lists.html", **await _lists(runtime, browser)))
 
 
 @router.get("/new")

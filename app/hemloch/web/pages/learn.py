@@ -3,16 +3,17 @@
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import ImmutableMultiDict
+from starlette.datastructures import ImmutableMultiDict, QueryParams
 from starlette.responses import PlainTextResponse, RedirectResponse
 
 from hemloch.engine import BadStep
 from hemloch.formats.shipped import house_cards
 from hemloch.model.refusal import Refusal
 from hemloch.views import guided
-from hemloch.views.table.table import Draft
+from hemloch.views.table.table import NO_DRAFT, Draft
 from hemloch.web.http.cookies import remembered_name
-from hemloch.web.http.rendering import page, static
+from hemloch.web.http.rendering import fragment, page, static
+from hemloch.web.pages import ahead
 from hemloch.wording.guided import chapters
 
 router = APIRouter()
@@ -30,7 +31,7 @@ async def about(request: Request) -> Response:
 
 @router.get("/robots.txt")
 async def robots() -> Response:
-    closed = ("/m/", "/companions/", "/admin", "/api/", "/lobby", "/learn?")
+    closed = ("/m/", "/companions/", "/admin", "/api/", "/lobby", "/learn?", "/learn/")
     return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed))
 
 
@@ -43,12 +44,17 @@ async def favicon() -> Response:
 async def guided_night(request: Request) -> Response:
     sent = request.query_params
     draft = Draft.from_form(sent.getlist("steps"), sent.get("hold", ""), sent.get("keep", ""))
-    try:
-        lesson = guided.lesson(_steps(sent, "taken"), draft)
-    except BadStep as bad:
-        raise Refusal("illegal-step/guided", fault=bad.fault) from None
-    name = remembered_name(request)
+    lesson, name = _lesson(sent, draft), remembered_name(request)
     return page(request, "learn/guided.html", lesson=lesson, chapters=chapters(), name=name)
+
+
+@router.get("/learn/ahead")
+async def picks_ahead(request: Request) -> Response:
+    def drawn(draft: Draft) -> str:
+        return fragment("learn/live.html", lesson=_lesson(sent, draft), chapters=chapters())
+
+    sent = request.query_params
+    return ahead.answer(sent, drawn(NO_DRAFT), map(drawn, ahead.drafts_asked(sent)))
 
 
 @router.post("/learn")
@@ -57,6 +63,13 @@ async def confirm(request: Request) -> Response:
         taken = _steps(sent, "taken") + _steps(sent, "steps")
     query = urlencode({"taken": ",".join(taken)}, errors="replace")
     return RedirectResponse(f"/learn?{query}", 303)
+
+
+def _lesson(sent: QueryParams, draft: Draft) -> guided.Lesson:
+    try:
+        return guided.lesson(_steps(sent, "taken"), draft)
+    except BadStep as bad:
+        raise Refusal("illegal-step/guided", fault=bad.fault) from None
 
 
 def _steps(sent: ImmutableMultiDict[str, object], field: str) -> tuple[str, ...]:

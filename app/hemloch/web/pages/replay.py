@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from msgspec.structs import replace
 from starlette.concurrency import run_in_threadpool
 
+from hemloch.engine import SEATS
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.packed import pack, unpack
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
@@ -17,10 +18,18 @@ from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal
 from hemloch.services.matches import records
 from hemloch.views.replay import replay_view
-from hemloch.web.http.dependencies import TheBrowser, TheClient, TheNewcomer, TheRuntime
+from hemloch.views.table.screen import viewer_of
+from hemloch.web.http.dependencies import (
+    PlayableMatch,
+    TheBrowser,
+    TheClient,
+    TheNewcomer,
+    TheRuntime,
+)
 from hemloch.web.http.forms import Number, Text, document
 from hemloch.web.http.rendering import download, kept_for_back, page, redirect
 from hemloch.wording.mistakes import mistakes_text
+from hemloch.wording.viewer import Viewer
 
 router = APIRouter()
 
@@ -86,9 +95,27 @@ async def replay(
     at: int | None = None,
     near: Literal["orange", "blue"] | None = None,
 ) -> Response:
-    shown = replay_view(opened.record, at, near or opened.near, opened.takebacks)
+    viewer = Viewer.of(opened.record.names, near or opened.near, SEATS, True, opened.level)
+    shown = replay_view(opened.record, at, viewer, opened.takebacks)
     about = {"links": opened.links, "near": near, "level": opened.level}
     return page(request, "replay/replay.html", 200, shown=shown, **about)
+
+
+@router.get("/m/{match_id}/history")
+async def history(
+    request: Request, match: PlayableMatch, browser: TheBrowser, at: int | None = None
+) -> Response:
+    """A running match so far, with no more secrets than its table shows this browser."""
+    home = f"/m/{match.id}"
+    if match.status != Status.PLAYING:
+        at = len(match.play.steps) if at is None else at
+        return redirect(request, home if match.is_open else f"{home}/replay?at={at}")
+    # A takeback may have erased the position that was asked for.
+    last, viewer = len(match.play.steps), viewer_of(match, match.held_by(browser))
+    shown = replay_view(
+        match.record, last if at is None else min(at, last), viewer, match.takebacks
+    )
+    return page(request, "replay/history.html", shown=shown, near=None, home=home)
 
 
 @router.get("/m/{match_id}/record")

@@ -32,7 +32,7 @@ async def review(
     if (move and not number) or show not in get_args(Show):
         raise Refusal("no-such-move" if move and not number else "no-such-move/show")
     held = match.held_by(browser)
-    viewer = Viewer.of(match.names, held if held in SEATS else None, SEATS)
+    viewer = Viewer.of(match.names, held if held in SEATS else None, SEATS, level=match.level)
     view, studied = review_view(match.play, found, viewer), None
     if view.complete and view.moves:
         chosen = view.moves[number - 1] if number else first_to_study(view, viewer)

@@ -1,6 +1,6 @@
 """A match's page: the table, each pick of a move, Confirm, and the stream of boards."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Final
 
 from fastapi import APIRouter, Request, Response
@@ -10,20 +10,29 @@ from starlette.responses import HTMLResponse
 
 from hemloch.model.credentials import BOTH, Caller
 from hemloch.model.ending import Status
-from hemloch.model.guards import require_playable
+from hemloch.model.guards import require_playable, require_playing_at
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.context import Runtime
 from hemloch.services.computer.hints import hint
 from hemloch.services.matches import moves
 from hemloch.text import whole_number
-from hemloch.views.table.screen import Screen, screen, viewer_of
+from hemloch.views.table.screen import Screen, screen, screens_ahead, viewer_of
 from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import set_cookie
-from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.dependencies import (
+    PlayableMatch,
+    TheBrowser,
+    TheClient,
+    TheRuntime,
+    browser_of,
+    runtime_of,
+)
+from hemloch.web.http.patches import Patcher
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, is_htmx, never_kept, page, redirect
 from hemloch.web.http.streams import MatchStream, event
+from hemloch.web.pages import ahead
 from hemloch.web.pages.seats import idle_page
 from hemloch.web.pages.sidebar import drawn, sidebar_for
 from hemloch.wording.gains import hint_text
@@ -117,10 +126,14 @@ async def table(
     return visit.answer(match, shown, 422 if shown.refused else 200)
 
 
+# This route and the next run at every move, so they do without FastAPI's dependencies.
 @router.post("/move")
-async def confirm(
-    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser
-) -> Response:
+async def confirm(request: Request) -> Response:
+    runtime, match_id, browser = (
+        runtime_of(request),
+        request.path_params["match_id"],
+        browser_of(request),
+    )
     async with request.form() as sent:
         visit = _Visit.read(request, runtime, browser, sent)
     try:
@@ -132,12 +145,28 @@ async def confirm(
         return visit.retry(error)
     held = match.held_by(browser)
     if is_htmx(request) and match.status in _AT_TABLE:
+        if "streamed" in sent:
+            return Response(status_code=204)
         return HTMLResponse(_board(match, held, spoken()))
     response = redirect(request, f"/m/{match_id}")
     if held == BOTH:
         # A changed cookie makes the browser drop the pages that it keeps for Back.
         set_cookie(request, response, "hemloch_turn", str(match.seq), 60, f"/m/{match_id}")
     return response
+
+
+@router.get("/ahead")
+async def picks_ahead(request: Request) -> Response:
+    runtime, sent = runtime_of(request), request.query_params
+    seq, drafts = whole_number(sent.get("seq", "")), ahead.drafts_asked(sent)
+    require_playable(
+        match := await runtime.matches.as_streamed(request.path_params["match_id"], seq)
+    )
+    held = match.held_by(browser_of(request))
+    require_playing_at(match, seq or 0)
+    screens = screens_ahead(match, held, drafts, sent.get("show") == "1")
+    tables = (fragment("table/live.html", screen=it) if it else None for it in screens)
+    return ahead.answer(sent, _board(match, held, spoken()), tables)
 
 
 @router.get("/board")
@@ -155,6 +184,10 @@ async def stream(
     """The table and the sidebar. The board that the page has at `seq` is not sent again."""
     sent_board: tuple[int | None, str | None] | None = None
     sent_sidebar = None
+    table_event, around_event = (
+        Patcher(name).event if "patches" in request.query_params else partial(event, name=name)
+        for name in ("table", "around")
+    )
 
     def render(match: Match) -> bytes:
         nonlocal sent_board, sent_sidebar
@@ -162,10 +195,10 @@ async def stream(
         held, chunk = match.held_by(browser), b""
         has = sent_board or (whole_number(seq), held)
         if match.status in _AT_TABLE and (match.seq, held) != has:
-            chunk += event(_board(match, held, spoken()), "table")
+            chunk += table_event(_board(match, held, spoken()))
         sent_board = match.seq, held
         if (beside := sidebar_for(runtime, match, browser, asked=False)) != sent_sidebar:
-            chunk += event(drawn(sent_sidebar := beside), "around")
+            chunk += around_event(drawn(sent_sidebar := beside))
         return chunk
 
     return MatchStream(request, match_id, browser, render)

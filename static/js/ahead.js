@@ -1,0 +1,45 @@
+// Fetches what each pick would show before it is made, and then answers the pick from memory.
+(() => {
+  const AT_ONCE = 32;
+  const tables = new Map();
+  let position, asking, plain = {};
+
+  const fields = () => [...$("move").querySelectorAll("input")].map(({ name, value }) => [name, value]);
+
+  function draftAfter({ name, value }) {
+    const steps = $("move").querySelector("input[name=steps]")?.value.split(",") ?? [];
+    return { steps: `${[...steps, value]}|`, hold: `${steps}|${value}`, keep: `${steps.slice(0, value)}|` }[name];
+  }
+
+  async function look() {
+    asking?.abort();
+    const now = `${$("table").dataset.seat} ${fields().filter(([name]) => name !== "steps")}`;
+    if (now !== position) tables.clear();
+    position = now;
+    const picks = [...$("move").querySelectorAll(".pick:not([name=show]), #undo:enabled")];
+    const wanted = picks.filter((it) => !tables.has(draftAfter(it))).slice(0, AT_ONCE);
+    if (!wanted.length) return;
+    const drafts = wanted.map(draftAfter), held = plain;
+    const query = new URLSearchParams([...fields(), ["tag", held.tag ?? ""], ...wanted.map((it) => ["pick", `${it.name} ${it.value}`])]);
+    try {
+      asking = new AbortController();
+      const answer = await fetch(`${$("move").getAttribute("action")}/ahead?${query}`, { signal: asking.signal });
+      const { tag, base, patches } = await answer.json(), text = base ?? held.text, lines = text.split("\n");
+      if (!answer.ok || now !== position) return;
+      plain = { tag, text };
+      patches.forEach((patch, at) => patch && tables.set(drafts[at], patched(patch, lines)));
+    } catch {
+      // Each pick then asks the server, and the page says so if that fails too.
+    }
+  }
+
+  on("htmx:before:request", ({ detail: { ctx } }) => {
+    const { form, method, submitter } = ctx.request;
+    const text = form?.id === "move" && method === "GET" && submitter && tables.get(draftAfter(submitter));
+    if (text) ctx.fetch = async () => new Response(text);
+  });
+  on("stream:table", ({ detail }) => (plain = detail));
+  on("table:updated", look);
+  on("stream:back", look);
+  look();
+})();

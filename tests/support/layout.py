@@ -1,0 +1,49 @@
+"""What a phone's screen must show of a table, measured in the browser."""
+
+PHONES = {
+    "upright": {"width": 390, "height": 664},
+    "small": {"width": 375, "height": 628},
+    "sideways": {"width": 800, "height": 352},
+}
+NARROW = {"width": 320, "height": 480}
+ZOOMED = {"width": 640, "height": 360}
+"""A 1280 px window at 200%."""
+
+# Returns what is wrong. With `scrolls` the page may be taller than the screen.
+FAULTS = """(scrolls) => {
+  const page = document.documentElement, faults = [];
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const told = (element) => element.getAttribute("value") ?? element.className ?? element.id;
+  if (page.scrollWidth > innerWidth) faults.push(`${page.scrollWidth - innerWidth} px too wide`);
+  const bottom = Math.max(...all(".play *").map((it) => it.closest(".story, .verdict, .reel-said") ? 0 : it.getBoundingClientRect().bottom));
+  const tall = document.querySelector(".review") ? bottom : page.scrollHeight;
+  if (!scrolls && tall > innerHeight + 0.5) faults.push(`${Math.round(tall - innerHeight)} px too tall`);
+  for (const it of all(".side .strength b, .spaces, .track h2, .stake, .influence p b, #prompt")) {
+    const { left, right, width } = it.getBoundingClientRect();
+    if (!width || left < 0 || right > innerWidth) faults.push(`${told(it)} is not shown`);
+  }
+  for (const it of all(".pick, .tools .button, .reel .button, .paging a, .brand, .opener")) {
+    if (scrolls) it.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = it.getBoundingClientRect();
+    if (Math.min(width, height) < 24) faults.push(`${told(it)} is ${width} by ${height} px`);
+    const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
+    if (!it.contains(onTop) && !it.closest(".settles")) faults.push(`${told(it)} is covered`);
+  }
+  return faults;
+}"""
+# Draws each table in turn, and returns its faults and the shorter side of each of its picks.
+SURVEY = f"""([tables, scrolls]) => tables.map((html) => {{
+  document.getElementById("table").outerHTML = html;
+  const sizes = [...document.querySelectorAll(".pick")].map((it) => Math.min(it.offsetWidth, it.offsetHeight));
+  return {{ faults: ({FAULTS})(scrolls), sizes }};
+}})"""
+
+
+def assert_on_one_screen(page):
+    """At each phone's size, and with nothing covered where there is less room still."""
+    before = page.viewport_size
+    for size in (*PHONES.values(), NARROW, ZOOMED):
+        page.set_viewport_size(size)
+        page.evaluate("document.fonts.ready.then(() => scrollTo(0, 0))")
+        assert page.evaluate(FAULTS, size not in PHONES.values()) == [], size
+    page.set_viewport_size(before)
