@@ -12,11 +12,13 @@ def main() -> None:
     parser.add_argument("--database", help="a scratch Postgres URL, in place of a new SQLite file")
     kinds = parser.add_subparsers(dest="kind", required=True)
     kind = kinds.add_parser("throughput", help=throughput.__doc__)
-    kind.add_argument("paths", nargs="*", default=["json", "html", "boardgame.io"])
+    kind.add_argument("paths", nargs="*", default=["page", "confirm", "json", "boardgame.io"])
+    kind.add_argument("--source", default="", help="the checkout that serves the path `unaided`")
     kind.add_argument("--rounds", type=int, default=3)
     kind = kinds.add_parser("latency", help=latency.__doc__)
     kind.add_argument("--matches", type=int, default=1000)
     kind.add_argument("--bots", type=int, default=0, help="further matches against the computer")
+    kind.add_argument("--pages", action="store_true", help="play as browsers, not by the API")
     kind.add_argument("--seconds", type=int, default=60)
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
     kinds.add_parser("scale", help=scale.__doc__)
@@ -30,9 +32,10 @@ def main() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 65536), most))
     if given.kind == "throughput":
-        throughput.run(given.paths, given.rounds, given.database)
+        throughput.run(given.paths, given.rounds, given.database, given.source)
     elif given.kind == "latency":
-        asyncio.run(latency.measure(given.matches, given.bots, given.seconds, given.database))
+        load = given.matches, given.bots, given.seconds, given.pages
+        asyncio.run(latency.measure(*load, given.database))
     elif given.kind == "idle":
         asyncio.run(idle.measure(given.streams, given.database))
     elif given.kind == "memory":

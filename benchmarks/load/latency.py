@@ -9,17 +9,21 @@ from typing import Final
 
 import aiohttp
 
+from benchmarks.load.pages import PageTable
 from benchmarks.load.players import JsonTable, session
 from benchmarks.load.process import hemloch
 
 PAUSE_SECONDS: Final = 5
+PICK_SECONDS: Final = 0.5
 
 
-async def open_tables(http: aiohttp.ClientSession, count: int) -> list[JsonTable]:
+async def open_tables(
+    http: aiohttp.ClientSession, count: int, kind: type[JsonTable] = JsonTable
+) -> list[JsonTable]:
     tables: list[JsonTable] = []
     for first in range(0, count, 50):
         seeds = range(first, min(count, first + 50))
-        tables += await asyncio.gather(*(JsonTable(http, random.Random(n)).open() for n in seeds))
+        tables += await asyncio.gather(*(kind(http, random.Random(n)).open() for n in seeds))
     return tables
 
 
@@ -32,7 +36,7 @@ async def people(table: JsonTable, until: float, delays: list[float]) -> None:
         due += PAUSE_SECONDS
         if table.state.over:
             table.close()
-            table = await JsonTable(table.http, table.rng).open()
+            table = await type(table)(table.http, table.rng).open()
     table.close()
 
 
@@ -52,15 +56,18 @@ async def against_the_computer(http: aiohttp.ClientSession, seed: int, replies: 
             table.close()
 
 
-async def measure(matches: int, bots: int, seconds: int, database_url: str | None) -> None:
+async def measure(
+    matches: int, bots: int, seconds: int, pages: bool, database_url: str | None
+) -> None:
     delays: list[float] = []
     replies: list[int] = []
     with hemloch(database_url) as server:
         async with session(server.url) as http:
-            tables = await open_tables(http, matches)
+            tables = await open_tables(http, matches, PageTable if pages else JsonTable)
             for table in tables:  # so that matches at every stage are measured
                 for _ in range(table.rng.randrange(40)):
                     await table.move()
+            PageTable.pause = PICK_SECONDS
             gc.disable()  # the generator's own pauses are not the server's
             rivals = [
                 asyncio.create_task(against_the_computer(http, n, replies)) for n in range(bots)

@@ -1,21 +1,53 @@
-"""The same table played as two browsers would: cookies, the Confirm form and HTML streams."""
+"""The same table played as two browsers would: cookies, forms and the pages' streams."""
 
+import asyncio
+import gzip
 import re
 import secrets
-from typing import Any, ClassVar
+from collections import Counter
+from html import unescape
+from typing import Any, ClassVar, Final
 
 import msgspec
 
 from benchmarks.load.players import JsonTable
 from benchmarks.load.process import ADMIN_TOKEN
-from hemloch.engine import CHANCE, SEATS, apply
+from hemloch.engine import CHANCE, SEATS, apply, parse
 from hemloch.web.http.dependencies import PLAYER_COOKIE
+from hemloch.web.http.patches import Patch
+from hemloch.web.pages.ahead import PICKS_AHEAD
+
+Button = tuple[str, str]
+Draft = tuple[tuple[str, ...], str]
+
+_PICK: Final = re.compile(r'<button class="pick[^"]*" name="(steps|hold)" value="([^"]*)"')
+_UNDO: Final = re.compile(r'name="(keep)" value="(\d+)">')
+_SEQ: Final = re.compile(r'id="table" data-seq="(\d+)"')
 
 
-class HtmlTable(JsonTable):
-    """It learns the deal and each Night's cards from the API, rather than by reading HTML."""
+def patched(patch: Patch, held: list[str]) -> list[str]:
+    """As `patched` in swaps.js."""
+    made = []
+    for item in patch:
+        if isinstance(item, str):
+            held.append(item)
+        made.append(item if isinstance(item, str) else held[item])
+    return made
 
-    SEQ: ClassVar = re.compile(rb'id="table"[^>]*data-seq="(\d+)"')
+
+class ConfirmTable(JsonTable):
+    """Confirm, and both pages' boards. It learns each Night's cards from the API.
+
+    `wire` counts each seat's bytes both ways, headers included.
+    """
+
+    STREAM: ClassVar = "stream?patches=1"
+    CONFIRM: ClassVar = {"streamed": "1"}
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self.wire = Counter[str]()
+        self._boards: dict[str, tuple[int, list[str]]] = {}
 
     async def _sit_down(self, mode: str, options: dict[str, Any]) -> None:
         for seat in SEATS:
@@ -31,15 +63,91 @@ class HtmlTable(JsonTable):
                 self.state, self._taken = apply(self.state, step), self._taken + 1
 
     def _stream_path(self) -> str:
-        return f"/m/{self.id}/stream"
+        return f"/m/{self.id}/{self.STREAM}"
 
     async def _send(self, seat: str, steps: list[str]) -> None:
-        await self._submit(seat, "move", seq=str(self.seq), steps=",".join(steps))
+        await self._submit(seat, "move", seq=str(self.seq), steps=",".join(steps), **self.CONFIRM)
         self.seq += 1
         if self.state.decision.actor == CHANCE:
             await self.look()
 
     async def _submit(self, seat: str, route: str, **form: str) -> None:
-        path = f"/m/{self.id}/{route}"
-        async with self.http.post(path, data=form, headers=self.headers[seat]) as answer:
-            await answer.read()
+        await self._ask(seat, "POST", f"/{route}", data=form)
+
+    async def _ask(self, seat: str, method: str, route: str, **sent: Any) -> bytes:
+        path, headers = f"/m/{self.id}{route}", self.headers[seat]
+        async with self.http.request(
+            method, path, headers=headers, auto_decompress=False, **sent
+        ) as answer:
+            body = await answer.read()
+            lines = (*answer.raw_headers, *answer.request_info.headers.items())
+            self.wire[seat] += len(body) + len(str(answer.url)) + len(str(sent.get("data", "")))
+            self.wire[seat] += sum(len(name) + len(value) + 4 for name, value in lines)
+            return gzip.decompress(body) if "Content-Encoding" in answer.headers else body
+
+    def _hear(self, seat: str, event: bytes) -> int | None:
+        self.wire[seat] += len(event) + 2
+        if not event.startswith(b"event: table"):
+            return None
+        data = event.partition(b"\n")[2].decode().removeprefix("data: ")
+        if data.startswith("{"):
+            sent, (_, held) = msgspec.json.decode(data), self._boards.get(seat, (0, []))
+            self._boards[seat] = sent["tag"], patched(sent["patch"], held)
+        else:
+            self._boards[seat] = 0, data.split("\ndata: ")
+        return next(int(it[1]) for line in self._boards[seat][1] if (it := _SEQ.search(line)))
+
+
+class PageTable(ConfirmTable):
+    """Also each pick, with all that ahead.js fetches for it. `pause` is the time that one takes."""
+
+    pause = 0.0
+
+    async def _pick(self, seat: str, steps: list[str]) -> None:
+        await self.heard(seat, self.seq)
+        draft: Draft = ((), "")
+        known = {draft: (lines := self._boards[seat][1])}
+        while True:
+            html = "".join(lines)
+            buttons = [(it[0], unescape(it[1])) for it in _PICK.findall(html) + _UNDO.findall(html)]
+            await self._look_ahead(seat, draft, buttons, known)
+            await asyncio.sleep(self.pause)
+            if len(draft[0]) == len(steps):
+                return
+            step = parse(steps[len(draft[0])])
+            ways = ("steps", step.text), ("hold", step.stem), ("hold", step.verb)
+            draft = _after(draft, next(way for way in ways if way in buttons))
+            lines = known.get(draft) or await self._preview(seat, draft)
+
+    async def _look_ahead(
+        self, seat: str, draft: Draft, buttons: list[Button], known: dict[Draft, list[str]]
+    ) -> None:
+        if wanted := [it for it in buttons if _after(draft, it) not in known][:PICKS_AHEAD]:
+            tag, base = self._boards[seat]
+            query = [("seq", self.seq), ("steps", ",".join(draft[0])), ("tag", tag)]
+            query += [("pick", " ".join(it)) for it in wanted]
+            sent = msgspec.json.decode(await self._ask(seat, "GET", "/ahead", params=query))
+            lines = list(base)
+            for button, patch in zip(wanted, sent["patches"], strict=True):
+                known[_after(draft, button)] = patched(patch, lines)
+
+    async def _preview(self, seat: str, draft: Draft) -> list[str]:
+        query = {"seq": self.seq, "steps": ",".join(draft[0]), "hold": draft[1]}
+        return (await self._ask(seat, "GET", "", params=query)).decode().splitlines()
+
+
+class UnaidedTable(PageTable):
+    """A page that fetches nothing ahead and takes whole boards, as that of 88f75fd does."""
+
+    STREAM: ClassVar = "stream"
+    CONFIRM: ClassVar = {}
+
+    async def _look_ahead(self, *_given: Any) -> None:
+        pass
+
+
+def _after(draft: Draft, button: Button) -> Draft:
+    (steps, _), (name, value) = draft, button
+    if name == "keep":
+        return steps[: int(value)], ""
+    return (steps, value) if name == "hold" else ((*steps, *value.split(",")), "")

@@ -4,13 +4,15 @@ import asyncio
 import random
 import re
 import time
-from typing import Any, ClassVar, Self
+from typing import Any, Final, Self
 
 import aiohttp
 import msgspec
 
 from hemloch.engine import SEATS, apply, rival_of, setup_of, start
 from hemloch.formats.shipped import house_cards
+
+_SEQ: Final = re.compile(rb'"seq":(\d+)')
 
 
 class Seen(msgspec.Struct):
@@ -30,8 +32,6 @@ def session(url: str) -> aiohttp.ClientSession:
 
 class JsonTable:
     """Plays through the API. It runs the engine itself, so a move is one request."""
-
-    SEQ: ClassVar = re.compile(rb'"seq":(\d+)')
 
     def __init__(self, http: aiohttp.ClientSession, rng: random.Random) -> None:
         self.http, self.rng = http, rng
@@ -64,6 +64,7 @@ class JsonTable:
             steps.append(self.rng.choice(state.decision.options))
             state = apply(state, steps[-1])
         self.state, self._taken = state, self._taken + len(steps)
+        await self._pick(seat, steps)
         began = time.perf_counter()
         await self._send(seat, steps)
         watcher = rival_of(seat) if rival_of(seat) in self.headers else seat
@@ -104,6 +105,9 @@ class JsonTable:
     def _stream_path(self) -> str:
         return f"/api/v1/matches/{self.id}/events"
 
+    async def _pick(self, seat: str, steps: list[str]) -> None:
+        """A program needs no picks."""
+
     async def _send(self, seat: str, steps: list[str]) -> None:
         body, path = {"seq": self.seq, "steps": steps}, f"/api/v1/matches/{self.id}/moves"
         async with self.http.post(path, json=body, headers=self.headers[seat]) as answer:
@@ -113,7 +117,11 @@ class JsonTable:
         rest = b""
         async with stream:
             async for chunk in stream.content.iter_any():
-                events, _, rest = (rest + chunk).rpartition(b"\n\n")
-                if seqs := self.SEQ.findall(events):
-                    self._heard[seat] = int(seqs[-1]), time.perf_counter()
+                *events, rest = (rest + chunk).split(b"\n\n")
+                for seq in filter(None, [self._hear(seat, event) for event in events]):
+                    self._heard[seat] = seq, time.perf_counter()
                     self._news.set()
+
+    def _hear(self, seat: str, event: bytes) -> int | None:
+        """The `seq` that the event brings, if any."""
+        return int(found[1]) if (found := _SEQ.search(event)) else None

@@ -46,14 +46,18 @@ class Served:
 
 
 @contextmanager
-def hemloch(database_url: str | None = None) -> Iterator[Served]:
-    """One server process, on a new SQLite file unless a database is given."""
+def hemloch(database_url: str | None = None, source: str = "") -> Iterator[Served]:
+    """One server process, on a new SQLite file unless a database is given.
+
+    `source` is the source root of another checkout to serve from.
+    """
     with tempfile.TemporaryDirectory(prefix="hemloch-benchmark-") as folder:
         served = Served(
             [sys.executable, "-m", "hemloch", "serve", "--port", "0"],
             HEMLOCH_DATABASE_URL=database_url or f"sqlite:///{folder}/hemloch.db",
             HEMLOCH_ADMIN_TOKEN=ADMIN_TOKEN,
             HEMLOCH_RATE_LIMITS="off",
+            **({"PYTHONPATH": source} if source else {}),
         )
         try:
             yield served

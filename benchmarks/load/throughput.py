@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Final
 
-from benchmarks.load.pages import HtmlTable
+from benchmarks.load.pages import ConfirmTable, PageTable, UnaidedTable
 from benchmarks.load.players import JsonTable, session
 from benchmarks.load.process import Served, hemloch
 
@@ -16,7 +16,7 @@ BASELINE: Final = Path(__file__).with_name("baseline")
 TABLES: Final = 50
 
 
-async def play_matches(url: str, kind: type[JsonTable], each: int) -> int:
+async def play_matches(url: str, kind: type[JsonTable], each: int, report: bool = False) -> int:
     """TABLES at once, each playing whole matches without a pause. Returns the moves made."""
 
     async def play(seed: int) -> int:
@@ -27,17 +27,24 @@ async def play_matches(url: str, kind: type[JsonTable], each: int) -> int:
                 await table.move()
                 moves += 1
             table.close()
+            if isinstance(table, PageTable):
+                wire.extend(table.wire.values())
         return moves
 
+    wire: list[int] = []
     async with session(url) as http:
-        return sum(await asyncio.gather(*map(play, range(TABLES))))
+        moves = sum(await asyncio.gather(*map(play, range(TABLES))))
+    if wire and report:
+        mean, most = statistics.mean(wire) / 1000, max(wire) / 1000
+        print(f"{kind.__name__}: {mean:.0f} KB a player, at most {most:.0f}")
+    return moves
 
 
-def ours(kind: type[JsonTable], each: int, database_url: str | None) -> float:
-    with hemloch(database_url) as server:
+def ours(kind: type[JsonTable], each: int, database_url: str | None, source: str = "") -> float:
+    with hemloch(database_url, source) as server:
         asyncio.run(play_matches(server.url, kind, 1))
         before = server.cpu_seconds()
-        moves = asyncio.run(play_matches(server.url, kind, each))
+        moves = asyncio.run(play_matches(server.url, kind, each, report=True))
         return moves / (server.cpu_seconds() - before)
 
 
@@ -58,10 +65,12 @@ def boardgame_io(each: int) -> float:
         server.stop()
 
 
-def run(paths: list[str], rounds: int, database_url: str | None) -> None:
+def run(paths: list[str], rounds: int, database_url: str | None, source: str) -> None:
     measures = {
         "json": lambda: ours(JsonTable, 4, database_url),
-        "html": lambda: ours(HtmlTable, 1, database_url),
+        "confirm": lambda: ours(ConfirmTable, 2, database_url),
+        "page": lambda: ours(PageTable, 1, database_url),
+        "unaided": lambda: ours(UnaidedTable, 1, database_url, source),
         "boardgame.io": lambda: boardgame_io(4),
     }
     rounds_run = [{path: measures[path]() for path in paths} for _ in range(rounds)]

@@ -24,10 +24,11 @@
     try {
       asking = new AbortController();
       const answer = await fetch(`${$("move").getAttribute("action")}/ahead?${query}`, { signal: asking.signal });
-      const { tag, base, patches } = await answer.json(), text = base ?? held.text, lines = text.split("\n");
+      const { tag, base, patches } = await answer.json(), pieces = base ?? held.pieces, known = [...pieces];
       if (!answer.ok || now !== position) return;
-      plain = { tag, text };
-      patches.forEach((patch, at) => patch && tables.set(drafts[at], patched(patch, lines)));
+      plain = { tag, pieces };
+      if (!fields().some(([name]) => name === "show")) tables.set("|", pieces.join(""));
+      patches.forEach((patch, at) => patch && tables.set(drafts[at], patched(patch, known).join("")));
     } catch {
       // Each pick then asks the server, and the page says so if that fails too.
     }

@@ -89,6 +89,8 @@
     const typed = form?.elements.text?.value, now = $("around").dataset;
     const said = typed && typed === doubted?.typed?.trim() ? doubted.said : +now.said;
     ctx.sent = form?.closest(".sidebar") && { typed, said, rev: +now.rev };
+    // A move alone sends no fresh sidebar.
+    if (ctx.sent && form.elements.seq) ctx.request.body.set("seq", ctx.boardSeq);
     if (typed) {
       ctx.request.body.set("said", said);
       form.elements.text.value = "";

@@ -71,8 +71,9 @@
           let [name] = field("event: "), text = field("data: ").join("\n");
           if (name && address.searchParams.has("patches")) {
             const { tag, patch } = JSON.parse(text);
-            text = before[name] = patched(patch, before[name]?.split("\n") ?? []);
-            tell(`stream:${name}`, { tag, text });
+            const pieces = (before[name] = patched(patch, [...(before[name] ?? [])]));
+            text = pieces.join("");
+            tell(`stream:${name}`, { tag, pieces });
           }
           deliver(name, text);
         }

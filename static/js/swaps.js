@@ -5,8 +5,8 @@ const tell = (name, detail) => document.dispatchEvent(new CustomEvent(name, { de
 const modified = (event) => event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
 const unanswered = (ctx) => !ctx.fresh && !ctx.reloads && !ctx.hx?.redirect;
 
-// Each item of a patch is a line, or the number of one of `lines`, which the new ones join.
-const patched = (patch, lines) => patch.map((it) => (typeof it === "number" ? lines[it] : (lines.push(it), it))).join("\n");
+// Each item of a patch is a piece of HTML, or the number of one that is `held`, which the new ones join.
+const patched = (patch, held) => patch.map((it) => (typeof it === "number" ? held[it] : (held.push(it), it)));
 
 // What this tab remembers about this page. Without storage it lasts as long as the page.
 function remembered(name) {

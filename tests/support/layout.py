@@ -15,9 +15,10 @@ FAULTS = """(scrolls) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const told = (element) => element.getAttribute("value") ?? element.className ?? element.id;
   if (page.scrollWidth > innerWidth) faults.push(`${page.scrollWidth - innerWidth} px too wide`);
-  const bottom = Math.max(...all(".play *").map((it) => it.closest(".story, .verdict, .reel-said") ? 0 : it.getBoundingClientRect().bottom));
+  const parts = all(".play > *, .board > *, .dock > *").map((it) => it.getBoundingClientRect());
+  const bottom = Math.max(...parts.map((box) => box.bottom));
   const tall = document.querySelector(".review") ? bottom : page.scrollHeight;
-  if (!scrolls && tall > innerHeight + 0.5) faults.push(`${Math.round(tall - innerHeight)} px too tall`);
+  if (!scrolls && tall > innerHeight + 0.5) faults.push(`${tall - innerHeight | 0} px too tall`);
   for (const it of all(".side .strength b, .spaces, .track h2, .stake, .influence p b, #prompt")) {
     const { left, right, width } = it.getBoundingClientRect();
     if (!width || left < 0 || right > innerWidth) faults.push(`${told(it)} is not shown`);
@@ -34,7 +35,8 @@ FAULTS = """(scrolls) => {
 # Draws each table in turn, and returns its faults and the shorter side of each of its picks.
 SURVEY = f"""([tables, scrolls]) => tables.map((html) => {{
   document.getElementById("table").outerHTML = html;
-  const sizes = [...document.querySelectorAll(".pick")].map((it) => Math.min(it.offsetWidth, it.offsetHeight));
+  const picks = [...document.querySelectorAll(".pick")];
+  const sizes = picks.map((it) => Math.min(it.offsetWidth, it.offsetHeight));
   return {{ faults: ({FAULTS})(scrolls), sizes }};
 }})"""
 

@@ -17,8 +17,8 @@ from hemloch.services.matches import seating
 from hemloch.settings import Settings
 from hemloch.views.table.screen import Screen
 from hemloch.views.table.table import NO_DRAFT, Draft, table_view
+from hemloch.web.drawing.table import live
 from hemloch.web.http.dependencies import PLAYER_COOKIE
-from hemloch.web.http.rendering import fragment
 from tests.support.cardsets import random_match
 from tests.support.server import ADMIN_TOKEN
 
@@ -78,13 +78,17 @@ def last_move(match):
     return began, match.steps[len(began.steps) :]
 
 
-def drawn(play, viewer, draft=NO_DRAFT, curtain="", message=""):
+def pieces(play, viewer, draft=NO_DRAFT, curtain="", message=""):
     """`#table`, as the server would send it."""
     view, hints = table_view(play, viewer, draft), bool(curtain or viewer.level)
     screen = Screen(
         "x" * 12, 99, "playing", viewer.seat, "yours", curtain, hints, view, message, False
     )
-    return fragment("table/live.html", screen=screen)
+    return live(screen)
+
+
+def drawn(*given):
+    return "".join(pieces(*given))
 
 
 def buttons(html, field):

@@ -43,7 +43,7 @@ class DistrictCard(Struct, frozen=True):
     back: Face
 
 
-class Spoil(Struct, frozen=True, omit_defaults=True):
+class Spoil(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     id: str
     name: str
     minions: tuple[str, ...]

@@ -9,7 +9,7 @@ from hemloch.engine.state import Cards, Source
 from hemloch.engine.steps import Step
 
 
-class Taken(Struct, frozen=True, gc=False, tag=True):
+class Taken(Struct, frozen=True, gc=False, tag=True, cache_hash=True):
     """A step. A `forced` one had no alternative, and is not in the record."""
 
     actor: str

@@ -56,16 +56,21 @@ class Playthrough(Struct, frozen=True):
             except BadStep as bad:
                 raise BadStep(step, bad.fault, index) from None
             events.append(tuple(happened))
+        # All matches share one copy of each step's text.
+        steps = tuple([parse(step).text for step in steps])
         return Playthrough(
             state, self.steps + steps, self.actors + tuple(actors), self.events + tuple(events)
         )
 
     def after_chance(self, below: Callable[[int], int]) -> "Playthrough":
         """Draw until a seat is to act or the match is over."""
-        play = self
-        while play.to_act == CHANCE:
-            play = play.after((draw(play.state.decision, below),))
-        return play
+        if self.to_act != CHANCE:
+            return self
+        drawn = Playthrough(self.state)
+        while drawn.to_act == CHANCE:
+            drawn = drawn.after((draw(drawn.state.decision, below),))
+        steps, actors = self.steps + drawn.steps, self.actors + drawn.actors
+        return Playthrough(drawn.state, steps, actors, self.events + drawn.events)
 
     def until(self, count: int) -> "Playthrough":
         """The match as it stood after its first `count` steps."""

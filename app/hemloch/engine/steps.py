@@ -29,7 +29,7 @@ FORMS: Final[dict[str, tuple[str, ...]]] = {
 }
 
 
-class Step(Struct, frozen=True, gc=False):
+class Step(Struct, frozen=True, gc=False, cache_hash=True):
     """A part that the verb has no use for, or that the text stops short of, is empty."""
 
     text: str

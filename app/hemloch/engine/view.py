@@ -21,7 +21,7 @@ from hemloch.engine.state import Cards, Source, State
 from hemloch.engine.steps import parse
 
 # Supremacy, four cards dealt and two Agendas: no later step is secret.
-_SETUP_STEPS: Final = 7
+SETUP_STEPS: Final = 7
 
 
 class SideView(Struct, frozen=True, gc=False):
@@ -30,7 +30,7 @@ class SideView(Struct, frozen=True, gc=False):
     markers: tuple[str, ...]
 
 
-class DistrictView(Struct, frozen=True, gc=False):
+class DistrictView(Struct, frozen=True, gc=False, cache_hash=True):
     """`seizers` would place Markers now, in that order; `at_stake` adds up this Week's cards."""
 
     id: str
@@ -133,7 +133,7 @@ def visible_step(text: str, sees: Collection[str]) -> str:
 
 
 def visible_steps(steps: tuple[str, ...], sees: Collection[str]) -> tuple[str, ...]:
-    return _visible_setup(steps[:_SETUP_STEPS], tuple(sees)) + steps[_SETUP_STEPS:]
+    return _visible_setup(steps[:SETUP_STEPS], tuple(sees)) + steps[SETUP_STEPS:]
 
 
 @lru_cache(maxsize=4096)

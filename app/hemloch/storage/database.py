@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from queue import SimpleQueue
@@ -22,7 +24,10 @@ T = TypeVar("T")
 
 READERS: Final = 3
 PATIENCE_SECONDS: Final = 5
+_WATCH_SECONDS: Final = 0.1
 _LARGEST_GROUP: Final = 200
+_GATHERING_SECONDS: Final = 0.001
+_LONGEST_GATHERING_SECONDS: Final = 0.01
 _LOCKED_PAUSE_SECONDS: Final = 0.3
 
 log = logging.getLogger("hemloch.storage")
@@ -46,6 +51,7 @@ class Database:
         self._loop = asyncio.get_running_loop()
         self._reads: SimpleQueue[_Job | None] = SimpleQueue()
         self._writes: SimpleQueue[_Job | None] = SimpleQueue()
+        self._waiting: deque[tuple[float, asyncio.Future[Any]]] = deque()
         self._trouble = ""
         # Daemons, so that a thread stuck on a dead server cannot hold up the exit.
         self._threads = [
@@ -85,11 +91,19 @@ class Database:
     ) -> Any:
         answer = self._loop.create_future()
         queue.put(_Job(queue, answer, work, changes))
-        timer = self._loop.call_later(PATIENCE_SECONDS, _give_up, answer)
-        try:
-            return await answer
-        finally:
-            timer.cancel()
+        if not self._waiting:
+            self._loop.call_later(_WATCH_SECONDS, self._give_up_on_the_late)
+        self._waiting.append((time.monotonic() + PATIENCE_SECONDS, answer))
+        return await answer
+
+    def _give_up_on_the_late(self) -> None:
+        """One timer for all, as one each is a measurable part of a move's cost."""
+        waiting, now = self._waiting, time.monotonic()
+        while waiting and (waiting[0][1].done() or waiting[0][0] <= now):
+            if not (answer := waiting.popleft()[1]).done():
+                answer.set_exception(Unavailable(f"no answer within {PATIENCE_SECONDS} seconds"))
+        if waiting:
+            self._loop.call_later(_WATCH_SECONDS, self._give_up_on_the_late)
 
     def _reader(self) -> None:
         while job := self._reads.get():
@@ -97,8 +111,12 @@ class Database:
                 self._answer([job], *self._attempt(reading, job.work))
 
     def _writer(self) -> None:
+        group: list[_Job] = []
         while True:
             taken = [self._writes.get()]
+            # A sync costs as much as several changes, so a busy server lets a few more gather.
+            if len(group) > 1:
+                time.sleep(min(_LONGEST_GATHERING_SECONDS, len(group) * _GATHERING_SECONDS))
             while len(taken) < _LARGEST_GROUP and not self._writes.empty():
                 taken.append(self._writes.get())
             jobs = [job for job in taken if job and not job.answer.done()]
@@ -182,8 +200,3 @@ class Database:
             wanted = " ".join(change.after.id for change in job.changes) or "a query"
             log.warning("waiting for a lock in the database: %s", wanted)
         self._loop.call_later(_LOCKED_PAUSE_SECONDS, job.queue.put, job._replace(met_a_lock=True))
-
-
-def _give_up(answer: asyncio.Future[Any]) -> None:
-    if not answer.done():
-        answer.set_exception(Unavailable(f"no answer within {PATIENCE_SECONDS} seconds"))

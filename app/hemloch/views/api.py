@@ -1,17 +1,28 @@
 """The view of a match that the API gives one viewer."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from hemloch.engine import Playthrough, Result
-from hemloch.engine.view import Board, board, public_board, uncover, visible_steps
+from hemloch.engine.view import (
+    SETUP_STEPS,
+    Board,
+    DistrictView,
+    board,
+    public_board,
+    uncover,
+    visible_steps,
+)
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import Preview
 from hemloch.wording.endings import closed_because
+
+_encode: Final = msgspec.json.Encoder().encode
 
 
 class View(Struct, frozen=True, gc=False):
@@ -34,32 +45,50 @@ class PreviewView(View, frozen=True, gc=False):
 
 
 # A move's answer and its streams all want the same snapshot within a moment of each other.
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def view_json(match: Match, you: str | None) -> bytes:
     """Programs are answered in English, so the language is no part of the key."""
-    shown = uncover(_public_board(match), match.play.state, match.sees(you))
-    return msgspec.json.encode(View(*_fields(match, you, match.play, match.to_act, shown)))
+    public, later_steps = _public(match)
+    play, sees = match.play, match.sees(you)
+    setup = _encode(visible_steps(play.steps[:SETUP_STEPS], sees))
+    steps = Raw(b"%b,%b" % (setup[:-1], later_steps[1:]) if later_steps != b"[]" else setup)
+    shown = uncover(public, play.state, sees)
+    return _encode(View(*_fields(match, you, play, match.to_act, steps, shown)))
 
 
 def preview_view(tried: Preview) -> PreviewView:
     """Status, result and secrets come from the stored match, so a last move reveals nothing."""
     match, play = tried.match, tried.play
     to_act = play.to_act if match.status == Status.PLAYING else None
-    fields = _fields(match, tried.you, play, to_act, board(play.state, match.sees(tried.you)))
+    sees = match.sees(tried.you)
+    steps, shown = visible_steps(play.steps, sees), board(play.state, sees)
+    fields = _fields(match, tried.you, play, to_act, steps, shown)
     return PreviewView(*fields, complete=tried.complete)  # type: ignore[misc]
 
 
 def _fields(
-    match: Match, you: str | None, play: Playthrough, to_act: str | None, shown: Board
+    match: Match,
+    you: str | None,
+    play: Playthrough,
+    to_act: str | None,
+    steps: object,
+    shown: Board,
 ) -> tuple[Any, ...]:
     options = play.state.decision.options if you and you == to_act else ()
-    steps = visible_steps(play.steps, match.sees(you))
     return (
         match.id, match.status, match.seq, you, to_act, options, steps, match.result, shown,
         match.mode, match.names, closed_because(match),
     )  # fmt: skip
 
 
-@lru_cache(maxsize=256)
-def _public_board(match: Match) -> Board:
-    return public_board(match.play.state)
+@lru_cache(maxsize=64)
+def _public(match: Match) -> tuple[Board, bytes]:
+    """What every viewer is sent, with its longest parts encoded already."""
+    shown = public_board(match.play.state)
+    districts: Any = [_encoded(district) for district in shown.districts]
+    return replace(shown, districts=districts), _encode(match.play.steps[SETUP_STEPS:])
+
+
+@lru_cache(maxsize=2048)
+def _encoded(district: DistrictView) -> Raw:
+    return Raw(_encode(district))

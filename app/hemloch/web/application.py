@@ -16,8 +16,10 @@ from hemloch.runtime.peers import Peers
 from hemloch.services.computer import opponent
 from hemloch.settings import Settings
 from hemloch.web import admin, api, companions, health
+from hemloch.web.drawing.board import whole_board
 from hemloch.web.http.guard import Guard
 from hemloch.web.http.problems import FORESEEN, answer_error
+from hemloch.web.http.rendering import templates
 from hemloch.web.pages import cards, home, learn, replay, review, seats, sidebar, table
 
 # Python asks the system, and a Windows registry may call a script plain text.
@@ -43,6 +45,7 @@ def create_app(settings: Settings) -> FastAPI:
     pages = (table, sidebar, seats, home, learn, cards, replay, review)
     for part in (*pages, health, companions, admin):
         app.include_router(part.router)
+    templates.globals["board"] = whole_board
     for suffix, media in _MEDIA.items():
         mimetypes.add_type(media, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
@@ -54,4 +57,6 @@ def create_app(settings: Settings) -> FastAPI:
 
 def guarded_app(settings: Settings) -> ASGIApp:
     """All that is served: the pages and the JSON API, behind the guard."""
-    return Guard(create_app(settings), Router(api.routes()), settings.public_url)
+    app = create_app(settings)
+    pages = Router(table.busiest, False, default=app, lifespan=app.router.lifespan_context)
+    return Guard(pages, Router(api.routes()), settings.public_url)

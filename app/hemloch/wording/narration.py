@@ -71,7 +71,7 @@ _SAID: Final = {
 _CAUSES: Final = {"scheme": N_("Scheme: {sentence}"), "leader": N_("Leader: {sentence}")}
 
 
-class Line(Struct, frozen=True, gc=False):
+class Line(Struct, frozen=True, gc=False, cache_hash=True):
     """A sentence or two about `play.steps[step]` or what came of it.
 
     `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`,

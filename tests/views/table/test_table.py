@@ -1,6 +1,5 @@
 """The table's view and its HTML, over whole random matches."""
 
-
 import pytest
 from msgspec.structs import replace
 
@@ -8,11 +7,20 @@ from hemloch.engine import SEATS, Playthrough, rival_of
 from hemloch.model.typed import NAME_LENGTH
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, table_view
-from hemloch.web.http.streams import event
+from hemloch.web.http.patches import Patcher
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import after, special_action, using
-from tests.support.table import NAMES, buttons, drawn, first_moment, house_match, last_move, moments
+from tests.support.table import (
+    NAMES,
+    buttons,
+    drawn,
+    first_moment,
+    house_match,
+    last_move,
+    moments,
+    pieces,
+)
 
 BACKS = ("courtyards", "boneyard", "alleys", "spires")
 
@@ -43,8 +51,11 @@ def test_the_buttons_lead_to_every_option_and_nothing_else(seed):
 def test_a_board_update_is_under_30_kb(backs):
     longest = dict.fromkeys(SEATS, "&" * NAME_LENGTH)
     for seed in range(3):
-        for began, steps in moments(house_match(seed, backs)):
-            assert len(event(html(began, own(began.to_act, longest), steps), "table")) < 30_000
+        patcher, sizes = Patcher("table"), []
+        for began, _ in moments(house_match(seed, backs)):
+            sizes.append(len(patcher.event(pieces(began, own("orange", longest)))))
+        assert max(sizes) < 30_000
+        assert sum(sizes) < 500_000
 
 
 def test_an_agenda_changes_nothing_for_those_who_may_not_see_it():

@@ -1,15 +1,14 @@
 """A position as regions, each an immutable value, from the engine's allow-listed view of it."""
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Final
+from typing import Final, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hemloch.engine import CardSet, Influence, Playthrough, rival_of
-from hemloch.engine.cards import Agenda, Spoil
+from hemloch.engine.cards import SUPPLY_KINDS, Agenda, Spoil
 from hemloch.engine.events import Seized
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
 from hemloch.engine.state import Cards
@@ -24,7 +23,7 @@ from hemloch.wording.viewer import Viewer
 NO_CHOICES: Final = Choices("", {})
 
 
-class Pile(Struct, frozen=True, gc=False):
+class Pile(Struct, frozen=True, gc=False, cache_hash=True):
     """Cards of one kind; a Cohort that is hidden has the empty kind. `look` is CSS classes."""
 
     kind: str
@@ -33,7 +32,7 @@ class Pile(Struct, frozen=True, gc=False):
     pick: Pick | None
 
 
-class Cell(Struct, frozen=True, gc=False):
+class Cell(Struct, frozen=True, gc=False, cache_hash=True):
     """A square of a grid. `look` is empty where there is no space."""
 
     name: str
@@ -46,7 +45,6 @@ class SideRegion(Struct, frozen=True, gc=False):
 
     seat: str
     name: str
-    district: str
     strength: int
     outlook: str
     markers: tuple[str, ...]
@@ -154,36 +152,47 @@ def board_view(
             )
             for spoil in seen.revealed
         ),
-        supply=tuple(
-            marks.pile(("supply", kind), count, "" if count else "spent")
-            for kind, count in seen.supply.items()
-        ),
+        supply=_supply(state.supply, marks.on("supply")),
         support_left=seen.support_left,
     )
+
+
+_Marked: TypeAlias = tuple[tuple[str, str, Pick | None], ...]
+"""Among some piles or spaces: each one's name, the classes that it gains, and its pick."""
 
 
 class _Marks:
     """What glows, what is lit, what is held, and what is said beside the prompt."""
 
     def __init__(self, fresh: frozenset[Place], choices: Choices) -> None:
-        self.fresh, self.lit, self.holding = fresh, choices.lit, choices.holding
-        self.said = choices.notes
+        self.fresh, self.lit, self.said = fresh, choices.lit, choices.notes
+        self._groups: dict[Place, _Marked] = {}
+        for place in sorted({*fresh, *choices.lit, choices.holding} - {()}):
+            look = " fresh" * (place in fresh) + " held" * (place == choices.holding)
+            marked = place[-1], look, choices.lit.get(place)
+            self._groups[place[:-1]] = (*self._groups.get(place[:-1], ()), marked)
 
-    def look(self, place: Place, look: str) -> str:
-        if place in self.fresh:
-            look += " fresh"
-        return f"{look} held" if place == self.holding else look
+    def on(self, *group: str) -> _Marked:
+        return self._groups.get(group, ())
 
-    def pile(self, place: Place, count: int, look: str = "") -> Pile:
-        return Pile(place[-1], count, self.look(place, look), self.lit.get(place))
 
-    def piles(self, place: Place, cards: Cards, look: str = "") -> tuple[Pile, ...]:
-        return tuple([self.pile((*place, kind), n, look) for kind, n in _counts(cards)])
+def _marked(name: str, look: str, marked: _Marked) -> tuple[str, Pick | None]:
+    return next(((look + more, pick) for it, more, pick in marked if it == name), (look, None))
 
 
 @lru_cache(maxsize=4096)
-def _counts(cards: Cards) -> tuple[tuple[str, int], ...]:
-    return tuple(Counter(cards).items())
+def _piles(cards: Cards, marked: _Marked, look: str = "") -> tuple[Pile, ...]:
+    return tuple([Pile(it, n, *_marked(it, look, marked)) for it, n in Counter(cards).items()])
+
+
+@lru_cache(maxsize=256)
+def _supply(counts: tuple[int, ...], marked: _Marked) -> tuple[Pile, ...]:
+    return tuple([_stock(it, n, marked) for it, n in zip(SUPPLY_KINDS, counts, strict=True)])
+
+
+@lru_cache(maxsize=1024)
+def _stock(kind: str, count: int, marked: _Marked) -> Pile:
+    return Pile(kind, count, *_marked(kind, "" if count else "spent", marked))
 
 
 def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[NightRegion, ...]:
@@ -220,10 +229,7 @@ def _house(
 ) -> HouseRegion:
     setup = play.state.setup
     house: HouseView = getattr(seen, seat)
-    if house.cohort is not None:
-        cohort = marks.piles(("cohort", seat), house.cohort)
-    else:
-        cohort = (marks.pile(("cohort", seat, ""), house.cohort_size),) if house.cohort_size else ()
+    cohort = ("",) * house.cohort_size if house.cohort is None else house.cohort
     return HouseRegion(
         seat=seat,
         name=viewer.name(seat),
@@ -232,9 +238,9 @@ def _house(
         to_act=seat == to_act,
         supremacy=seen.supremacy == seat,
         markers_left=house.markers_left,
-        cohort=cohort,
-        items=marks.piles(("item", seat), house.face_up)
-        + marks.piles(("used", seat), house.face_down, "spent"),
+        cohort=_piles(cohort, marks.on("cohort", seat)),
+        items=_piles(house.face_up, marks.on("item", seat))
+        + _piles(house.face_down, marks.on("used", seat), "spent"),
         agenda=setup.agenda[house.agenda] if house.agenda else None,
         agenda_hidden=setup.agendas and seat not in viewer.sees,
         goals=house.goals,
@@ -247,22 +253,18 @@ def _district(
     district: District, seen: Board, viewer: Viewer, marks: _Marks, settled: bool
 ) -> DistrictRegion:
     view: DistrictView = seen.districts[district.row]
-    far, near = (
-        _side(view, seat, viewer, marks, settled) for seat in (rival_of(viewer.near), viewer.near)
-    )
-    squares = _squares(district, view.orange.markers, view.blue.markers)
-    cells = []
-    for space, look in squares.items():
-        place = ("space", district.id, space)
-        cells.append(Cell(space, marks.look(place, look), marks.lit.get(place)))
-    targets = (marks.lit.get(("side", side.seat, district.id)) for side in (near, far))
-    target = next(filter(None, targets), None)
+    far = _side(view, rival_of(viewer.near), viewer, marks, settled)
+    near = _side(view, viewer.near, viewer, marks, settled)
+    marked = marks.on("space", view.id)
+    cells, empty = _grid(district, view.orange.markers, view.blue.markers, marked)
+    lit = marks.lit
+    target = lit.get(("side", near.seat, view.id)) or lit.get(("side", far.seat, view.id))
     return DistrictRegion(
         district=district,
         far=far,
         near=near,
-        cells=tuple(cells),
-        empty=tuple([space for space, look in squares.items() if look == "space"]),
+        cells=cells,
+        empty=empty,
         at_stake=None if settled else view.at_stake,
         to_come=tuple([n.markers for n in seen.nights_to_come if n.district == district.id]),
         target=target,
@@ -282,20 +284,19 @@ def _side(
     return SideRegion(
         seat=seat,
         name=viewer.label(seat),
-        district=view.id,
         strength=side.strength,
         outlook=outlook,
         markers=side.markers,
-        piles=marks.piles(("card", seat, view.id), side.cards),
+        piles=_piles(side.cards, marks.on("card", seat, view.id)),
         fresh=("side", seat, view.id) in marks.fresh,
     )
 
 
 @lru_cache(maxsize=4096)
-def _squares(
-    district: District, orange: tuple[str, ...], blue: tuple[str, ...]
-) -> Mapping[str, str]:
-    """Each square's classes, row by row. `e` and `s` join a Marker to the next one that way."""
+def _grid(
+    district: District, orange: tuple[str, ...], blue: tuple[str, ...], marked: _Marked
+) -> tuple[tuple[Cell, ...], tuple[str, ...]]:
+    """The squares row by row, and the empty spaces. `e` and `s` join a Marker to the next one."""
     owners = dict.fromkeys(orange, "orange") | dict.fromkeys(blue, "blue")
     squares = {}
     for row, line in enumerate(district.face.grid, 1):
@@ -307,4 +308,8 @@ def _squares(
                 look += " e" * (owners.get(f"{'bcdef'[column]}{row}") == owner)
                 look += " s" * (owners.get(f"{'abcde'[column]}{row + 1}") == owner)
             squares[space] = look
-    return squares
+    cells = tuple([_cell(it, *_marked(it, look, marked)) for it, look in squares.items()])
+    return cells, tuple([space for space, look in squares.items() if look == "space"])
+
+
+_cell: Final = lru_cache(maxsize=1024)(Cell)

@@ -23,7 +23,7 @@ _IN_TRAY: Final = ("supply", "cohort", "used")
 _HELD_VERBS: Final = ("recruit", "deploy")
 
 
-class Pick(Struct, frozen=True, gc=False):
+class Pick(Struct, frozen=True, gc=False, cache_hash=True):
     """A button. It sends `value` as the form's `field`: `steps`, `hold` or `show`."""
 
     field: str

@@ -1,12 +1,13 @@
 """HTML for a page that holds most of it already. `patched` in swaps.js puts it together again.
 
-A patch has an item for each line: its text, or the number of an equal line that the page has.
+A patch has an item for each piece: its text, or the number of an equal piece that the page has.
 Each text takes the next number.
 """
 
 from array import array
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any, TypeAlias
 from zlib import crc32
 
 import msgspec
@@ -15,29 +16,28 @@ Patch: TypeAlias = list[int | str]
 
 
 class Held:
-    """The lines that a page holds, by their hashes."""
+    """The pieces that a page holds, by their hashes."""
 
-    def __init__(self, hashes: Sequence[int] = ()) -> None:
-        self._numbers, self._count = dict(zip(hashes, range(len(hashes)), strict=True)), len(hashes)
+    def __init__(self, hashes: Iterable[int]) -> None:
+        self._next = count()
+        self._numbers = dict(zip(hashes, self._next, strict=False))
 
-    @classmethod
-    def of(cls, html: str) -> "Held":
-        return cls(list(map(hash, html.split("\n"))))
-
-    def patch(self, lines: Sequence[str]) -> Patch:
-        numbers = self._numbers
-        patch: Patch = []
-        for line in lines:
-            if (number := numbers.get(key := hash(line))) is None:
-                numbers[key] = self._count
-                self._count += 1
-            patch.append(line if number is None else number)
+    def patch(self, pieces: Sequence[str]) -> Patch:
+        numbers, hashes = self._numbers, list(map(hash, pieces))
+        patch: list[Any] = list(map(numbers.get, hashes))
+        for at in [at for at, number in enumerate(patch) if number is None]:
+            patch[at] = numbers.get(hashes[at], pieces[at])
+            if hashes[at] not in numbers:
+                numbers[hashes[at]] = next(self._next)
         return patch
 
 
-def tag_of(html: str) -> int:
-    """What a page quotes to say that it holds this very text."""
-    return crc32(html.encode())
+def tag_of(pieces: Sequence[str]) -> int:
+    """What a page quotes to say which table it holds. Any server of one release gives the same.
+
+    The first piece names the position, and the others' lengths tell one release from another.
+    """
+    return crc32(array("I", map(len, pieces)), crc32(pieces[0].encode()))
 
 
 class Patcher:
@@ -48,8 +48,7 @@ class Patcher:
     def __init__(self, name: str) -> None:
         self._name, self._hashes = name.encode(), array("q")
 
-    def event(self, html: str) -> bytes:
-        lines = html.split("\n")
-        sent = {"tag": tag_of(html), "patch": Held(self._hashes).patch(lines)}
-        self._hashes = array("q", map(hash, lines))
+    def event(self, pieces: Sequence[str]) -> bytes:
+        sent = {"tag": tag_of(pieces), "patch": Held(self._hashes).patch(pieces)}
+        self._hashes = array("q", map(hash, pieces))
         return b"event: %b\ndata: %b\n\n" % (self._name, msgspec.json.encode(sent))

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlencode
@@ -50,12 +50,6 @@ def _rendered(language: Language, macro: Callable[..., str], *arguments: Hashabl
     return macro(*arguments)
 
 
-def cached_each(macro: Callable[..., str], items: Iterable[Hashable], *rest: Hashable) -> Markup:
-    """A call from a template costs more than a look-up, so a list takes only one."""
-    language = spoken()
-    return Markup("".join([_rendered(language, macro, item, *rest) for item in items]))
-
-
 def _gettext(message: str, /, **parts: Hashable) -> Markup:
     return _translated(spoken(), message, **parts)
 
@@ -85,7 +79,7 @@ templates: Any = Environment(
 # Jinja's own callables copy the template's context, and a board has dozens of messages.
 templates.newstyle_gettext = True
 templates.globals.update(_=_gettext, gettext=_gettext, ngettext=_ngettext, pgettext=_pgettext)
-templates.globals.update(static=static, address=address, cached=cached, cached_each=cached_each)
+templates.globals.update(static=static, address=address, cached=cached)
 templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken, form_key=new_secret)
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from hemloch.model.refusal import Refusal
 from hemloch.views.table.table import Draft
+from hemloch.web.drawing.macros import Pieces
 from hemloch.web.http.patches import Held, tag_of
 
 PICKS_AHEAD: Final = 32
@@ -29,12 +30,12 @@ def drafts_asked(sent: QueryParams) -> list[Draft]:
     return drafts
 
 
-def answer(sent: QueryParams, base: str, tables: Iterable[str | None]) -> Response:
+def answer(sent: QueryParams, base: Pieces, tables: Iterable[Pieces | None]) -> Response:
     """Patches to `base`, the table with no pick made, which goes too unless the page holds it."""
-    tag, held = tag_of(base), Held.of(base)
+    tag, held = tag_of(base), Held(map(hash, base))
     body = {
         "tag": tag,
         "base": None if sent.get("tag") == str(tag) else base,
-        "patches": [html and held.patch(html.split("\n")) for html in tables],
+        "patches": [held.patch(pieces) if pieces else None for pieces in tables],
     }
     return Response(msgspec.json.encode(body), media_type="application/json")

@@ -3,18 +3,20 @@
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
 from starlette.datastructures import ImmutableMultiDict, QueryParams
 from starlette.responses import PlainTextResponse, RedirectResponse
 
 from hemloch.engine import BadStep
 from hemloch.formats.shipped import house_cards
 from hemloch.model.refusal import Refusal
-from hemloch.views import guided
+from hemloch.views.guided import lesson
 from hemloch.views.table.table import NO_DRAFT, Draft
+from hemloch.web.drawing.guided import guided
+from hemloch.web.drawing.macros import Pieces
 from hemloch.web.http.cookies import remembered_name
-from hemloch.web.http.rendering import fragment, page, static
+from hemloch.web.http.rendering import page, static
 from hemloch.web.pages import ahead
-from hemloch.wording.guided import chapters
 
 router = APIRouter()
 
@@ -44,17 +46,15 @@ async def favicon() -> Response:
 async def guided_night(request: Request) -> Response:
     sent = request.query_params
     draft = Draft.from_form(sent.getlist("steps"), sent.get("hold", ""), sent.get("keep", ""))
-    lesson, name = _lesson(sent, draft), remembered_name(request)
-    return page(request, "learn/guided.html", lesson=lesson, chapters=chapters(), name=name)
+    table, name = Markup("".join(_drawn(sent, draft))), remembered_name(request)
+    return page(request, "learn/guided.html", table=table, name=name)
 
 
 @router.get("/learn/ahead")
 async def picks_ahead(request: Request) -> Response:
-    def drawn(draft: Draft) -> str:
-        return fragment("learn/live.html", lesson=_lesson(sent, draft), chapters=chapters())
-
     sent = request.query_params
-    return ahead.answer(sent, drawn(NO_DRAFT), map(drawn, ahead.drafts_asked(sent)))
+    tables = [_drawn(sent, draft) for draft in ahead.drafts_asked(sent)]
+    return ahead.answer(sent, _drawn(sent, NO_DRAFT), tables)
 
 
 @router.post("/learn")
@@ -65,9 +65,9 @@ async def confirm(request: Request) -> Response:
     return RedirectResponse(f"/learn?{query}", 303)
 
 
-def _lesson(sent: QueryParams, draft: Draft) -> guided.Lesson:
+def _drawn(sent: QueryParams, draft: Draft) -> Pieces:
     try:
-        return guided.lesson(_steps(sent, "taken"), draft)
+        return guided(lesson(_steps(sent, "taken"), draft))
     except BadStep as bad:
         raise Refusal("illegal-step/guided", fault=bad.fault) from None
 

@@ -1,16 +1,20 @@
 """A match's page: the table, each pick of a move, Confirm, and the stream of boards."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Final
 
 from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
 from msgspec import Struct
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse
+from starlette.routing import Route
 
 from hemloch.model.credentials import BOTH, Caller
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_playable, require_playing_at
+from hemloch.model.log import Kind
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.context import Runtime
@@ -19,6 +23,8 @@ from hemloch.services.matches import moves
 from hemloch.text import whole_number
 from hemloch.views.table.screen import Screen, screen, screens_ahead, viewer_of
 from hemloch.views.table.table import Draft
+from hemloch.web.drawing.macros import Pieces
+from hemloch.web.drawing.table import live
 from hemloch.web.http.cookies import set_cookie
 from hemloch.web.http.dependencies import (
     PlayableMatch,
@@ -30,7 +36,7 @@ from hemloch.web.http.dependencies import (
 )
 from hemloch.web.http.patches import Patcher
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import fragment, is_htmx, never_kept, page, redirect
+from hemloch.web.http.rendering import is_htmx, never_kept, page, redirect
 from hemloch.web.http.streams import MatchStream, event
 from hemloch.web.pages import ahead
 from hemloch.web.pages.seats import idle_page
@@ -71,10 +77,13 @@ class _Visit(Struct, frozen=True):
         return cls(request, runtime, browser, seq, draft, last.get("show") == "1", fields)
 
     def answer(self, match: Match, shown: Screen, status: int = 200) -> Response:
+        table = Markup("".join(live(shown)))
         if is_htmx(self.request):
-            return HTMLResponse(fragment("table/live.html", screen=shown), status)
+            return HTMLResponse(table, status)
         beside = sidebar_for(self.runtime, match, self.browser)
-        whole = page(self.request, "table/match.html", status, screen=shown, sidebar=beside)
+        whole = page(
+            self.request, "table/match.html", status, screen=shown, table=table, sidebar=beside
+        )
         return never_kept(whole) if shown.curtain == "open" else whole
 
     def refused(self, match: Match, refusal: Refusal) -> Response:
@@ -126,8 +135,6 @@ async def table(
     return visit.answer(match, shown, 422 if shown.refused else 200)
 
 
-# This route and the next run at every move, so they do without FastAPI's dependencies.
-@router.post("/move")
 async def confirm(request: Request) -> Response:
     runtime, match_id, browser = (
         runtime_of(request),
@@ -147,7 +154,7 @@ async def confirm(request: Request) -> Response:
     if is_htmx(request) and match.status in _AT_TABLE:
         if "streamed" in sent:
             return Response(status_code=204)
-        return HTMLResponse(_board(match, held, spoken()))
+        return HTMLResponse("".join(_board(match, held, spoken())))
     response = redirect(request, f"/m/{match_id}")
     if held == BOTH:
         # A changed cookie makes the browser drop the pages that it keeps for Back.
@@ -155,7 +162,6 @@ async def confirm(request: Request) -> Response:
     return response
 
 
-@router.get("/ahead")
 async def picks_ahead(request: Request) -> Response:
     runtime, sent = runtime_of(request), request.query_params
     seq, drafts = whole_number(sent.get("seq", "")), ahead.drafts_asked(sent)
@@ -165,7 +171,7 @@ async def picks_ahead(request: Request) -> Response:
     held = match.held_by(browser_of(request))
     require_playing_at(match, seq or 0)
     screens = screens_ahead(match, held, drafts, sent.get("show") == "1")
-    tables = (fragment("table/live.html", screen=it) if it else None for it in screens)
+    tables = (live(it) if it else None for it in screens)
     return ahead.answer(sent, _board(match, held, spoken()), tables)
 
 
@@ -174,18 +180,18 @@ async def board(match: PlayableMatch, browser: TheBrowser) -> Response:
     """What the stream would send, for a tab that holds none."""
     if match.status not in _AT_TABLE:
         return Response(status_code=204)
-    return HTMLResponse(_board(match, match.held_by(browser), spoken()))
+    return HTMLResponse("".join(_board(match, match.held_by(browser), spoken())))
 
 
-@router.get("/stream")
-async def stream(
-    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser, seq: str = ""
-) -> Response:
+async def stream(request: Request) -> Response:
     """The table and the sidebar. The board that the page has at `seq` is not sent again."""
+    runtime, browser = runtime_of(request), browser_of(request)
+    seq = whole_number(request.query_params.get("seq", ""))
     sent_board: tuple[int | None, str | None] | None = None
     sent_sidebar = None
+    patches = "patches" in request.query_params
     table_event, around_event = (
-        Patcher(name).event if "patches" in request.query_params else partial(event, name=name)
+        Patcher(name).event if patches else partial(_whole_event, name)
         for name in ("table", "around")
     )
 
@@ -193,15 +199,25 @@ async def stream(
         nonlocal sent_board, sent_sidebar
         require_playable(match)
         held, chunk = match.held_by(browser), b""
-        has = sent_board or (whole_number(seq), held)
+        has = sent_board or (seq, held)
         if match.status in _AT_TABLE and (match.seq, held) != has:
             chunk += table_event(_board(match, held, spoken()))
-        sent_board = match.seq, held
-        if (beside := sidebar_for(runtime, match, browser, asked=False)) != sent_sidebar:
-            chunk += around_event(drawn(sent_sidebar := beside))
+        moved = patches and chunk and match.entries[-1].kind == Kind.MOVE
+        sent_board, beside = (match.seq, held), sidebar_for(runtime, match, browser, asked=False)
+        if beside != sent_sidebar and not (moved and beside.looks_like(sent_sidebar)):
+            chunk += around_event(drawn(beside).splitlines(keepends=True))
+        sent_sidebar = beside
         return chunk
 
-    return MatchStream(request, match_id, browser, render)
+    return MatchStream(request, request.path_params["match_id"], browser, render)
+
+
+# These run at every move or pick, so they are routed before FastAPI's layers.
+busiest: Final = [
+    Route("/m/{match_id}/move", confirm, methods=["POST"]),
+    Route("/m/{match_id}/ahead", picks_ahead),
+    Route("/m/{match_id}/stream", stream),
+]
 
 
 @router.get("/log")
@@ -213,6 +229,10 @@ async def whole_log(request: Request, match: PlayableMatch, browser: TheBrowser)
 
 
 # The mover's answer, the mover's stream and every spectator want the same few boards at once.
-@lru_cache(maxsize=128)
-def _board(match: Match, held: str | None, language: Language) -> str:
-    return fragment("table/live.html", screen=screen(match, held))
+@lru_cache(maxsize=256)
+def _board(match: Match, held: str | None, language: Language) -> Pieces:
+    return live(screen(match, held))
+
+
+def _whole_event(name: str, pieces: Sequence[str]) -> bytes:
+    return event("".join(pieces), name)

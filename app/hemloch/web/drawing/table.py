@@ -1,0 +1,77 @@
+"""The playable table: its form, the story, the dock, the board and the log."""
+
+from collections.abc import Sequence
+
+from hemloch.model.ending import Status
+from hemloch.views.table.screen import Screen
+from hemloch.views.table.table import TableView
+from hemloch.web.drawing.board import board
+from hemloch.web.drawing.macros import Macros, Pieces, macros_in
+from hemloch.wording.language import spoken
+
+
+def live(screen: Screen) -> Pieces:
+    """`#table`: the part of a match's page that each pick and each pushed update replaces."""
+    draw, address, shown = macros_in(spoken()), f"/m/{screen.id}", screen.curtain == "open"
+    finished = address if screen.status == Status.FINISHED else ""
+    tools = draw.tools(screen.curtain, screen.hints, finished, bool(screen.held))
+    return [
+        draw.table_head(screen.seq, screen.held or "", screen.status, screen.turn),
+        draw.form_head(address),
+        draw.field("seq", screen.seq),
+        *([draw.field("show", 1), *_secrets(draw, screen.view)] if shown else ()),
+        *form(draw, screen.view, f"{address}/move", tools, screen.message),
+        *log(draw, screen.view, address),
+        "</div>",
+    ]
+
+
+def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) -> Pieces:
+    """All of the form after its own fields. docs/table.md describes them."""
+    move, shown, result = view.move, view.board, view.result
+    pieces = [draw.field("steps", ",".join(move.steps))] if move and move.steps else []
+    if view.story:
+        pieces.append(draw.story_head())
+        for beat in view.story:
+            pieces.append(draw.beat(beat))
+            if beat.spoil or beat.item:
+                pieces.append(draw.turning(shown.cards, beat.spoil, beat.item))
+        pieces.append("</ol></div>")
+    centre: Sequence[str] = ()
+    if result and result.influence:
+        centre = [
+            draw.final_influence(tuple(result.influence.items()), result.winner, view.viewer.names)
+        ]
+    elif move and move.menu:
+        centre = [draw.menu_head(), *map(draw.action, move.menu), "</ul>"]
+    scores = [(it.seat, it.name, it.influence.total) for it in (shown.near, shown.far)]
+    over = [draw.recap(view.recap, tuple(scores))] if view.recap else []
+    pieces += _dock(draw, view, confirm, tools, message)
+    return [*pieces, *board(draw, shown, centre, over), "</form>"]
+
+
+def log(draw: Macros, view: TableView, match: str = "") -> Pieces:
+    pieces = [draw.log_head(match), *map(draw.log_line, view.earlier)]
+    pieces += [draw.news_head(), *map(draw.log_line, view.news)]
+    if view.move and view.move.lines:
+        pieces += [draw.unsent(), *map(draw.log_line, view.move.lines)]
+    return [*pieces, draw.log_tail()]
+
+
+def _dock(draw: Macros, view: TableView, confirm: str, tools: str, message: str) -> Pieces:
+    move = view.move
+    pieces = [draw.dock_head(view.prompt.seat, bool(move), bool(view.result), message)]
+    pieces.append(draw.asked(view.prompt, move.notes if move else ()))
+    if move and (move.tray or move.shortcuts):
+        pieces += ['<div class="tray">', *map(draw.option, move.tray)]
+        pieces += [*map(draw.shortcut, move.shortcuts), "</div>"]
+    pieces += [draw.tools_head(bool(view.story) and not (move and move.steps)), tools]
+    if move:
+        pieces += [draw.undo(move.undo), draw.confirm(confirm, move.complete)]
+    return [*pieces, "</div></div>"]
+
+
+def _secrets(draw: Macros, view: TableView) -> Pieces:
+    house = view.board.near
+    tail = draw.secrets_tail(view.board.cards, house.agenda, house.goals, bool(house.cohort))
+    return [draw.secrets_head(), *map(draw.pile, house.cohort), tail]
