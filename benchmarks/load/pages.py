@@ -22,6 +22,7 @@ Draft = tuple[tuple[str, ...], str]
 
 _PICK: Final = re.compile(r'<button class="pick[^"]*" name="(steps|hold)" value="([^"]*)"')
 _UNDO: Final = re.compile(r'name="(keep)" value="(\d+)">')
+_NIGHT: Final = re.compile(r'<li class="k-(\w+)"><span>[^<]*</span> <b>(\d)</b>')
 _SEQ: Final = re.compile(r'id="table" data-seq="(\d+)"')
 
 
@@ -36,7 +37,7 @@ def patched(patch: Patch, held: list[str]) -> list[str]:
 
 
 class ConfirmTable(JsonTable):
-    """Confirm, and both pages' boards. It learns each Night's cards from the API.
+    """Confirm, and both pages' boards.
 
     `wire` counts each seat's bytes both ways, headers included.
     """
@@ -69,7 +70,21 @@ class ConfirmTable(JsonTable):
         await self._submit(seat, "move", seq=str(self.seq), steps=",".join(steps), **self.CONFIRM)
         self.seq += 1
         if self.state.decision.actor == CHANCE:
-            await self.look()
+            await self._read_the_night()
+
+    async def look(self) -> None:
+        """Setup, which `_sit_down` has read, is all that happens before the first move."""
+        self.seq = 2
+
+    async def _read_the_night(self) -> None:
+        for seat in SEATS:
+            await self.heard(seat, self.seq)
+        html = "".join(piece for _, pieces in self._boards.values() for piece in pieces)
+        home, markers = _NIGHT.findall(html)[-1]
+        district = next(it.id for it in self.state.setup.districts if it.home == home)
+        drawn = [f"reveal {spoil}" for spoil in re.findall(r'value="spoil ([^"]+)"', html)]
+        for step in [f"night {district} {markers}"] * (self.state.task.do == "night") + drawn:
+            self.state = apply(self.state, step)
 
     async def _submit(self, seat: str, route: str, **form: str) -> None:
         await self._ask(seat, "POST", f"/{route}", data=form)

@@ -13,13 +13,14 @@
     find("#say").textContent = text.replace(/\s+/g, " ");
   }
 
-  onSwap("table", ({ dataset: next }, ctx) => {
-    const now = table().dataset, asked = ctx.sourceElement.id === "move";
+  onSwap("table", (fresh, ctx) => {
+    const next = fresh.dataset, now = table().dataset, asked = ctx.sourceElement.id === "move";
     // A board that is no newer would wipe out the half-made move, unless it answers a pick or refuses one.
     const shown = next.seq === now.seq && next.seat === now.seat;
     if (+next.seq < +now.seq || (shown && (!asked || (ctx.seq !== now.seq && ctx.response.status === 200)))) return;
     const hadFocus = table().contains(document.activeElement), confirmed = confirming(sending) && sending.seq === now.seq;
     tell("table:leaving");
+    keepOlderLines(fresh, +next.seq - +now.seq);
     return () => {
       if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
       if (asked || confirmed) moveOn(confirmed);
@@ -29,6 +30,13 @@
       tell("table:updated");
     };
   });
+
+  // A table brings the log only from the viewer's last move on. What came before stays, unless some was missed.
+  function keepOlderLines(fresh, entries) {
+    const first = +fresh.querySelector("#log [data-step]")?.dataset.step;
+    const lines = [...$("log").querySelectorAll("[data-step]")].filter((line) => +line.dataset.step < first);
+    if (entries) $("older").replaceChildren(...(entries <= 2 ? lines : []));
+  }
 
   function moveOn(confirmed) {
     const likeliest = ["#confirm:enabled", ".tray:not(:has(.held)) .pick", ".board .pick"];

@@ -57,7 +57,9 @@ def replay_view(
     since = stops[index - 1] if index else 0
     result = record.result if last else None
     told = with_asides(narrate(play, viewer), play, viewer, takebacks, result)
-    news = tuple(line for line in told if _shown_at(line) > since)
+    # One line may tell several steps, such as a run of Markers, so the latest are told afresh.
+    latest = with_asides(narrate(play, viewer, since), play, viewer, takebacks, result)
+    news = tuple(line for line in latest if _shown_at(line) > since)
     whole = with_asides(narrate(record.play, viewer), record.play, viewer, takebacks, record.result)
     return ReplayView(
         at=at,

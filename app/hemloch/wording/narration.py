@@ -113,8 +113,8 @@ def passages(
     return found
 
 
-# The log reaches back a few moves, so each run is told several times to each viewer.
-@lru_cache(maxsize=4096)
+# Each step of a draft is told again in every preview that follows it.
+@lru_cache(maxsize=1024)
 def _said(
     language: Language, setup: Setup, viewer: Viewer, run: tuple[Event, ...]
 ) -> tuple[tuple[str, str, str], ...]:

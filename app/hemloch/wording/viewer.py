@@ -15,7 +15,7 @@ def colour_name(seat: str) -> str:
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
     """Two players of one name each get their colour after it."""
-    orange, blue = (names.get(seat, "") for seat in SEATS)
+    orange, blue = names.get("orange", ""), names.get("blue", "")
     if orange and folded(orange) == folded(blue):
         orange, blue = _("{name} (orange)", name=orange), _("{name} (blue)", name=blue)
     return {"orange": orange, "blue": blue}

@@ -19,9 +19,6 @@ from hemloch.wording.picks import Note
 from hemloch.wording.prompts import Prompt
 from hemloch.wording.viewer import Viewer
 
-# The log always reaches back at least this many steps.
-_RECENT_STEPS: Final = 10
-
 
 class Draft(Struct, frozen=True):
     """A half-made move: whole steps, and perhaps the first pick of the next."""
@@ -54,7 +51,8 @@ class Move(Struct, frozen=True):
 
 
 class TableView(Struct, frozen=True):
-    """`move` is None unless the viewer is to act. `news` came since their last move.
+    """`move` is None unless the viewer is to act. `news` came since their last move, which is
+    `earlier`.
 
     `story` is what they did not choose: the news, or what their latest pick set off.
     """
@@ -82,8 +80,9 @@ class Sitting:
     ) -> None:
         self.play, self.viewer, self._result = play, viewer, result
         self._since = since = _since(play, viewer)
-        start = _move_start(play, min(since, len(play.steps) - _RECENT_STEPS))
-        self._told = passages(play, viewer, start)
+        self._own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
+        self._start = since if self._own_last else _move_start(play, since)
+        self._told = passages(play, viewer, self._start)
         lines = with_asides(tuple([it for it, _ in self._told]), play, viewer, takebacks, result)
         cut = _news_start(lines, since)
         self._log = lines[:cut], lines[cut:]
@@ -119,11 +118,10 @@ class Sitting:
         return TableView(viewer, board, told, move, *self._log, None, story)
 
     def _unseen(self) -> tuple[tuple[Beat, ...], Recap | None]:
-        play, viewer, since = self.play, self.viewer, self._since
-        own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
-        cut = _news_start([it for it, _ in self._told], len(play.steps) if own_last else since)
-        start = _move_start(play, since) if viewer.seat and not own_last else since
-        return beats(play, self._told[cut:]), recap(play, viewer, start, self._result)
+        play, viewer = self.play, self.viewer
+        since = len(play.steps) if self._own_last else self._since
+        story = beats(play, self._told[_news_start([it for it, _ in self._told], since) :])
+        return story, recap(play, viewer, self._start if viewer.seat else since, self._result)
 
 
 def table_view(play: Playthrough, viewer: Viewer, draft: Draft = NO_DRAFT) -> TableView:

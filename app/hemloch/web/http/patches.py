@@ -22,8 +22,8 @@ class Held:
         self._next = count()
         self._numbers = dict(zip(hashes, self._next, strict=False))
 
-    def patch(self, pieces: Sequence[str]) -> Patch:
-        numbers, hashes = self._numbers, list(map(hash, pieces))
+    def patch(self, pieces: Sequence[str], hashes: Sequence[int] = ()) -> Patch:
+        numbers, hashes = self._numbers, hashes or list(map(hash, pieces))
         patch: list[Any] = list(map(numbers.get, hashes))
         for at in [at for at, number in enumerate(patch) if number is None]:
             patch[at] = numbers.get(hashes[at], pieces[at])
@@ -49,6 +49,7 @@ class Patcher:
         self._name, self._hashes = name.encode(), array("q")
 
     def event(self, pieces: Sequence[str]) -> bytes:
-        sent = {"tag": tag_of(pieces), "patch": Held(self._hashes).patch(pieces)}
-        self._hashes = array("q", map(hash, pieces))
+        hashes = list(map(hash, pieces))
+        sent = {"tag": tag_of(pieces), "patch": Held(self._hashes).patch(pieces, hashes)}
+        self._hashes = array("q", hashes)
         return b"event: %b\ndata: %b\n\n" % (self._name, msgspec.json.encode(sent))

@@ -90,7 +90,7 @@ def process_app() -> ASGIApp:
     app = guarded_app(Settings.from_env())
     # Snapshots have no cycles, so collections find little; each one is a pause for every match.
     gc.freeze()
-    gc.set_threshold(20_000, 5, 50)
+    gc.set_threshold(50_000, 5, 50)
     return app
 
 

@@ -10,7 +10,7 @@ from hemloch.services.computer import reviews
 from hemloch.text import whole_number
 from hemloch.views.review import Show, first_to_study, review_view, study
 from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
-from hemloch.web.http.rendering import page
+from hemloch.web.http.rendering import is_htmx, page, redirect
 from hemloch.wording.endings import for_review
 from hemloch.wording.viewer import Viewer
 
@@ -28,6 +28,8 @@ async def review(
     show: str = "better",
 ) -> Response:
     found = await reviews.review(runtime, match, client)
+    if found.complete and is_htmx(request):  # the page that waited for it is laid out otherwise
+        return redirect(request, request.url.path)
     number = whole_number(move, 1, found.total)
     if (move and not number) or show not in get_args(Show):
         raise Refusal("no-such-move" if move and not number else "no-such-move/show")

@@ -24,6 +24,7 @@ def test_a_double_tap_on_take_back_erases_one_move(server, phone):
     player = Player(table.open(phone, "orange"))
     player.move()
     player.move()
+    press(phone, "Menu")
     seq, spot = player.seq, aim(phone.get_by_role("button", name="Take back"))
     phone.evaluate(STILL_CLOCK)
     phone.touchscreen.tap(*spot)
@@ -120,7 +121,7 @@ def test_a_half_made_move_and_line_outlive_a_reload_and_the_rules(server, new_pa
 
 def test_moves_arrive_while_a_proxy_holds_the_stream_back(server, new_page):
     page = new_page()
-    page.route("**/stream?seq=*", lambda route: None)
+    page.route("**/stream?*", lambda route: None)
     # With no long timers the page never gives up on the stream, so only a poll brings it.
     page.add_init_script("""{
       const later = setTimeout;
