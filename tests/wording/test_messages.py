@@ -11,6 +11,7 @@ import pytest
 from babel import Locale
 from babel.messages.frontend import CommandLineInterface
 from babel.messages.pofile import read_po
+from markupsafe import Markup
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Reason, Result
@@ -21,6 +22,7 @@ from hemloch.services.matches import seating
 from hemloch.views.sidebar import sidebar
 from hemloch.views.table.screen import screen
 from hemloch.views.table.table import Draft
+from hemloch.web.drawing.table import live
 from hemloch.web.http.problems import STATUSES
 from hemloch.web.http.rendering import fragment
 from hemloch.wording import endings
@@ -72,7 +74,8 @@ def pages_of_a_match():
         for held in (*SEATS, None):
             shown = screen(match, held, Draft(steps if held == match.to_act else ()))
             beside = replace(sidebar(match, Caller(), ()), you=held)
-            yield fragment("table/match.html", screen=shown, sidebar=beside)
+            table = Markup("".join(live(shown)))
+            yield fragment("table/match.html", screen=shown, table=table, sidebar=beside)
     yield fragment("learn/rules.html", cards=setup.cards)
 
 

@@ -5,7 +5,9 @@ from tests.support.positions import after, house_with, position, seizure_of, spe
 
 
 def picks(state, held="", secrets=True):
-    return {pick.value: pick for pick in choices(state, held, secrets).lit.values()}
+    offered = choices(state, held, secrets)
+    found = [*offered.lit.values(), *(card.pick for card in offered.tray + offered.menu)]
+    return {pick.value: pick for pick in found}
 
 
 def notes(state, step, secrets=True):
@@ -94,8 +96,10 @@ def test_a_hidden_cohort_does_not_show_through_a_forecast():
 
 
 def test_each_special_action_shows_its_influence():
-    orange = {"cohort": "ghoul", "face_up": "potion scepter", "boneyard": "b2"}
-    shown = badges(special_action(orange=orange))
+    orange = {"cohort": "ghoul darkened", "face_up": "potion scepter", "boneyard": "b2"}
+    state = special_action(orange=orange)
+    shown = badges(state) | badges(state, "recruit") | badges(state, "deploy")
+    assert (shown["recruit"], shown["deploy"]) == ("+1", "−1")
     assert (shown["recruit ghoul"], shown["deploy ghoul"], shown["pass"]) == ("+1", "−1", "0")
     assert (shown["use potion"], shown["use scepter"]) == ("−1", "+2")
 
@@ -107,8 +111,8 @@ def test_using_an_item_may_hand_the_rival_most_items():
 
 def test_the_agenda_counts_only_while_it_is_shown():
     state = special_action(orange={"cohort": "ghoul " * 9, "agenda": "courtier"})
-    assert badges(state)["recruit masqued"] == "+3"
-    assert badges(state, secrets=False)["recruit masqued"] == "+1"
+    assert badges(state, "recruit")["recruit masqued"] == "+3"
+    assert badges(state, "recruit", secrets=False)["recruit masqued"] == "+1"
 
 
 def test_shifting_a_rival_marker_shows_what_the_rival_loses():

@@ -40,7 +40,8 @@ def test_the_flights_lead_from_the_city_as_it_was_to_the_city_as_it_is(seed):
         view = table_view(began, Viewer.of(NAMES))
         if was and began.actors[-1] in SEATS:
             flown = city(was.state)
-            for flight in (flight for beat in view.story for flight in beat.flights):
+            latest = [beat for beat in view.story if beat.line.step >= len(was.steps)]
+            for flight in (flight for beat in latest for flight in beat.flights):
                 for stop, more in ((flight.start, -1), (flight.end, 1)):
                     if " " in stop.at:
                         flown[stop.at, flight.kind] += more

@@ -1,5 +1,7 @@
 """The table's view and its HTML, over whole random matches."""
 
+import re
+
 import pytest
 from msgspec.structs import replace
 
@@ -15,6 +17,7 @@ from tests.support.table import (
     NAMES,
     buttons,
     drawn,
+    every_table,
     first_moment,
     house_match,
     last_move,
@@ -123,4 +126,26 @@ def test_touching_markers_are_joined_and_the_viewers_side_is_near():
         "space orange s", "", "space",
         "space orange e", "space orange", "space blue",
     ]  # fmt: skip
-    assert (spires.near.seat, spires.near.strength, spires.near.outlook) == ("blue", 2, "seizes")
+    assert (spires.near.seat, spires.near.strength, spires.near.outlook) == ("blue", 2, "leads")
+
+
+def test_only_a_district_with_markers_at_stake_is_said_to_be_seized():
+    for began, _ in moments(house_match()):
+        for region in board_view(began, own("blue")).districts:
+            outlooks = {region.near.outlook, region.far.outlook}
+            assert bool(outlooks & {"seizes", "ties"}) == bool(region.at_stake)
+
+
+def test_no_pick_is_offered_twice():
+    for page in every_table(house_match(), own):
+        picks = re.findall(
+            r'class="pick(?! option shortcut)[^"]*" name="\w+" value="([^"]*)"', page
+        )
+        assert len(picks) == len(set(picks))
+
+
+def test_the_computers_level_is_in_its_house_and_in_no_sentence():
+    viewer = Viewer.of({"blue": "Computer (normal)"}, "orange", ["orange"], level="normal")
+    began = next(it for it, _ in moments(house_match()) if it.actors[-1] == "blue")
+    page = html(began, viewer)
+    assert (page.count("normal"), "Computer used" in page) == (1, True)

@@ -74,6 +74,7 @@ def test_a_lost_network_is_shown_and_loses_no_chat(server, new_page):
     match = sit_down(page, server)
     page.context.set_offline(True)
     expect(page.locator("#connection")).to_contain_text("not connected")
+    press(page, "Chat")
     page.get_by_label("Message").fill("Still there?")
     press(page, "Send")
     expect(page.locator("#told")).to_contain_text("did not answer")
@@ -132,6 +133,7 @@ def test_your_turn_calls_you_back_to_a_hidden_tab(server, new_page, wanted):
     page.add_init_script(HIDEABLE + LISTENING)
     match = sit_down(page, server)
     if wanted:
+        press(page, "Menu")
         press(page, "More")
         page.get_by_label("Play a sound").check()
         page.get_by_label("Send a notification").check()
@@ -153,6 +155,7 @@ def test_a_blocked_notification_is_explained(server, new_page):
     page = new_page(viewport=PHONE)
     page.add_init_script(LISTENING + "Notification.permission = 'denied';")
     sit_down(page, server)
+    press(page, "Menu")
     press(page, "More")
     page.get_by_label("Send a notification").click()
     expect(page.locator("#alert-hint")).to_contain_text("blocks notifications")

@@ -103,7 +103,7 @@ def test_your_matches_put_your_turn_first_and_ended_ones_last(each_server):
     client.post(f"{ended}/resign")
     assert listed(client, "yours") == [f"/m/{yours.id}", waiting, ended]
     told = words_of(client.get("/"))
-    assert "It is your turn in a match" in told
+    assert told.index("Your turn") < told.index("Your name")
     assert "You lost" in told
 
 

@@ -59,7 +59,7 @@ def test_a_slow_match_stays_on_the_home_page_as_it_ends(server):
     ("mode", "asked", "title"),
     [
         ("hotseat", "", "Ochre against Navy"),
-        ("bot", "bot", "Ochre against Computer (easy)"),
+        ("bot", "bot", "Ochre against Computer"),
         ("bot", "hotseat", "Ochre against Blue"),
     ],
 )

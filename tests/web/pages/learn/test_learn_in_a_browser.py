@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible
+from tests.support.layout import assert_on_one_screen
 from tests.support.table import Player
 from tests.support.visitors import assert_fit_for_all, press
 
@@ -16,7 +17,9 @@ def test_a_newcomer_on_a_phone_follows_the_guided_night_into_a_real_match(server
         if page.locator("#skip").count():
             page.reload()
             assert_accessible(page)
+        assert_on_one_screen(page)
         Player(page).press(page.locator(NEXT).first)
+    assert_on_one_screen(page)
     expect(page.locator("#chapters .sr")).to_have_count(4)
     assert_accessible(page)
     press(page, "Play the computer")

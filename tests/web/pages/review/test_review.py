@@ -43,7 +43,7 @@ def test_progress_gives_way_to_the_review_with_the_better_move_on_the_board(serv
     faults = page.get_by_role("region", name=f"{NAME}’s costliest moves").get_by_role("link")
     faults.last.click()
     expect(faults.last).to_have_attribute("aria-current", "true")
-    shown = page.get_by_role("navigation", name="On the board").locator("[aria-current]")
+    shown = page.get_by_role("navigation", name="Moves").locator("[aria-current]")
     expect(shown).to_have_text("Better")
     better = page.locator(".board").inner_text()
     page.get_by_role("link", name="Played", exact=True).click()

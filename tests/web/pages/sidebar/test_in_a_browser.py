@@ -43,6 +43,7 @@ def test_from_the_invite_to_the_rematch(server, new_page):
     press(guest, "Accept")
     expect(host.locator("#table")).to_have_attribute("data-turn", "yours")
 
+    press(guest, "Menu")
     press(guest, "Resign")
     assert_accessible(guest)
     press(guest, "Keep playing")
@@ -124,6 +125,7 @@ def test_a_pushed_update_takes_no_focus_scroll_or_half_typed_chat(server, new_pa
     for number in range(20):
         seated.request("POST", "/chat", mover, data={"text": f"Line {number}"})
     page = seated.open(new_page(viewport=PHONE), "blue" if mover == "orange" else "orange")
+    press(page, "Chat")
     box = page.get_by_label("Message")
     box.fill("half typed")
     box.press("ArrowLeft")

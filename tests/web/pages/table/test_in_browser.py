@@ -18,7 +18,7 @@ OVERFLOW = """() => {
   const page = document.documentElement;
   return [page.scrollWidth - innerWidth, page.scrollHeight - innerHeight];
 }"""
-SMALL_TARGETS = """() => [...document.querySelectorAll("#move button, #move .button")]
+SMALL_TARGETS = """() => [...document.querySelectorAll(".dock button, .vault .pick, .target")]
   .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44)
   .map((each) => each.outerHTML)"""
 
@@ -61,6 +61,7 @@ def test_the_other_states_fit_and_are_accessible(server, new_page):
     assert_fits(match.open(page, began.to_act, ["pass"]))
     assert_fits(match.open(page, rival_of(began.to_act), seq=1))
     assert_fits(Seated(server, house_match()).open(page, "blue"))
+    page.get_by_role("button", name="Log", exact=True).click()
     page.get_by_role("link", name="Whole log").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("The match so far")
     assert_accessible(page)
@@ -98,7 +99,8 @@ def special(server):
 
 def test_a_pushed_move_is_announced_and_keeps_focus_scroll_and_typing(special, new_page):
     page = special.open(new_page(viewport=PHONE), rival_of(special.to_act))
-    chat = page.locator(".beside input[type=text], .beside input:not([type])").first
+    page.get_by_role("button", name="Chat").click()
+    chat = page.get_by_label("Message")
     chat.fill("half a thou")
     top = chat.bounding_box()["y"]
     special.confirm(special.to_act, ["recruit masqued"])

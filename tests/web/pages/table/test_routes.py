@@ -68,7 +68,7 @@ def test_hot_seat_shows_secrets_and_deploys_only_on_request(server):
     match = Seated(server, first_moment("special")[0], "hotseat")
     secret = re.compile(r'Agenda: |value="deploy ')
     assert not secret.search(match.pick("both", hold="deploy").text)
-    assert len(secret.findall(match.pick("both", show=1).text)) > 1
+    assert len(secret.findall(match.pick("both", show=1, hold="deploy").text)) > 1
     assert not secret.search(match.pick("both", show=[1, 0]).text)
     assert not secret.search(match.confirm("both", ["pass"], live=True, show=1).text)
     assert not secret.search(match.pick("both", show=1).text)
@@ -85,7 +85,7 @@ def test_the_result_appears_only_once_the_last_move_is_confirmed(server):
 
 def test_a_hint_is_a_move_ready_to_confirm_and_only_without_a_human_rival(server, special):
     hinted = Seated(server, last_move(house_match())[0], "hotseat").pick("both", hint=1)
-    assert "Hint: " in hinted.text
+    assert re.search(r"Hint: (Mark [a-c]\d in|Recruit a|Use |Pass|Deploy a)", hinted.text)
     assert "Confirm your move" in hinted.text
     refused = special.pick(special.to_act, hint=1, steps="pass")
     assert (refused.status_code, "Confirm your move" in refused.text) == (403, True)

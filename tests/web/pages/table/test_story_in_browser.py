@@ -1,7 +1,5 @@
 """Watching a move happen, and stepping back through a running match."""
 
-import re
-
 import pytest
 from playwright.sync_api import expect
 
@@ -114,9 +112,7 @@ def test_stepping_back_through_a_running_match_shows_only_what_the_viewer_may_se
         assert [[name for name in agendas if name in page] for page in pages] == [
             agendas[:1], agendas[1:], [], []
         ]  # fmt: skip
-        assert [len(re.findall(r"drew an? (?!secret)", page)) > 0 for page in pages] == [
-            True, True, False, False
-        ]  # fmt: skip
+        assert ["drew 4 cards" in page for page in pages] == [False, True, True, True]
         assert not any("Play on from here" in page or "/record" in page for page in pages)
     table.request("POST", "/resign", rival_of(table.to_act))
     moved = table.request("GET", "/history?at=20", None)
