@@ -48,6 +48,7 @@ class Move(Struct, frozen=True):
     tray: tuple[PickCard, ...] = ()
     menu: tuple[PickCard, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
+    in_city: bool = False
 
 
 class TableView(Struct, frozen=True):
@@ -176,4 +177,5 @@ def _open_move(
         tray=offered.tray,
         menu=offered.menu,
         shortcuts=shortcuts(ahead.state, secrets),
+        in_city=bool(offered.lit) and offered.do != "spoil",
     )

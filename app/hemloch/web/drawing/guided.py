@@ -3,7 +3,7 @@
 from hemloch.engine import parse
 from hemloch.views.guided import Lesson
 from hemloch.web.drawing.macros import Pieces, macros_in
-from hemloch.web.drawing.table import form, log
+from hemloch.web.drawing.table import form, log, look_of
 from hemloch.web.http.rendering import templates
 from hemloch.wording.guided import chapters
 from hemloch.wording.language import spoken
@@ -18,7 +18,7 @@ def guided(lesson: Lesson) -> Pieces:
     advised = whole if any(whole in piece for piece in pieces) else first
     return [
         draw.table_head(lesson.seq, "", "", ""),
-        draw.form_head("/learn"),
+        draw.form_head("/learn", look_of(lesson.view, lesson.advice)),
         draw.field("taken", ",".join(lesson.taken)),
         *[piece.replace(advised, f"{advised} data-advised") for piece in pieces],
         *log(draw, lesson.view),

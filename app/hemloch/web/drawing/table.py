@@ -17,13 +17,26 @@ def live(screen: Screen) -> Pieces:
     tools = draw.tools(screen.curtain, screen.hints, finished, bool(screen.held))
     return [
         draw.table_head(screen.seq, screen.held or "", screen.status, screen.turn),
-        draw.form_head(address),
+        draw.form_head(address, look_of(screen.view, screen.message)),
         draw.field("seq", screen.seq),
         *([draw.field("show", 1), *_secrets(draw, screen.view)] if shown else ()),
         *form(draw, screen.view, f"{address}/move", tools, screen.message),
         *log(draw, screen.view, address),
         "</div>",
     ]
+
+
+def look_of(view: TableView, message: str) -> str:
+    """The form's classes, which say what needs room. Finding that out in CSS slows every pick."""
+    move, options = view.move, len(view.move.tray + view.move.shortcuts) if view.move else 0
+    looks = {
+        "lit-city": move and move.in_city,
+        "lit-tray": options,
+        "full-tray": options > 3,
+        "complete": move and move.complete,
+        "noted": message,
+    }
+    return " ".join([look for look, applies in looks.items() if applies])
 
 
 def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) -> Pieces:
