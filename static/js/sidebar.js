@@ -89,7 +89,6 @@
     const typed = form?.elements.text?.value, now = $("around").dataset;
     const said = typed && typed === doubted?.typed?.trim() ? doubted.said : +now.said;
     ctx.sent = form?.closest(".sidebar") && { typed, said, rev: +now.rev };
-    // A move alone sends no fresh sidebar.
     if (ctx.sent && form.elements.seq) ctx.request.body.set("seq", ctx.boardSeq);
     if (typed) {
       ctx.request.body.set("said", said);
@@ -110,6 +109,9 @@
     tell("sidebar:sent");
   });
   on("stream:back", () => complain(""));
+
+  // A move alone brings no fresh sidebar, so what depends on the position is taken from the table.
+  on("table:updated", () => $("takeback")?.querySelector("button").setAttribute("aria-disabled", !("takeback" in $("table").dataset)));
 
   addEventListener("toggle", markUnread, true);
   markUnread();

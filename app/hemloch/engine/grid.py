@@ -32,6 +32,7 @@ def neighbours(spaces: int) -> int:
     return spaces << 1 | spaces >> 1 | spaces << _WIDTH | spaces >> _WIDTH
 
 
+@lru_cache(maxsize=4096)
 def marker_influence(markers: int) -> int:
     """1 for each Marker, or 2 if it touches another."""
     return markers.bit_count() + (markers & neighbours(markers)).bit_count()

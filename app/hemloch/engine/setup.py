@@ -32,7 +32,7 @@ class District(Struct, frozen=True, cache_hash=True):
     spaces: int
 
 
-class NightCard(Struct, frozen=True):
+class NightCard(Struct, frozen=True, cache_hash=True):
     district: str
     markers: int
 

@@ -93,13 +93,11 @@ def board(state: State, sees: Collection[str]) -> Board:
 
 def public_board(state: State) -> Board:
     nights, setup, sides, markers = state.weeks_nights, state.setup, state.sides, state.markers
-    districts = []
-    for district in setup.districts:
-        at = 2 * district.row
-        at_stake = sum([night.markers for night in nights if night.district == district.id])
-        districts.append(
-            _district(district, sides[at : at + 2], markers[at : at + 2], state.supremacy, at_stake)
-        )
+    stakes = _stakes(setup.districts, nights)
+    districts = [
+        _district(district, sides[at : at + 2], markers[at : at + 2], state.supremacy, stake)
+        for at, district, stake in zip((0, 2, 4, 6), setup.districts, stakes, strict=True)
+    ]
     return Board(
         week=state.week,
         night=len(nights),
@@ -144,6 +142,11 @@ def _visible_setup(steps: tuple[str, ...], sees: tuple[str, ...]) -> tuple[str, 
 @lru_cache(maxsize=4096)
 def _to_come(deck: tuple[NightCard, ...], seen: tuple[NightCard, ...]) -> tuple[NightCard, ...]:
     return tuple(nights_to_come(deck, seen))
+
+
+@lru_cache(maxsize=2048)
+def _stakes(districts: tuple[District, ...], nights: tuple[NightCard, ...]) -> tuple[int, ...]:
+    return tuple(sum(it.markers for it in nights if it.district == each.id) for each in districts)
 
 
 # A move seldom touches more than two Districts, so the others are found here.

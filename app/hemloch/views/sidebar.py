@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Final
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hemloch.engine import rival_of
 from hemloch.model.credentials import Caller
@@ -49,12 +48,6 @@ class Sidebar(Struct, frozen=True):
     @property
     def lines_said(self) -> int:
         return self.chat[-1].number if self.chat else 0
-
-    def looks_like(self, other: "Sidebar | None") -> bool:
-        """Whether only the position differs, which a page with scripts takes from its table."""
-        return other is not None and other == replace(
-            self, seq=other.seq, rev=other.rev, to_act=other.to_act
-        )
 
 
 def sidebar(match: Match, caller: Caller, online: Collection[str]) -> Sidebar:

@@ -132,6 +132,8 @@ def board_view(
     source = seen.asking.source if seen.asking else None
     in_use = source.id if source and source.kind == "spoil" else None
     near, far = viewer.near, rival_of(viewer.near)
+    labels = {near: viewer.label(near), far: viewer.label(far)}
+    settled = state.over or _culling(seen)
     return BoardView(
         cards=setup.cards,
         week=seen.week,
@@ -139,8 +141,7 @@ def board_view(
         far=_house(play, seen, far, viewer, marks, to_act),
         near=_house(play, seen, near, viewer, marks, to_act),
         districts=tuple(
-            _district(district, seen, viewer, marks, settled=state.over or _culling(seen))
-            for district in setup.districts
+            [_district(it, seen, viewer.near, labels, marks, settled) for it in setup.districts]
         ),
         spoils=tuple(
             SpoilRegion(
@@ -250,11 +251,10 @@ def _house(
 
 
 def _district(
-    district: District, seen: Board, viewer: Viewer, marks: _Marks, settled: bool
+    district: District, seen: Board, seat: str, labels: dict[str, str], marks: _Marks, settled: bool
 ) -> DistrictRegion:
     view: DistrictView = seen.districts[district.row]
-    far = _side(view, rival_of(viewer.near), viewer, marks, settled)
-    near = _side(view, viewer.near, viewer, marks, settled)
+    far, near = [_side(view, it, labels[it], marks, settled) for it in (rival_of(seat), seat)]
     marked = marks.on("space", view.id)
     cells, empty = _grid(district, view.orange.markers, view.blue.markers, marked)
     lit = marks.lit
@@ -272,9 +272,7 @@ def _district(
     )
 
 
-def _side(
-    view: DistrictView, seat: str, viewer: Viewer, marks: _Marks, settled: bool
-) -> SideRegion:
+def _side(view: DistrictView, seat: str, label: str, marks: _Marks, settled: bool) -> SideRegion:
     outlook = ""
     if not settled and view.seizers == (seat,):
         outlook = "seizes" if view.at_stake else "leads"
@@ -283,7 +281,7 @@ def _side(
     side = view.orange if seat == "orange" else view.blue
     return SideRegion(
         seat=seat,
-        name=viewer.label(seat),
+        name=label,
         strength=side.strength,
         outlook=outlook,
         markers=side.markers,

@@ -1,6 +1,7 @@
 """What a step would bring about, found by trying it on a copy of the state."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import takewhile
 from typing import Final, TypeAlias
 
@@ -34,9 +35,13 @@ class Forecaster:
     def __init__(self, state: State, secrets: bool) -> None:
         self.state, self.seat, self.secrets = within_the_card(state), state.task.seat, secrets
 
+    @cached_property
+    def _scores(self) -> tuple[int, int]:
+        return self._score(self.state, 0), self._score(self.state, 1)
+
     def gain(self, step: Step, seat: int) -> int:
         """What the step itself does to a seat's Influence."""
-        return self._score(self._bare(step), seat) - self._score(self.state, seat)
+        return self._score(self._bare(step), seat) - self._scores[seat]
 
     def best_gain(self, step: Step) -> int:
         """Influence from using an Item and making the most of each effect in turn."""
@@ -44,7 +49,7 @@ class Forecaster:
         while state.task.do in _GAINFUL and (self.secrets or state.task.do != "deploy"):
             after = [apply(state, option) for option in state.decision.options]
             state = max(after, key=lambda each: self._score(each, self.seat))
-        return self._score(state, self.seat) - self._score(self.state, self.seat)
+        return self._score(state, self.seat) - self._scores[self.seat]
 
     def strength_note(self, step: Step) -> Note:
         district = self.state.setup.district[step.to_district or step.district]

@@ -29,6 +29,7 @@ class Screen(Struct, frozen=True):
     view: TableView
     message: str
     refused: bool
+    can_take_back: bool = False
 
 
 def viewer_of(match: Match, held: str | None, show: bool = False) -> Viewer:
@@ -92,5 +93,15 @@ def _framed(
     curtain = ("open" if show else "drawn") if playing and held == BOTH else ""
     hints = turn == "yours" and match.has_hints
     return Screen(
-        match.id, match.seq, match.status, held, turn, curtain, hints, view, message, refused
+        match.id,
+        match.seq,
+        match.status,
+        held,
+        turn,
+        curtain,
+        hints,
+        view,
+        message,
+        refused,
+        match.takeback_point(held) is not None,
     )

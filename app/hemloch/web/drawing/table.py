@@ -1,13 +1,16 @@
 """The playable table: its form, the story, the dock, the board and the log."""
 
 from collections.abc import Sequence
+from html import escape
 
 from hemloch.model.ending import Status
 from hemloch.views.table.screen import Screen
+from hemloch.views.table.story import Beat
 from hemloch.views.table.table import TableView
 from hemloch.web.drawing.board import board
 from hemloch.web.drawing.macros import Macros, Pieces, macros_in
 from hemloch.wording.language import spoken
+from hemloch.wording.narration import Line
 
 
 def live(screen: Screen) -> Pieces:
@@ -16,7 +19,9 @@ def live(screen: Screen) -> Pieces:
     finished = address if screen.status == Status.FINISHED else ""
     tools = draw.tools(screen.curtain, screen.hints, finished, bool(screen.held))
     return [
-        draw.table_head(screen.seq, screen.held or "", screen.status, screen.turn),
+        draw.table_head(
+            screen.seq, screen.held or "", screen.status, screen.turn, screen.can_take_back
+        ),
         draw.form_head(address, look_of(screen.view, screen.message)),
         draw.field("seq", screen.seq),
         *([draw.field("show", 1), *_secrets(draw, screen.view)] if shown else ()),
@@ -46,7 +51,7 @@ def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) 
     if view.story:
         pieces.append(draw.story_head())
         for beat in view.story:
-            pieces.append(draw.beat(beat))
+            pieces.append(_beat(beat))
             if beat.spoil or beat.item:
                 pieces.append(draw.turning(shown.cards, beat.spoil, beat.item))
         pieces.append("</ol></div>")
@@ -64,11 +69,25 @@ def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) 
 
 
 def log(draw: Macros, view: TableView, match: str = "") -> Pieces:
-    pieces = [draw.log_head(match), *map(draw.log_line, view.earlier)]
-    pieces += [draw.news_head(), *map(draw.log_line, view.news)]
+    pieces = [draw.log_head(match), *map(_line, view.earlier)]
+    pieces += [draw.news_head(), *map(_line, view.news)]
     if view.move and view.move.lines:
-        pieces += [draw.unsent(), *map(draw.log_line, view.move.lines)]
+        pieces += [draw.unsent(), *map(_line, view.move.lines)]
     return [*pieces, draw.log_tail()]
+
+
+# Nearly every line is new, so no cache saves its cost, and a macro's is several times this.
+def _line(line: Line) -> str:
+    return f'<li class="{line.kind} {line.seat}" data-step="{line.step}">{escape(line.text)}</li>'
+
+
+def _beat(beat: Beat) -> str:
+    """One that turns a card over is left open for it. Ids need no escaping."""
+    line, flights = beat.line, ";".join(map(str, beat.flights))
+    return (
+        f'<li class="{line.kind} {line.seat}" data-step="{line.step}" data-flights="{flights}"'
+        f' data-district="{beat.district}"><span>{escape(line.text)} </span>'
+    ) + ("" if beat.spoil or beat.item else "</li>")
 
 
 def _dock(draw: Macros, view: TableView, confirm: str, tools: str, message: str) -> Pieces:

@@ -35,9 +35,9 @@ class Held:
 def tag_of(pieces: Sequence[str]) -> int:
     """What a page quotes to say which table it holds. Any server of one release gives the same.
 
-    The first piece names the position, and the others' lengths tell one release from another.
+    The first piece names the position, and the size of the rest tells one release from another.
     """
-    return crc32(array("I", map(len, pieces)), crc32(pieces[0].encode()))
+    return crc32(b"%b %d %d" % (pieces[0].encode(), len(pieces), sum(map(len, pieces))))
 
 
 class Patcher:

@@ -11,6 +11,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
 
+from hemloch.engine import SEATS
 from hemloch.model.credentials import BOTH, Caller
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_playable, require_playing_at
@@ -21,6 +22,7 @@ from hemloch.runtime.context import Runtime
 from hemloch.services.computer.hints import hint
 from hemloch.services.matches import moves
 from hemloch.text import whole_number
+from hemloch.views.sidebar import Sidebar
 from hemloch.views.table.screen import Screen, screen, screens_ahead, viewer_of
 from hemloch.views.table.table import Draft
 from hemloch.web.drawing.macros import Pieces
@@ -188,7 +190,8 @@ async def stream(request: Request) -> Response:
     runtime, browser = runtime_of(request), browser_of(request)
     seq = whole_number(request.query_params.get("seq", ""))
     sent_board: tuple[int | None, str | None] | None = None
-    sent_sidebar = None
+    sent_sidebar: Sidebar | None = None
+    standing: object = None
     patches = "patches" in request.query_params
     table_event, around_event = (
         Patcher(name).event if patches else partial(_whole_event, name)
@@ -196,17 +199,21 @@ async def stream(request: Request) -> Response:
     )
 
     def render(match: Match) -> bytes:
-        nonlocal sent_board, sent_sidebar
+        nonlocal sent_board, sent_sidebar, standing
         require_playable(match)
         held, chunk = match.held_by(browser), b""
         has = sent_board or (seq, held)
         if match.status in _AT_TABLE and (match.seq, held) != has:
             chunk += table_event(_board(match, held, spoken()))
-        moved = patches and chunk and match.entries[-1].kind == Kind.MOVE
-        sent_board, beside = (match.seq, held), sidebar_for(runtime, match, browser, asked=False)
-        if beside != sent_sidebar and not (moved and beside.looks_like(sent_sidebar)):
-            chunk += around_event(drawn(beside).splitlines(keepends=True))
-        sent_sidebar = beside
+        sent_board = match.seq, held
+        # All that a sidebar can change by, but for a move: a page with scripts follows its table.
+        online = runtime.presence.among(match.id, SEATS)
+        facts = match.rev - match.seq, match.status, match.offer, match.you(browser), online
+        before, standing = standing, facts
+        if patches and before == standing and match.entries[-1].kind == Kind.MOVE:
+            return chunk
+        if (beside := sidebar_for(runtime, match, browser, asked=False)) != sent_sidebar:
+            chunk += around_event(drawn(sent_sidebar := beside).splitlines(keepends=True))
         return chunk
 
     return MatchStream(request, request.path_params["match_id"], browser, render)

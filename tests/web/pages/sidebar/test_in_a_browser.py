@@ -34,7 +34,9 @@ def test_from_the_invite_to_the_rematch(server, new_page):
     press(guest, "Join the match")
     expect(host.locator("#presence")).to_have_text("Guest is connected")
 
+    expect(host.get_by_role("button", name="Take back")).to_be_disabled()
     Player(host).move()
+    expect(host.get_by_role("button", name="Take back")).to_be_enabled()
     say(host, "Sorry!")
     expect(guest.locator("#chat-peek")).to_contain_text("Sorry!")
     press(host, "Take back")
@@ -165,3 +167,12 @@ def test_chat_and_an_open_dialog_leave_a_half_made_move_alone(server, new_page):
     expect(page.locator("#move input[name=steps]")).to_have_value(re.compile("^spoil "))
     page.goto(f"{server.url}{seated.path}/chat")
     assert_fit_for_all(page)
+
+
+def test_on_one_screen_resign_names_whoever_is_to_act_now(server, new_page):
+    seated = Seated(server, first_moment("spoil")[0], "hotseat")
+    player = Player(seated.open(new_page(), "both"))
+    for _ in range(2):
+        player.move()
+        name = player.page.inner_text("#near .who bdi")
+        expect(player.page.locator("#resign-title")).to_have_text(f"Resign as {name}?")
