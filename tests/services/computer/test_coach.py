@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -32,7 +33,7 @@ async def test_a_hint_is_a_move_that_can_be_made_and_is_thought_of_once(runtime)
     match, host = await new_match(runtime, "hotseat", steps=AT_A_SPECIAL_ACTION)
     hint, _ = await asyncio.gather(hints.hint(runtime, match, host, match.seq, "c"), desk.answer())
     assert await hints.hint(runtime, match, host, match.seq, "c") == hint
-    assert hint_text(match.play.state, hint).startswith("Hint: This ")
+    assert re.match(r"Hint: [^.]+\. This ", hint_text(match.play.state, hint))
     moved = await moves.move(runtime, match.id, host, match.seq, hint)
     assert await refusal_of(hints.hint(runtime, moved, host, match.seq, "c")) == "stale"
 

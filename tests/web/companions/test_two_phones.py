@@ -114,7 +114,7 @@ def test_a_companion_is_listed_for_whoever_started_it_or_acted_on_it(server):
     for client in (host, guest):
         for listing in ("/", "/companions"):
             assert f'href="{path}"' in client.get(listing).text
-        assert "Your matches" not in client.get("/").text
+        assert 'id="yours" hidden' in client.get("/").text  # it is not listed as a match
 
 
 def test_a_bad_setup_is_refused_in_plain_words(server):
