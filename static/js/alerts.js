@@ -73,6 +73,7 @@
     else mark();
     last = now;
   });
+  on("clock:short", ({ detail }) => call(detail));
   on("sidebar:news", (event) => {
     call(event.detail);
     if (sound.checked) event.preventDefault();

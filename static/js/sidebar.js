@@ -5,8 +5,8 @@
   const boardSeq = () => Number($("table")?.dataset.seq ?? 0);
   let leaving = false, fading, doubted;
 
-  function complain(text) {
-    banner("told", text);
+  function complain(text, tone) {
+    banner("told", text, tone);
     clearTimeout(fading);
     fading = setTimeout(() => banner("told", ""), 10000);
   }
@@ -80,6 +80,7 @@
       if (said) peek(said);
       const news = asked?.querySelector("p") ?? said;
       if (news) tell("sidebar:news", news.textContent);
+      tell("sidebar:updated");
     };
   });
 
@@ -109,6 +110,10 @@
     tell("sidebar:sent");
   });
   on("stream:back", () => complain(""));
+  on("sidebar:told", ({ detail }) => complain(detail, "success"));
+
+  // An absence grows with no event to say so.
+  setInterval(() => !document.hidden && $("presence")?.querySelector(".away") && htmx.trigger($("follow"), "poll"), 60000);
 
   // A move alone brings no fresh sidebar, so what depends on the position is taken from the table.
   on("table:updated", () => $("takeback")?.querySelector("button").setAttribute("aria-disabled", !("takeback" in $("table").dataset)));

@@ -22,9 +22,9 @@ function remembered(name) {
   };
 }
 
-function banner(id, text) {
+function banner(id, text, tone = "error") {
   if ($(id).textContent !== text) $(id).textContent = text;
-  $(id).className = text ? "notice error" : "";
+  $(id).className = text ? `notice ${tone}` : "";
 }
 
 // `decide(fresh, ctx)` returns what to do once the element is swapped, or nothing to keep the old one.

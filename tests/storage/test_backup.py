@@ -10,9 +10,9 @@ MATCH = {
 }  # fmt: skip
 # Each row is its id, and what its foreign keys hold.
 ROWS = {
-    "players": [("p1",)],
+    "clubs": [("p1",)],
     "seats": [("s1", "m1", "p1"), ("s2", "m2", "p1")],
-    "alerts": [("a1", "s1"), ("a2", "s2")],
+    "badges": [("a1", "s1"), ("a2", "s2")],
     "pairings": [("r1", "m2"), ("r2", None)],
     "series": [("x1", "m1", "m2")],
     "notes": [("n1", "r1")],
@@ -30,9 +30,9 @@ def tables(monkeypatch):
         columns = [Column(k, ForeignKey(f"{it}.id"), nullable=nullable) for k, it in keys.items()]
         Table(name, metadata, Column("id", Text, primary_key=True), *columns)
 
-    add("players")
-    add("seats", played="matches", player="players")
-    add("alerts", seat="seats")
+    add("clubs")
+    add("seats", played="matches", club="clubs")
+    add("badges", seat="seats")
     add("pairings", nullable=True, played="matches")
     add("series", first="matches", second="matches")
     add("notes", pairing="pairings")

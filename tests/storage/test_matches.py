@@ -3,6 +3,7 @@ from msgspec.structs import replace
 
 from hemloch.engine import Reason, Result
 from hemloch.model.change import Change
+from hemloch.model.clock import Clock, Pace
 from hemloch.model.ending import Status
 from hemloch.model.match import Mode, Summary
 from hemloch.model.offers import Offer, Offered
@@ -10,6 +11,8 @@ from hemloch.storage import matches, schema
 from tests.support.matches import SeatedMatch
 
 OTHER_VALUES = {
+    "clock": Clock.at(Pace(60, 5)),
+    "since": 7,
     "game": "seekers",
     "mode": Mode.BOT,
     "status": Status.FINISHED,

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 WITH_A_NEW_COLUMN = """
 import alembic.config, sqlalchemy
 from hemloch.storage.schema import matches
-matches.append_column(sqlalchemy.Column("clock", sqlalchemy.Text))
+matches.append_column(sqlalchemy.Column("note", sqlalchemy.Text))
 alembic.config.main()
 """
 
@@ -53,7 +53,7 @@ def test_alembic_writes_a_revision_for_a_changed_table(tmp_path):
     shutil.copytree(ROOT / "migrations", tmp_path / "migrations")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
     alembic = [sys.executable, "-c", WITH_A_NEW_COLUMN, "revision", "--autogenerate"]
-    subprocess.run([*alembic, "--rev-id", "9999", "-m", "Add clocks"], cwd=tmp_path, check=True)
-    written = tmp_path / "migrations/versions/9999_add_clocks.py"
-    assert "add_column(sa.Column('clock'" in written.read_text()
+    subprocess.run([*alembic, "--rev-id", "9999", "-m", "Add notes"], cwd=tmp_path, check=True)
+    written = tmp_path / "migrations/versions/9999_add_notes.py"
+    assert "add_column(sa.Column('note'" in written.read_text()
     subprocess.run([*alembic[:3], "check"], cwd=tmp_path, check=True)

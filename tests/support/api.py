@@ -74,6 +74,11 @@ class ApiMatch:
         seat, seq, steps = self.choose()
         return self.post("/moves", seat, seq=seq, steps=steps).raise_for_status().json()
 
+    def start_clocks(self):
+        while not (view := self.move())["clock"]["running"]:
+            pass
+        return view
+
     def play_out(self):
         while (view := self.move())["status"] == "playing":
             pass

@@ -6,6 +6,7 @@ from hemloch.formats.shipped import house_cards
 from hemloch.model.credentials import Caller, Proof
 from hemloch.runtime.ids import new_secret
 from hemloch.services.matches import moves, seating
+from hemloch.storage import uptime
 
 
 def new_browser():
@@ -37,3 +38,19 @@ class SeatedMatch:
             play = play.after([self.random.choice(play.state.decision.options)])
         steps, caller = play.steps[len(match.play.steps) :], getattr(self, match.play.to_act)
         return await moves.move(self.runtime, self.id, caller, match.seq, steps)
+
+    async def start_clocks(self):
+        while (match := await self.now()).clock.unmoved:
+            await self.move()
+        return match
+
+
+async def let_pass(runtime, seconds):
+    """Add to the uptime of a database that no server is counting."""
+
+    def add(connection):
+        uptime.count_on(connection, longest_gap=0)
+        connection.exec_driver_sql(f"UPDATE uptime SET counted = counted + {int(1000 * seconds)}")
+
+    await runtime.db.write(add)
+    return await runtime.uptime.exact()

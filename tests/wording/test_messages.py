@@ -19,7 +19,7 @@ from hemloch.model.credentials import Caller
 from hemloch.model.match import Mode
 from hemloch.model.refusal import Why
 from hemloch.services.matches import seating
-from hemloch.views.sidebar import sidebar
+from hemloch.views.sidebar import Moment, sidebar
 from hemloch.views.table.screen import screen
 from hemloch.views.table.table import Draft
 from hemloch.web.drawing.table import live
@@ -73,7 +73,7 @@ def pages_of_a_match():
         match = seating.set_up(wish).after
         for held in (*SEATS, None):
             shown = screen(match, held, Draft(steps if held == match.to_act else ()))
-            beside = replace(sidebar(match, Caller(), ()), you=held)
+            beside = replace(sidebar(match, Caller(), Moment()), you=held)
             table = Markup("".join(live(shown)))
             yield fragment("table/match.html", screen=shown, table=table, sidebar=beside)
     yield fragment("learn/rules.html", cards=setup.cards)

@@ -17,10 +17,12 @@ class Reason(StrEnum):
     MARKERS = auto()
     DRAW = auto()
     RESIGNED = auto()
+    TIME = auto()
+    AWARDED = auto()
 
 
 class Forfeit(Struct, frozen=True):
-    """The seat loses before the last Night is played out."""
+    """The seat loses before the last Night is played out. In an awarded draw it is `draw`."""
 
     seat: str
     reason: Reason
@@ -34,9 +36,14 @@ class Result(Struct, frozen=True):
     influence: dict[str, Influence] | None
 
 
+def other_side(outcome: str) -> str:
+    """The winner for a loser, and the loser for a winner. A draw is one for both."""
+    return DRAW if outcome == DRAW else rival_of(outcome)
+
+
 def result(state: State, forfeit: Forfeit | None = None) -> Result | None:
     if forfeit:
-        return Result(rival_of(forfeit.seat), forfeit.reason, None)
+        return Result(other_side(forfeit.seat), forfeit.reason, None)
     if not state.over:
         return None
     orange, blue = influence(state, ORANGE), influence(state, BLUE)

@@ -6,7 +6,17 @@ from typing import Any, Final
 from msgspec import Struct
 
 from hemloch import engine
-from hemloch.engine import RULES_VERSION, SEATS, BadStep, CardSet, Forfeit, Playthrough, Reason
+from hemloch.engine import (
+    DRAW,
+    RULES_VERSION,
+    SEATS,
+    BadStep,
+    CardSet,
+    Forfeit,
+    Playthrough,
+    Reason,
+)
+from hemloch.engine.ending import other_side
 from hemloch.formats.cards import card_set_from
 from hemloch.formats.documents import from_json, text_of
 from hemloch.formats.fields import MISSING, Field, keyword
@@ -15,6 +25,11 @@ from hemloch.formats.shipped import HOUSE, house_cards
 
 FORMAT: Final = "hemloch-record/1"
 LARGEST_RECORD: Final = 512 * 1024
+_ENDINGS: Final = {
+    Reason.RESIGNED: "resigned",
+    Reason.TIME: "out_of_time",
+    Reason.AWARDED: "awarded_to",
+}
 
 
 class Record(Struct, frozen=True):
@@ -44,8 +59,8 @@ class Record(Struct, frozen=True):
             "agendas": setup.agendas,
             "steps": list(self.play.steps),
         }
-        if self.forfeit:
-            data[self.forfeit.reason.value] = self.forfeit.seat
+        if forfeit := self.forfeit:
+            data[_ENDINGS[forfeit.reason]] = _named(forfeit.reason, forfeit.seat)
         return data | ({"names": dict(self.names)} if self.names else {})
 
 
@@ -60,7 +75,7 @@ def record_from(data: object) -> Record:
         raise BadDocument.because("not-a-record", value=data)
     if root.peek("spoils") is not MISSING and root.peek("steps") is MISSING:
         raise BadDocument.because("a-card-set")
-    optional = ("backs", "agendas", "resigned", "names")
+    optional = ("backs", "agendas", *_ENDINGS.values(), "names")
     top = root.fields(("format", "rules", "cards", "steps"), optional, open_ended=True)
     top["format"].word("format", (FORMAT,))
     top["rules"].number(RULES_VERSION, RULES_VERSION)
@@ -70,15 +85,31 @@ def record_from(data: object) -> Record:
     shown = top["backs"].entries(0, len(places)) if top["backs"].given else ()
     backs = [entry.word("back", places) for entry in shown]
     agendas = top["agendas"].flag()
-    resigned = top["resigned"].word("resigned", SEATS) if top["resigned"].given else None
+    forfeit = _forfeit(top)
     root.stop_at_mistakes()
     play = _replay(Playthrough.of(engine.setup_of(cards, backs, agendas)), top["steps"].value)
-    if resigned and play.state.over:
-        raise BadDocument.because("resigned-too-late", seat=resigned)
+    if forfeit and play.state.over:
+        code = "resigned-too-late" if forfeit.reason == Reason.RESIGNED else "ended-too-late"
+        raise BadDocument.because(code, seat=forfeit.seat, key=_ENDINGS[forfeit.reason])
     # Names only label a record, so one that cannot be shown is left out.
     names = {seat: Field(top["names"].peek(seat), seat, "", []).name() for seat in SEATS}
-    forfeit = Forfeit(resigned, Reason.RESIGNED) if resigned else None
     return Record(play, forfeit, {seat: name for seat, name in names.items() if name})
+
+
+def _forfeit(top: Mapping[str, Field]) -> Forfeit | None:
+    given = [(reason, key) for reason, key in _ENDINGS.items() if top[key].given]
+    if len(given) > 1:
+        raise BadDocument.because("two-endings", key=given[0][1], other=given[1][1])
+    for reason, key in given:
+        words = (*SEATS, DRAW) if reason == Reason.AWARDED else SEATS
+        word = top[key].word("resigned" if reason == Reason.RESIGNED else "seat", words)
+        return Forfeit(_named(reason, word), reason)
+    return None
+
+
+def _named(reason: Reason, side: str) -> str:
+    """An award names its winner, and any other ending its loser."""
+    return other_side(side) if reason == Reason.AWARDED else side
 
 
 def _cards(cards: object) -> CardSet:

@@ -63,3 +63,4 @@ class Dossier(Struct, frozen=True):
     audit: list[AuditLine]
     online: list[str]
     now: int
+    uptime: int

@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from hemloch.engine import Playthrough
+from hemloch.model.clock import Clock
 from hemloch.model.credentials import Caller, Credential
 from hemloch.model.ending import standing_after
-from hemloch.model.log import Entry, Kind
+from hemloch.model.log import Cause, Close, Entry, Kind
 from hemloch.model.match import CHAT_HELD, ChatLine, Match
 from hemloch.model.offers import Offer
 from hemloch.text import folded
@@ -18,9 +19,9 @@ from hemloch.text import folded
 class Change:
     """It lands only if the stored match is still `before`, whose `rev` is 0 for a new match."""
 
-    def __init__(self, before: Match, at: int) -> None:
+    def __init__(self, before: Match, at: int, uptime: int = 0) -> None:
         self.before = self.after = before
-        self.at = at
+        self.at, self.uptime = at, uptime
         self.others: tuple[Change, ...] = ()
         self.statements: tuple[Callable[[Any], object], ...] = ()
 
@@ -37,9 +38,21 @@ class Change:
         status, to_act, result = standing_after(entry, play := play or match.replayed)
         pending = match.offer if kind == Kind.MOVE and status == match.status else None
         offer = pending.answered_by(actor) if pending and not pending.declined else None
+        if (clock := match.clock_at(self.uptime)) and kind == Kind.MOVE:
+            clock = clock.after_move(actor, on_the_clock=bool(match.running))
         match = replace(match, entries=(*match.entries, entry), seq=entry.seq, replayed=play)
         match = replace(match, status=status, to_act=to_act, result=result, offer=offer)
-        self._become(replace(match, updated_at=self.at))
+        self._become(replace(match, updated_at=self.at, clock=clock, since=self.uptime))
+
+    def run_out(self) -> None:
+        """The deadline has passed. Until the clocks have started, that gives no result."""
+        if seat := self.after.running:
+            self.append(Kind.TIMEOUT, seat, {})
+        else:
+            self.append(Kind.CLOSE, "clock", Close(cause=Cause.UNSTARTED))
+
+    def set_clock(self, clock: Clock) -> None:
+        self._become(replace(self.after, clock=clock))
 
     def name(self, orange: str, blue: str = "") -> None:
         search = folded(f"{orange}\n{blue}")

@@ -4,10 +4,12 @@ from enum import StrEnum, auto
 from typing import Final, NamedTuple
 
 from hemloch.engine import Forfeit, Playthrough, Reason, Result, result
-from hemloch.model.log import Entry, Kind
+from hemloch.engine.ending import other_side
+from hemloch.model.log import Award, Entry, Kind
 
-FORFEITS: Final[dict[str, Reason]] = {Kind.RESIGN: Reason.RESIGNED}
+FORFEITS: Final[dict[str, Reason]] = {Kind.RESIGN: Reason.RESIGNED, Kind.TIMEOUT: Reason.TIME}
 """The entries by which their actor loses."""
+LAST_ENTRIES: Final = (*FORFEITS, Kind.AWARD, Kind.CLOSE)
 
 
 class Status(StrEnum):
@@ -27,6 +29,8 @@ class Standing(NamedTuple):
 
 
 def forfeit_in(entry: Entry) -> Forfeit | None:
+    if entry.kind == Kind.AWARD:
+        return Forfeit(other_side(entry.read(Award).winner), Reason.AWARDED)
     return Forfeit(entry.actor, FORFEITS[entry.kind]) if entry.kind in FORFEITS else None
 
 

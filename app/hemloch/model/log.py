@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Raw, Struct
 
-from hemloch.engine import RULES_VERSION, SEATS, BadStep, CardSet, Playthrough, setup_of
+from hemloch.engine import DRAW, RULES_VERSION, SEATS, BadStep, CardSet, Playthrough, setup_of
+from hemloch.model.clock import Pace
 
 T = TypeVar("T")
 
@@ -22,6 +23,8 @@ class Kind(StrEnum):
     MOVE = auto()
     TAKEBACK = auto()
     RESIGN = auto()
+    TIMEOUT = auto()
+    AWARD = auto()
     CLOSE = auto()
 
 
@@ -50,14 +53,19 @@ class Start(Struct, frozen=True):
     mode: str
     name: str
     level: str = ""
+    pace: Pace | None = None
 
 
 class Steps(Struct, frozen=True, omit_defaults=True):
-    """A `join` or a `move`: the steps chosen, then the chance drawn."""
+    """A `join` or a `move`: the steps chosen, then the chance drawn.
+
+    `took` is the milliseconds that a move took, in a match with a clock.
+    """
 
     steps: tuple[str, ...] = ()
     chance: tuple[str, ...] = ()
     name: str = ""
+    took: int | None = None
 
 
 class Takeback(Struct, frozen=True):
@@ -66,23 +74,39 @@ class Takeback(Struct, frozen=True):
     keep: int
 
 
-class Close(Struct, frozen=True):
+class Award(Struct, frozen=True):
+    """From the admin, with a reason; or claimed by a seat whose rival has gone silent."""
+
+    winner: str
     reason: str = ""
 
+    def __post_init__(self) -> None:
+        if self.winner not in (*SEATS, DRAW):
+            raise ValueError("no such winner")
 
-class Closing(Struct, frozen=True):
-    """Who closed a match, and the admin's reason if it can still be read."""
 
-    by_host: bool = False
+class Cause(StrEnum):
+    ADMIN = auto()
+    CANCELLED = auto()
+    DECLINED = auto()
+    UNSTARTED = auto()
+    SILENCE = auto()
+
+
+class Close(Struct, frozen=True, omit_defaults=True):
+    """`reason` is the admin's. With no cause stored, a seat that closes has cancelled."""
+
     reason: str = ""
+    cause: Cause = Cause.ADMIN
 
     @classmethod
-    def of(cls, entry: Entry) -> "Closing":
+    def of(cls, entry: Entry) -> "Close":
         try:
-            reason = entry.read(Close).reason
+            close = entry.read(Close)
         except msgspec.DecodeError:
-            reason = ""
-        return cls(entry.kind == Kind.CLOSE and entry.actor in SEATS, reason)
+            close = cls()
+        by_seat = entry.kind == Kind.CLOSE and entry.actor in SEATS
+        return cls(cause=Cause.CANCELLED) if by_seat and close.cause == Cause.ADMIN else close
 
 
 class Aside(Struct, frozen=True):
@@ -100,6 +124,22 @@ def takebacks_in(entries: Iterable[Entry]) -> tuple[Aside, ...]:
         keep = entry.read(Takeback).keep
         found.append(Aside(min(keep, found[-1].step) if found else keep, entry.kind, entry.actor))
     return tuple(reversed(found))
+
+
+def timings_in(entries: Iterable[Entry]) -> dict[int, int]:
+    """What each move in force took, by the index of its first step."""
+    took: dict[int, int] = {}
+    count = 0
+    for entry in entries:
+        if entry.kind == Kind.TAKEBACK:
+            count = entry.read(Takeback).keep
+            took = {first: spent for first, spent in took.items() if first < count}
+        elif entry.kind in (Kind.JOIN, Kind.MOVE):
+            move = entry.read(Steps)
+            if move.took is not None:
+                took[count] = move.took
+            count += len(move.steps) + len(move.chance)
+    return took
 
 
 class Damage(Struct, frozen=True):
@@ -158,7 +198,7 @@ def _after(
             return "other-rules"
         return Playthrough.of(setup_of(_cards(bytes(start.cards)), start.backs, start.agendas))
     match entry.kind:
-        case Kind.MOVE if entry.actor != play.to_act:
+        case Kind.MOVE | Kind.TIMEOUT if entry.actor != play.to_act:
             return "out-of-turn" if play.to_act else "after-play"
         case Kind.JOIN | Kind.MOVE:
             payload = entry.read(Steps)
@@ -167,7 +207,10 @@ def _after(
             keep = entry.read(Takeback).keep
             then = passed.get(keep)
             return then if then and then.steps == play.steps[:keep] else play.until(keep)
-        case Kind.RESIGN | Kind.CLOSE:
+        case Kind.AWARD:
+            entry.read(Award)
+            return play
+        case Kind.RESIGN | Kind.TIMEOUT | Kind.CLOSE:
             return play
     return "unknown-kind"
 

@@ -10,9 +10,21 @@ from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Forfeit, Playthrough, Result
 from hemloch.formats.records import Record
+from hemloch.model.clock import SILENCE, TO_JOIN, Clock
 from hemloch.model.credentials import BOTH, Caller, Credential, Proof, derive, sendable
 from hemloch.model.ending import OPEN, Status, forfeit_in
-from hemloch.model.log import Aside, Closing, Damage, Entry, Start, replay, takebacks_in
+from hemloch.model.log import (
+    Aside,
+    Award,
+    Close,
+    Damage,
+    Entry,
+    Kind,
+    Start,
+    replay,
+    takebacks_in,
+    timings_in,
+)
 from hemloch.model.offers import Offer, before_last_move
 from hemloch.text import as_first_sent
 
@@ -41,7 +53,8 @@ class Summary(Struct, frozen=True, eq=False):
     """What lists need of a match, kept beside its log.
 
     `seq` counts log entries; `rev` rises with every change, chat and credentials too. `orange` and
-    `blue` are the names, and `search` is both as they are searched.
+    `blue` are the names, and `search` is both as they are searched. `since` is the uptime at the
+    last log entry.
     """
 
     id: str
@@ -60,6 +73,8 @@ class Summary(Struct, frozen=True, eq=False):
     search: str = ""
     offer: Offer | None = None
     rematch: str | None = None
+    clock: Clock | None = None
+    since: int = 0
     result_unreadable: bool = False
 
     @property
@@ -80,6 +95,44 @@ class Summary(Struct, frozen=True, eq=False):
         if self.mode in (Mode.COMPANION, Mode.HOTSEAT):
             return (BOTH,) if self.mode == Mode.HOTSEAT else ()
         return SEATS if self.mode == Mode.REMOTE and self.blue else SEATS[:1]
+
+    @property
+    def awaits_computer(self) -> bool:
+        return self.mode == Mode.BOT and self.to_act == "blue"
+
+    @property
+    def running(self) -> str | None:
+        """The seat whose clock runs. The computer's never does."""
+        started = self.clock and not self.clock.unmoved
+        return self.to_act if started and not self.awaits_computer else None
+
+    @property
+    def deadline(self) -> int | None:
+        """The uptime at which the match ends by itself."""
+        if not (self.clock and self.is_open) or self.awaits_computer:
+            return None
+        if self.running:
+            return self.since + self.clock.left(self.running)
+        return self.since + (self.clock.pace.first_move if self.to_act else TO_JOIN)
+
+    @property
+    def version(self) -> int:
+        """It rises whenever the position or the clock changes."""
+        return self.seq + (self.clock.gifts if self.clock else 0)
+
+    def waited(self, uptime: int) -> int:
+        """An outage sets the uptime back a little, to the last that was stored."""
+        return max(0, uptime - self.since)
+
+    def clock_at(self, uptime: int) -> Clock | None:
+        if self.clock and (seat := self.running):
+            return self.clock.leaving(seat, self.clock.left(seat) - self.waited(uptime))
+        return self.clock
+
+    def silence_left(self, seat: str | None, uptime: int) -> int | None:
+        """How much longer the seat must wait for a move, before it may end an untimed match."""
+        waits = self.mode == Mode.REMOTE and seat and self.to_act not in (None, seat)
+        return max(0, SILENCE - self.waited(uptime)) if waits and not self.clock else None
 
 
 class Match(Summary, frozen=True, eq=False):
@@ -126,10 +179,19 @@ class Match(Summary, frozen=True, eq=False):
         return takebacks_in(self.entries)
 
     @property
-    def closing(self) -> Closing | None:
+    def timings(self) -> dict[int, int]:
+        return timings_in(self.entries) if self.clock else {}
+
+    @property
+    def award(self) -> Award | None:
+        awarded = self.entries and self.entries[-1].kind == Kind.AWARD and not self.damage
+        return self.entries[-1].read(Award) if awarded else None
+
+    @property
+    def closing(self) -> Close | None:
         if self.status != Status.CLOSED:
             return None
-        return Closing.of(self.entries[-1]) if self.entries else Closing()
+        return Close.of(self.entries[-1]) if self.entries else Close()
 
     @property
     def record(self) -> Record:

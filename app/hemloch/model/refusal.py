@@ -20,7 +20,8 @@ Why: TypeAlias = Literal[
     "malformed/field", "malformed/before", "too-deep", "too-large", "too-large/address",
     "cross-site", "not-found", "method-not-allowed", "bad-request", "disconnected", "unavailable",
     "fault", "malformed/number", "malformed/choice", "malformed/missing", "cross-site/host",
-    "no-cookie/plain", "too-large/picks",
+    "no-cookie/plain", "too-large/picks", "bad-option/clock", "no-gift", "no-gift/limit",
+    "not-silent",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

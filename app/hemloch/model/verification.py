@@ -3,7 +3,7 @@
 from msgspec.structs import asdict
 
 from hemloch.model import companion
-from hemloch.model.ending import FORFEITS, Standing, standing_after
+from hemloch.model.ending import LAST_ENTRIES, Standing, standing_after
 from hemloch.model.log import Damage, Kind, replay
 from hemloch.model.match import HEMLOCH, Match
 
@@ -23,8 +23,10 @@ def _first_damage(match: Match) -> Damage | None:
             break
         if entry.seq != seq:
             return _damage_at(match, seq, "missing")
-        if seq > 1 and match.entries[seq - 2].kind in (*FORFEITS, Kind.CLOSE):
+        if seq > 1 and match.entries[seq - 2].kind in LAST_ENTRIES:
             return _damage_at(match, seq, "after-the-end")
+        if entry.kind == Kind.TIMEOUT and not match.damage and not match.start.pace:
+            return _damage_at(match, seq, "no-clock")
     if len(match.entries) < match.seq and not replay(match.entries)[1]:
         return _damage_at(match, len(match.entries) + 1, "missing")
     return match.damage

@@ -11,6 +11,7 @@ from hemloch.runtime.matches import Matches
 from hemloch.runtime.presence import Presence
 from hemloch.runtime.tasks import Scheduler, Tasks
 from hemloch.runtime.topics import Topics, match_topic
+from hemloch.runtime.uptime import Uptime
 from hemloch.runtime.workers import Workers
 from hemloch.settings import Settings
 from hemloch.storage.connection import parse_url
@@ -23,7 +24,8 @@ class Runtime:
         self.settings = settings
         self.db = Database(parse_url(settings.database_url))
         self.topics = Topics()
-        self.matches = Matches(self.db, self.topics)
+        self.uptime = Uptime(self.db)
+        self.matches = Matches(self.db, self.topics, self.uptime)
         self.presence = Presence(
             lambda it: self.topics.wake(match_topic(it)), self.db.notices.sender
         )

@@ -13,6 +13,7 @@ from hemloch.runtime import metrics
 from hemloch.runtime.cache import Cache
 from hemloch.runtime.clock import now
 from hemloch.runtime.topics import Topics, match_topic
+from hemloch.runtime.uptime import Uptime
 from hemloch.storage import matches
 from hemloch.storage.database import Database
 
@@ -20,9 +21,10 @@ _ATTEMPTS: Final = 40
 
 
 class Matches:
-    def __init__(self, db: Database, topics: Topics) -> None:
+    def __init__(self, db: Database, topics: Topics, uptime: Uptime) -> None:
         self.observers: list[Callable[[Match], None]] = []
         self._db, self._topics, self._cache = db, topics, Cache(topics)
+        self._uptime = uptime
         self.cached, self.followed = self._cache.get, self._cache.followed
 
     async def fetch(self, match_id: str) -> Match:
@@ -63,11 +65,16 @@ class Matches:
         It first runs on the cached snapshot, since the write itself proves that snapshot
         current. It runs again whenever the match turns out to have moved on, so it must have no
         other effects. This returns once the change is durable and the streams are told.
+        A match whose time is up is ended first, so nothing lands after a deadline.
         """
         cached = self.cached(match_id)
         for _ in range(_ATTEMPTS):
-            change = Change(cached or await self.fetch(match_id), now())
+            match = cached or await self.fetch(match_id)
+            change = Change(match, now(), await self._uptime_for(match))
             try:
+                if _overdue(match, change.uptime):
+                    change.run_out()
+                    change = Change(await self.commit(change), change.at, change.uptime)
                 decide(change)
                 if not change.empty:
                     return await self.commit(change)
@@ -80,6 +87,11 @@ class Matches:
                     raise
             cached = None
         raise Unavailable("the match is changing too quickly")
+
+    async def _uptime_for(self, match: Match) -> int:
+        """Nobody loses on an estimate."""
+        uptime = await self._uptime.now()
+        return await self._uptime.exact() if _overdue(match, uptime) else uptime
 
     async def commit(self, change: Change) -> Match:
         """Store a change as it is: for a new match. Raises Conflict if it lost a race."""
@@ -122,6 +134,10 @@ class Matches:
         for observer in self.observers:
             observer(match)
         return match
+
+
+def _overdue(match: Match, uptime: int) -> bool:
+    return (deadline := match.deadline) is not None and deadline <= uptime and not match.damage
 
 
 def _checked(match_id: str) -> str:

@@ -5,6 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Final
 
+from cachetools import LRUCache
+
+from hemloch.runtime import clock
+
 LEASE_SECONDS: Final = 40
 GRACE_SECONDS: Final = 4  # so that a reload does not show as leaving
 _RENEW_SECONDS: Final = 15
@@ -20,9 +24,14 @@ class Presence:
         self._news: dict[tuple[str, str], int] = {}
         self._counts: dict[str, tuple[int, float]] = {}
         self._counted = (0, 0.0)
+        self._left: LRUCache[tuple[str, str], int] = LRUCache(20_000)
 
     def among(self, match_id: str, seats: Iterable[str]) -> list[str]:
         return [seat for seat in seats if (match_id, seat) in self._leases]
+
+    def left_at(self, match_id: str, seats: Iterable[str]) -> dict[str, int]:
+        """When each of the seats was last connected, if this process saw it go."""
+        return {seat: at for seat in seats if (at := self._left.get((match_id, seat)))}
 
     def touch(self, match_id: str, seat: str, seconds: int = 20) -> None:
         """Count the seat as present for at least so long."""
@@ -61,6 +70,7 @@ class Presence:
                 self._announce(key, LEASE_SECONDS)
             elif self._leases[key] < now:
                 del self._leases[key]
+                self._left[key] = clock.now()
                 self._changed(key[0])
         self._counts = {server: said for server, said in self._counts.items() if said[1] > now}
         notices = [f"seat {id_} {seat} {seconds}" for (id_, seat), seconds in self._news.items()]

@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import URL, Connection, Engine, FromClause, MetaData, Table, and_, func, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from hemloch.errors import Fatal
+from hemloch.storage import uptime
 from hemloch.storage.connection import (
     describe,
     file_url,
     opened,
     reading,
+    upsert,
     writing,
     writing_beside_a_server,
 )
 from hemloch.storage.matches import revs
 from hemloch.storage.migrations import migrate, revision
-from hemloch.storage.schema import TRANSIENT, matches, metadata
+from hemloch.storage.schema import TRANSIENT, UPTIME, matches, metadata
 
 _ROWS_AT_ONCE: Final = 2000
 _MATCHES_AT_ONCE: Final = 40
@@ -94,8 +95,9 @@ def merge(path: Path, destination: URL, progress: Progress) -> Merged:
                 for table, joined in owned.items()
             }
             with writing_beside_a_server(engine) as target:
+                shift = uptime.counted(target) - uptime.counted(origin)
                 for table, some in rows.items():
-                    _insert(target, table, some)
+                    _insert(target, table, _shifted(table, some, shift))
             added, present = added + len(batch) - len(held), present + len(held)
             differing += sum(held.get(row.id, row.rev) != row.rev for row in batch)
             progress(len(batch))
@@ -110,7 +112,7 @@ def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table
     owned: dict[Table, FromClause] = {matches: matches}
     last: list[Table] = []
     for table in metadata.sorted_tables:
-        if table is matches or table.info == TRANSIENT:
+        if table is matches or table.info == TRANSIENT or table.name == "uptime":
             continue
         keys = [it for it in table.foreign_key_constraints if it.referred_table in (*owned, *last)]
         match keys:
@@ -134,7 +136,12 @@ def _batches(origin: Connection, table: Table) -> Iterator[Sequence[Any]]:
     return rows.mappings().partitions()
 
 
+def _shifted(table: Table, rows: Sequence[Any], shift: int) -> Sequence[Any]:
+    """Every clock goes on from where the backup stopped it."""
+    columns = [column.name for column in table.columns if column.info == UPTIME]
+    return [{**row, **{name: row[name] + shift for name in columns}} for row in rows]
+
+
 def _insert(target: Connection, table: Table, rows: Sequence[Any]) -> None:
     if rows:
-        insert = sqlite.insert if target.dialect.name == "sqlite" else postgresql.insert
-        target.execute(insert(table).on_conflict_do_nothing(), [dict(row) for row in rows])
+        target.execute(upsert(target, table).on_conflict_do_nothing(), [dict(row) for row in rows])

@@ -1,6 +1,6 @@
 """The lists on the home page, and who holds a seat anywhere."""
 
-from sqlalchemy import Connection, select, true
+from sqlalchemy import Connection, select, true, tuple_
 
 from hemloch.model.credentials import Proof
 from hemloch.model.match import Summary
@@ -24,13 +24,19 @@ def seats_of(
     return [(summary_of(row), row.seat) for row in connection.execute(query)]
 
 
-def public(connection: Connection, status: str, limit: int) -> list[Summary]:
+def public(
+    connection: Connection, status: str, before: tuple[int, str] | None, limit: int
+) -> list[Summary]:
     query = (
         select(matches)
         .where(matches.c.public == true(), matches.c.status == status)
-        .order_by(matches.c.created_at.desc())
+        .order_by(matches.c.created_at.desc(), matches.c.id.desc())
         .limit(limit)
     )
+    if before:
+        query = query.where(
+            matches.c.created_at <= before[0], tuple_(matches.c.created_at, matches.c.id) < before
+        )
     return [summary_of(row) for row in connection.execute(query)]
 
 

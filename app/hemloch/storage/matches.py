@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -11,18 +11,22 @@ from sqlalchemy import Connection, Row, Table, Text, bindparam, delete, insert, 
 
 from hemloch.engine import DRAW, SEATS, Result
 from hemloch.model.change import Change
+from hemloch.model.clock import Clock
 from hemloch.model.credentials import Credential, Proof
 from hemloch.model.ending import Status
 from hemloch.model.log import Entry
 from hemloch.model.match import CHAT_HELD, ChatLine, Match, Mode, Summary
 from hemloch.model.offers import Offer, Offered
+from hemloch.storage import deadlines
 from hemloch.storage.schema import chat, credentials, entries, matches
+
+T = TypeVar("T")
 
 _IDS_IN_A_QUERY: Final = 500
 _DECLINED: Final = " declined"
 _COLUMNS: Final = tuple(matches.columns.keys())
 # Set by every update, changed or not, so that all the moves of a commit share one statement.
-_ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at")
+_ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at", "clock", "since")
 _WORDS: Final[dict[str, Any]] = {it: it for it in (*Mode, *Status, *Offered, *Proof)}
 
 _ID = bindparam("match", type_=Text)
@@ -111,6 +115,7 @@ def commit(connection: Connection, changes: Collection[Change]) -> None:
     _insert(connection, entries, logged)
     _insert(connection, credentials, granted)
     _insert(connection, chat, said)
+    deadlines.follow(connection, [pair for pair in pairs if pair[1].clock])
     for change in changes:
         for statement in change.statements:
             statement(connection)
@@ -138,8 +143,9 @@ def _update(before: Match, after: Match) -> dict[str, object]:
 
 def _values(match: Match, columns: Sequence[str]) -> dict[str, object]:
     values = {column: getattr(match, column) for column in columns}
-    if result := values.get("result"):
-        values["result"] = msgspec.json.encode(result).decode()
+    for column in ("result", "clock"):
+        if value := values.get(column):
+            values[column] = msgspec.json.encode(value).decode()
     if offer := values.get("offer"):
         values["offer"] = f"{offer.kind} {offer.seat}{_DECLINED * offer.declined}"
     return values
@@ -153,6 +159,7 @@ def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
         "mode": _word(row.mode),
         "status": _word(row.status),
         "offer": Offer(_word(kind), seat, offer.endswith(_DECLINED)) if seat else None,
+        "clock": _decoded(row.clock, Clock),
         "result": result,
         "result_unreadable": bool(row.result and not result),
     }
@@ -162,11 +169,15 @@ def _word(text: str) -> Any:
     return _WORDS.get(text, text)
 
 
-def _result(text: str | None) -> Result | None:
+def _decoded(text: str | None, kind: type[T]) -> T | None:
     try:
-        result = msgspec.json.decode(text, type=Result) if text else None
+        return msgspec.json.decode(text, type=kind) if text else None
     except msgspec.DecodeError:
         return None
+
+
+def _result(text: str | None) -> Result | None:
+    result = _decoded(text, Result)
     return result if result and result.winner in (*SEATS, DRAW) else None
 
 

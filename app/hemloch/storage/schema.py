@@ -8,6 +8,8 @@ metadata = sa.MetaData(
 )
 TRANSIENT = {"transient": True}
 """The `info` of a table that backups leave out."""
+UPTIME = {"uptime": True}
+"""The `info` of a column of uptime. Each database counts its own, so a restore shifts it."""
 
 
 def _match_id(primary_key: bool = True) -> Column[str]:
@@ -43,6 +45,8 @@ matches = Table(
     Column("rematch", Text),
     _time("created_at"),
     _time("updated_at"),
+    Column("clock", Text),
+    Column("since", BigInteger, nullable=False, server_default="0", info=UPTIME),
     Index("ix_matches_created", "created_at", "id"),
     Index("ix_matches_status", "status", "created_at", "id"),
     Index("ix_matches_mode", "mode", "status", "created_at", "id"),
@@ -60,6 +64,23 @@ entries = Table(
     _text("payload"),
     _time(),
     Index("ix_entries_at", "at"),
+)
+
+deadlines = Table(
+    "deadlines",
+    metadata,
+    _match_id(),
+    Column("due", BigInteger, nullable=False, info=UPTIME),
+    Index("ix_deadlines_due", "due"),
+)
+
+# One row: for how many milliseconds some server could take a move, as counted at a time.
+uptime = Table(
+    "uptime",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("counted", BigInteger, nullable=False),
+    _time(),
 )
 
 credentials = Table(

@@ -20,9 +20,17 @@ from hemloch.engine.view import (
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import Preview
-from hemloch.wording.endings import closed_because
+from hemloch.wording.endings import awarded_because, closed_because
 
 _encode: Final = msgspec.json.Encoder().encode
+
+
+class ClockView(Struct, frozen=True, gc=False):
+    """The milliseconds that each seat has left, and whose are running down."""
+
+    orange: int
+    blue: int
+    running: str | None
 
 
 class View(Struct, frozen=True, gc=False):
@@ -38,32 +46,46 @@ class View(Struct, frozen=True, gc=False):
     mode: str
     names: dict[str, str]
     closed_because: str | None
+    awarded_because: str | None
+    clock: ClockView | None
 
 
 class PreviewView(View, frozen=True, gc=False):
     complete: bool
 
 
+def view_json(match: Match, you: str | None, uptime: int) -> bytes:
+    shown = _without_clock(match, you)
+    if not match.clock:
+        return shown
+    return b"%b%b}" % (shown.removesuffix(b"null}"), _encode(_clock(match, uptime)))
+
+
+def _clock(match: Match, uptime: int) -> ClockView | None:
+    clock = match.clock_at(uptime)
+    return ClockView(clock.orange, clock.blue, match.running) if clock else None
+
+
 # A move's answer and its streams all want the same snapshot within a moment of each other.
 @lru_cache(maxsize=128)
-def view_json(match: Match, you: str | None) -> bytes:
+def _without_clock(match: Match, you: str | None) -> bytes:
     """Programs are answered in English, so the language is no part of the key."""
     public, later_steps = _public(match)
     play, sees = match.play, match.sees(you)
     setup = _encode(visible_steps(play.steps[:SETUP_STEPS], sees))
     steps = Raw(b"%b,%b" % (setup[:-1], later_steps[1:]) if later_steps != b"[]" else setup)
     shown = uncover(public, play.state, sees)
-    return _encode(View(*_fields(match, you, play, match.to_act, steps, shown)))
+    return _encode(View(*_fields(match, you, play, match.to_act, steps, shown), None))  # type: ignore[call-arg]
 
 
-def preview_view(tried: Preview) -> PreviewView:
+def preview_view(tried: Preview, uptime: int) -> PreviewView:
     """Status, result and secrets come from the stored match, so a last move reveals nothing."""
     match, play = tried.match, tried.play
     to_act = play.to_act if match.status == Status.PLAYING else None
     sees = match.sees(tried.you)
     steps, shown = visible_steps(play.steps, sees), board(play.state, sees)
     fields = _fields(match, tried.you, play, to_act, steps, shown)
-    return PreviewView(*fields, complete=tried.complete)  # type: ignore[misc]
+    return PreviewView(*fields, _clock(match, uptime), tried.complete)  # type: ignore[call-arg]
 
 
 def _fields(
@@ -77,7 +99,7 @@ def _fields(
     options = play.state.decision.options if you and you == to_act else ()
     return (
         match.id, match.status, match.seq, you, to_act, options, steps, match.result, shown,
-        match.mode, match.names, closed_because(match),
+        match.mode, match.names, closed_because(match), awarded_because(match),
     )  # fmt: skip
 
 

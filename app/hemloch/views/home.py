@@ -6,12 +6,15 @@ from hemloch.engine import DRAW
 from hemloch.model.credentials import BOTH
 from hemloch.model.ending import Status
 from hemloch.model.match import Mode, Summary
-from hemloch.wording.times import ago
+from hemloch.wording.times import ago, pace_text, span
 from hemloch.wording.viewer import told_apart
 
 
 class Listed(NamedTuple):
-    """`seat` is the viewer's. `stands` is a status, `your-turn`, `draw`, `won` or `lost`."""
+    """`seat` is the viewer's. `stands` is a status, `your-turn`, `draw`, `won` or `lost`.
+
+    `left` is the time that the viewer has for their move, if that is limited.
+    """
 
     id: str
     mode: Mode
@@ -19,9 +22,11 @@ class Listed(NamedTuple):
     seat: str | None
     stands: str
     when: str
+    pace: str
+    left: str
 
 
-def listed(match: Summary, seat: str | None, now: int) -> Listed:
+def listed(match: Summary, seat: str | None, now: int, uptime: int = 0) -> Listed:
     stands: str = match.status
     if match.to_act and seat in (match.to_act, BOTH):
         stands = "your-turn"
@@ -30,10 +35,16 @@ def listed(match: Summary, seat: str | None, now: int) -> Listed:
     elif not match.is_open and not match.result:
         stands = Status.CLOSED
     since = match.created_at if not seat and stands == Status.WAITING else match.updated_at
-    return Listed(match.id, match.mode, told_apart(match.names), seat, stands, ago(now - since))
+    pace = pace_text(match.clock.pace) if match.clock else ""
+    due = match.deadline if stands == "your-turn" else None
+    left = "" if due is None else span(due - max(uptime, match.since))
+    names = told_apart(match.names)
+    return Listed(match.id, match.mode, names, seat, stands, ago(now - since), pace, left)
 
 
-def yours(seats: list[tuple[Summary, str]], now: int) -> list[Listed]:
+def yours(seats: list[tuple[Summary, str]], now: int, uptime: int = 0) -> list[Listed]:
     """Your turn first, then the other open matches, then those that are over."""
     latest = sorted(seats, key=lambda each: (not each[0].is_open, -each[0].updated_at))
-    return sorted((listed(*each, now) for each in latest), key=lambda it: it.stands != "your-turn")
+    return sorted(
+        (listed(*each, now, uptime) for each in latest), key=lambda it: it.stands != "your-turn"
+    )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hemloch.engine import CardSet
 from hemloch.formats.shipped import house_cards
+from hemloch.model.clock import Pace
 from hemloch.model.match import Match
 
 
@@ -15,9 +16,10 @@ class Terms(NamedTuple):
     house: bool
     backs: tuple[str, ...]
     agendas: bool
+    pace: Pace | None
 
 
 def terms(match: Match) -> Terms:
     setup = match.play.state.setup
     cards = setup.cards, setup.cards == house_cards(), setup.backs, setup.agendas
-    return Terms(match.orange, match.start.first, match.public, *cards)
+    return Terms(match.orange, match.start.first, match.public, *cards, match.start.pace)

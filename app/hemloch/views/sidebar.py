@@ -1,15 +1,19 @@
 """What stands beside the board, as one viewer sees it: presence, offers and chat."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Final
 
 from msgspec import Struct
 
 from hemloch.engine import rival_of
+from hemloch.model.clock import MINUTE, Clock
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
 from hemloch.model.match import Match, Mode
 from hemloch.model.offers import Offer
+from hemloch.views.clocks import Face, faces
+from hemloch.wording.endings import awarded_because
+from hemloch.wording.times import span
 from hemloch.wording.viewer import told_apart
 
 _CHAT_SHOWN: Final = 50
@@ -26,7 +30,8 @@ class Said(Struct, frozen=True):
 class Sidebar(Struct, frozen=True):
     """`online` has the other people in the match; `chat` is None where the viewer has no chat.
 
-    `reply_goes` says that the takeback asked for would erase a move of the viewer's too.
+    `reply_goes` says that the takeback asked for would erase a move of the viewer's too. `away`
+    says for how long. `patience` is how much longer the viewer must wait to end an untimed match.
     """
 
     id: str
@@ -44,19 +49,44 @@ class Sidebar(Struct, frozen=True):
     can_take_back: bool
     rematch: str | None
     chat: list[Said] | None
+    away: dict[str, str]
+    clock: Clock | None
+    faces: tuple[Face, ...]
+    patience: int | None
+    awarded: str | None
 
     @property
     def lines_said(self) -> int:
         return self.chat[-1].number if self.chat else 0
 
 
-def sidebar(match: Match, caller: Caller, online: Collection[str]) -> Sidebar:
+class Moment(Struct, frozen=True):
+    """`left` has the time at which a seat was last connected, where that is known."""
+
+    online: Collection[str] = ()
+    left: Mapping[str, int] = {}
+    now: int = 0
+    uptime: int = 0
+
+
+def _last_seen(match: Match, seat: str, moment: Moment) -> int:
+    acted = next((it.at for it in reversed(match.entries) if it.actor == seat), 0)
+    spoke = next((it.at for it in reversed(match.chat) if it.seat == seat), 0)
+    return max(acted, spoke, moment.left.get(seat, 0))
+
+
+def sidebar(match: Match, caller: Caller, moment: Moment) -> Sidebar:
     you, remote = match.you(caller), match.mode == Mode.REMOTE
     names, offer = told_apart(match.names), match.offer if you else None
     keep = match.takeback_point(offer.seat) if offer else None
     said = [
         Said(it.number, it.seat, None if it.hidden else it.text) for it in match.chat[-_CHAT_SHOWN:]
     ]
+    others = [seat for seat in match.human_seats if remote and seat != you]
+    gone = {
+        it: moment.now - _last_seen(match, it, moment) for it in others if it not in moment.online
+    }
+    patience = match.silence_left(you, moment.uptime)
     return Sidebar(
         id=match.id,
         seq=match.seq,
@@ -67,10 +97,15 @@ def sidebar(match: Match, caller: Caller, online: Collection[str]) -> Sidebar:
         you=you,
         rival_name=names[rival_of(you or "orange")],
         to_act=match.to_act,
-        online={seat: seat in online for seat in match.human_seats if remote and seat != you},
+        online={seat: seat not in gone for seat in others},
         offer=None if offer and offer.declined and offer.seat != you else offer,
         reply_goes=keep is not None and you in match.play.actors[keep:],
         can_take_back=match.takeback_point(match.held_by(caller)) is not None,
         rematch=match.rematch,
         chat=said if you and remote and match.blue else None,
+        away={seat: span(it - it % MINUTE) for seat, it in gone.items() if it >= MINUTE},
+        clock=match.clock,
+        faces=faces(match),
+        patience=patience and patience + -patience % MINUTE,
+        awarded=awarded_because(match),
     )

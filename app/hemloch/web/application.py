@@ -14,6 +14,7 @@ from hemloch.assets import STATIC
 from hemloch.runtime.context import open_runtime
 from hemloch.runtime.peers import Peers
 from hemloch.services.computer import opponent
+from hemloch.services.matches import clocks
 from hemloch.settings import Settings
 from hemloch.web import admin, api, companions, health
 from hemloch.web.drawing.board import whole_board
@@ -33,6 +34,7 @@ def create_app(settings: Settings) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         async with open_runtime(settings, migrated=True) as runtime:
             Peers(runtime).start()
+            clocks.start(runtime)
             opponent.start(runtime)
             yield {"runtime": runtime}
 

@@ -1,4 +1,4 @@
-"""Routes for the operator's own tools."""
+"""Routes about the server itself."""
 
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_LATEST
@@ -16,6 +16,12 @@ router = APIRouter()
 async def healthz(runtime: TheRuntime) -> Response:
     await check_database(runtime)
     return Response(b'{"status":"ok"}', media_type="application/json")
+
+
+@router.get("/uptime")
+async def uptime(runtime: TheRuntime) -> Response:
+    """What a page counts its clocks down by."""
+    return Response(b"%d" % runtime.uptime.estimate(), media_type="application/json")
 
 
 @router.get("/metrics")

@@ -10,13 +10,14 @@ from hemloch.engine import SEATS, rival_of
 from hemloch.model.admin import Dossier
 from hemloch.model.credentials import BOTH, Proof
 from hemloch.model.ending import Status
-from hemloch.model.log import Closing, Damage, Entry, Kind, Takeback
-from hemloch.model.match import Match, Mode, Summary
+from hemloch.model.log import Award, Close, Damage, Entry, Kind, Takeback
+from hemloch.model.match import Match, Summary
 from hemloch.model.offers import Offer, Offered
 from hemloch.text import tidy
 from hemloch.wording.endings import closed_because, closing_text, for_the_admin
 from hemloch.wording.language import N_, Wordings, _, in_words, ngettext
 from hemloch.wording.steps import duty_text, fault_text
+from hemloch.wording.times import pace_text, span
 from hemloch.wording.viewer import Viewer, told_apart
 
 _COMPUTER_IS_LATE_MS: Final = 60_000
@@ -24,6 +25,7 @@ _DISAGREEMENTS_TOLD: Final = 4
 # These are stored in the audit log, so they are in one language.
 _AUDIT_DETAILS: Final = {
     "hide-chat": "line {said.number}, by {said.seat}",
+    "award": "{winner}; {reason}",
     "delete": "{title}; {match.mode}, {match.status}",
     "everything": "the match, with everything shown",
     "orange": "the match, as orange sees it",
@@ -44,6 +46,7 @@ _DAMAGE: Final = {
     "miscounted": N_("the log has {found} entries, not {due}"),
     "missing": N_("the entry is missing"),
     "after-the-end": N_("the log goes on after the match has ended"),
+    "no-clock": N_("time ran out in a match with no clock"),
     "unknown-game": N_('The game "{game}" is unknown to this release.'),
     "unreadable-result": N_("The stored result is unreadable."),
     "disagrees": N_("After step {last}, the last: {wrong}."),
@@ -186,8 +189,11 @@ def clues(dossier: Dossier) -> Iterator[str]:
         }:
             message = N_("{name} has a new seat link, and must open it to play on.")
             yield _(message, name=seat_name(match, seat))
+    if match.clock and (deadline := match.deadline) is not None:
+        message = N_("The clock is {pace}. With no move, the match ends by itself in {left}.")
+        yield _(message, pace=pace_text(match.clock.pace), left=span(deadline - dossier.uptime))
     late = dossier.now - match.updated_at > _COMPUTER_IS_LATE_MS
-    if match.mode == Mode.BOT and match.to_act == "blue" and late:
+    if match.awaits_computer and late:
         yield _("The computer should have moved by now: the server’s log may say why it has not.")
 
 
@@ -210,8 +216,21 @@ def entry_text(entry: Entry, viewer: Viewer) -> str:
             return _("{name} created the match.", name=name)
         case Kind.RESIGN:
             return _("{name} resigned.", name=name)
+        case Kind.TIMEOUT:
+            return _("{name} ran out of time.", name=name)
+        case Kind.AWARD if entry.actor in SEATS:
+            return _("{name} claimed the win, after a long silence.", name=name)
+        case Kind.AWARD:
+            with suppress(msgspec.DecodeError):
+                award = entry.read(Award)
+                if award.winner not in SEATS:
+                    return _("The admin awarded a draw: {why}", why=award.reason)
+                name = viewer.name(award.winner)
+                return _("The admin awarded it to {name}: {why}", name=name, why=award.reason)
+        case Kind.CLOSE if entry.actor == "clock":
+            return closing_text(Close.of(entry))
         case Kind.CLOSE:
-            return _("{name} closed it: {why}", name=name, why=closing_text(Closing.of(entry)))
+            return _("{name} closed it: {why}", name=name, why=closing_text(Close.of(entry)))
         case Kind.TAKEBACK:
             with suppress(msgspec.DecodeError):
                 keep = entry.read(Takeback).keep

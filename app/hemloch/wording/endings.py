@@ -3,7 +3,8 @@
 from typing import Final, NamedTuple
 
 from hemloch.engine import DRAW, Reason, Result, rival_of
-from hemloch.model.log import Closing
+from hemloch.model.clock import DAY, SILENCE
+from hemloch.model.log import Cause, Close
 from hemloch.model.match import Match
 from hemloch.wording.language import N_, _
 from hemloch.wording.prompts import Prompt
@@ -44,12 +45,42 @@ _ENDINGS: Final = {
         N_("{winner} won, as {loser} resigned"),
         "{loser} resigned, and {winner} wins",
     ),
+    Reason.TIME: _Told(
+        (N_("You ran out of time."), N_("{name} ran out of time.")),
+        (N_("You won on time."), N_("{name} won on time.")),
+        N_("{winner} won, as {loser} ran out of time"),
+        "{loser} ran out of time, and {winner} wins",
+    ),
+    Reason.AWARDED: _Told(
+        (N_("The match was awarded."),) * 2,
+        (N_("You were awarded the match."), N_("{name} was awarded the match.")),
+        N_("{winner} was awarded the match"),
+        "{winner} is awarded the match",
+    ),
 }
+_AWARDED_DRAW: Final = _Told(
+    (N_("The draw was awarded."),) * 2,
+    (N_("An awarded draw."),) * 2,
+    N_("an awarded draw"),
+    "an awarded draw",
+)
+_CAUSES: Final = {
+    Cause.ADMIN: N_("The reason is lost."),
+    Cause.CANCELLED: N_("The host cancelled it."),
+    Cause.DECLINED: N_("The challenge was declined."),
+    Cause.UNSTARTED: N_("It did not get under way in time."),
+    Cause.SILENCE: N_("A player waited {days} days for a move, and then closed it."),
+}
+
+
+def _told(result: Result) -> _Told:
+    drawn = result.reason == Reason.AWARDED and result.winner == DRAW
+    return _AWARDED_DRAW if drawn else _ENDINGS[result.reason]
 
 
 def verdict(result: Result, viewer: Viewer) -> Prompt:
     winner, loser = _seats(result)
-    why = viewer.tell(loser, *_ENDINGS[result.reason].why, **_scores(result))
+    why = viewer.tell(loser, *_told(result).why, **_scores(result))
     if result.winner == DRAW:
         return Prompt("", _("A draw."), why)
     return Prompt(winner, viewer.tell(winner, N_("You win!"), N_("{name} wins.")), why)
@@ -58,27 +89,32 @@ def verdict(result: Result, viewer: Viewer) -> Prompt:
 def for_review(result: Result | None, viewer: Viewer) -> str:
     if result is None:
         return _("The match was closed.")
-    return viewer.tell(_seats(result)[0], *_ENDINGS[result.reason].review)
+    return viewer.tell(_seats(result)[0], *_told(result).review)
 
 
 def for_the_admin(result: Result, names: dict[str, str]) -> str:
     winner, loser = map(names.get, _seats(result))
-    return _(_ENDINGS[result.reason].admin, winner=winner, loser=loser, **_scores(result))
+    return _(_told(result).admin, winner=winner, loser=loser, **_scores(result))
 
 
 def for_a_terminal(result: Result) -> str:
-    return _ENDINGS[result.reason].terminal.format(winner=result.winner, loser=_seats(result)[1])
+    return _told(result).terminal.format(winner=result.winner, loser=_seats(result)[1])
 
 
 def closed_because(match: Match) -> str | None:
     return closing_text(match.closing) if match.closing else None
 
 
-def closing_text(closing: Closing) -> str:
-    """The admin gives a reason, and a host who cancels does not."""
-    if closing.by_host:
-        return _("The host cancelled it.")
-    return closing.reason or _("The reason is lost.")
+def closing_text(close: Close) -> str:
+    return close.reason or _(_CAUSES[close.cause], days=SILENCE // DAY)
+
+
+def awarded_because(match: Match) -> str | None:
+    if not (award := match.award):
+        return None
+    return award.reason or _(
+        "The win was claimed after {days} days with no move.", days=SILENCE // DAY
+    )
 
 
 def _seats(result: Result) -> tuple[str, str]:

@@ -60,6 +60,7 @@ _MISTAKES: Final = {
     "unknown-owner": N_("unknown owner {value}"),
     "unknown-scope": N_("unknown scope {value}"),
     "unknown-back": N_("unknown district in backs {value}"),
+    "unknown-seat": N_("unknown seat {value}"),
     "unknown-resigned": N_("unknown resigned seat {value}"),
     "unknown-set": N_('unknown card set {value}; cards must be "{house}" or a whole set'),
     "ragged-grid": N_(
@@ -69,6 +70,8 @@ _MISTAKES: Final = {
     "no-here": N_('an Item has no District, so {key} must be "anywhere", not {value}'),
     "here-to-here": N_('a move cannot be from "here" to "here"'),
     "out-of-reach": N_("nobody can meet this goal; with this set, count can be at most {most}"),
+    "ended-too-late": N_("{key} cannot be given: the steps finish the match"),
+    "two-endings": N_("a match ends once: give {key} or {other}, not both"),
     "resigned-too-late": N_("{seat} cannot have resigned: the steps finish the match"),
     "bad-step": N_("step {step} {value}: {fault}"),
     "step-not-text": N_("step {step} must be text, not {value}"),

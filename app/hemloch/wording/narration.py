@@ -1,12 +1,13 @@
 """What happened, in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import groupby
 from typing import Final, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Playthrough, Result, Setup, Step, events, rival_of
 from hemloch.engine.events import Event, Taken
@@ -17,6 +18,7 @@ from hemloch.wording.cards import amount, kind_name, one_of
 from hemloch.wording.endings import verdict
 from hemloch.wording.language import N_, Language, _, joined, ngettext, spoken
 from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in, source_name
+from hemloch.wording.times import span
 from hemloch.wording.viewer import Viewer
 
 # Each is said of you, or of another.
@@ -76,12 +78,14 @@ class Line(Struct, frozen=True, gc=False, cache_hash=True):
 
     `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`,
     `automatic`, or `aside` for what came just before the step. `seat` is whom it concerns, if any.
+    `took` is on the first line of a timed move.
     """
 
     step: int
     kind: str
     seat: str
     text: str
+    took: str = ""
 
 
 Passage: TypeAlias = tuple[Line, tuple[Event, ...]]
@@ -140,6 +144,16 @@ def with_asides(
     if result and not play.state.over:
         asides.append(Line(end, "aside", rival_of(result.winner), verdict(result, viewer).text))
     return tuple(sorted((*asides, *lines), key=lambda line: line.step)) if asides else lines
+
+
+def with_timings(lines: tuple[Line, ...], timings: Mapping[int, int]) -> tuple[Line, ...]:
+    untold = dict(timings)
+    return tuple(
+        replace(it, took=span(untold.pop(it.step)))
+        if it.step in untold and it.kind != "aside"
+        else it
+        for it in lines
+    )
 
 
 def seizure_outcome(seized: events.Seized, viewer: Viewer) -> str:

@@ -31,6 +31,10 @@ REFUSALS: Final[dict[Why, str]] = {
     "bad-option": N_('"{option}" must be one of {choices}.'),
     "bad-option/backs": N_("The match cannot be set up: {district}"),
     "bad-option/idle": N_('"idle" must be a time such as 90s, 10m, 2h or 7d.'),
+    "bad-option/clock": N_(
+        "A clock has {least} to {most} seconds and an increment of up to {increment}; "
+        "or else only days, which is one of {choices}."
+    ),
     "bad-cards": N_("The card set is not valid: {mistakes}"),
     "bad-cards/unknown": N_("This server has no card set {id}; use {known}."),
     "bad-cards/misspelt": N_('This server has no card set {id}; did you mean "{guess}"?'),
@@ -62,6 +66,11 @@ REFUSALS: Final[dict[Why, str]] = {
         "You have no move to take back: none can be undone once new cards are revealed."
     ),
     "no-takeback/limit": N_("A match allows at most {most} takebacks."),
+    "no-gift": N_("Your rival has no clock to add to."),
+    "no-gift/limit": N_("Time can be given at most {most} times in a match."),
+    "not-silent": N_(
+        "A match with no clock can be ended like this once you have waited {days} days for a move."
+    ),
     "no-offer": N_("Your rival is no longer asking for a takeback."),
     "not-finished": N_("A rematch can follow only a finished match."),
     "not-finished/review": N_("A match can be reviewed once it is over."),

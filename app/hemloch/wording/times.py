@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Final
 
+from hemloch.model.clock import DAY, HOUR, Pace
 from hemloch.wording.language import N_, _, ngettext
 
 _UNITS: Final = {86400: N_("{n} d"), 3600: N_("{n} h"), 60: N_("{n} min"), 1: N_("{n} s")}
@@ -32,3 +33,24 @@ def span(milliseconds: int) -> str:
         if count or parts:
             parts.append(_(unit, n=count) if count else "")
     return " ".join(parts[:2]).strip() or _("{n} s", n=0)
+
+
+def face(left: int) -> str:
+    """As a clock shows it. static/js/clocks.js does the same."""
+    seconds = -(-left // 1000)
+    days, hours, minutes = seconds // 86400, seconds // 3600 % 24, seconds // 60 % 60
+    if 1000 * seconds >= DAY:
+        return _("{days}d {hours}h", days=days, hours=hours)
+    if 1000 * seconds >= HOUR:
+        return _("{hours}h {minutes}m", hours=hours, minutes=minutes)
+    return f"{minutes}:{seconds % 60:02}"
+
+
+def pace_text(pace: Pace) -> str:
+    if pace.days:
+        return ngettext("{count} day a move", "{count} days a move", pace.days)
+    if pace.increment:
+        return _(
+            "{whole}, plus {more} a move", whole=span(pace.whole), more=span(1000 * pace.increment)
+        )
+    return _("{whole} each", whole=span(pace.whole))

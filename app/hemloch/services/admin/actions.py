@@ -4,14 +4,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from hemloch.engine import DRAW, SEATS
 from hemloch.model.change import Change
 from hemloch.model.credentials import Caller, Proof, derive, digest, sendable
 from hemloch.model.ending import Status
-from hemloch.model.guards import require_human_seat
-from hemloch.model.log import Closing
+from hemloch.model.guards import require_human_seat, require_playable, require_status
+from hemloch.model.log import Award, Close, Kind
 from hemloch.model.match import ChatLine, Match
 from hemloch.model.refusal import Refusal
-from hemloch.model.typed import clean
+from hemloch.model.typed import clean, require_one_of
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.services.admin.audit import line
@@ -25,9 +26,25 @@ async def close(runtime: Runtime, match_id: str, reason: str, address: str) -> M
     reason = clean(reason, "reason")
 
     def decide(change: Change) -> None:
-        if change.before.closing != Closing(reason=reason):
-            endings.close(change, "admin", reason)
+        if change.before.closing != Close(reason):
+            endings.close(change, "admin", Close(reason))
             change.also(partial(audit.add, line=line("close", match_id, reason, address)))
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def award(runtime: Runtime, match_id: str, winner: str, reason: str, address: str) -> Match:
+    """End a match with a result. The players see the reason. Sending it twice does no harm."""
+    require_one_of("winner", winner, (*SEATS, DRAW))
+    given = Award(winner, clean(reason, "reason"))
+    detail = audit_detail("award", winner=winner, reason=given.reason)
+
+    def decide(change: Change) -> None:
+        require_playable(change.before)
+        if change.before.award != given:
+            require_status(change.before, Status.PLAYING)
+            change.append(Kind.AWARD, "admin", given)
+            change.also(partial(audit.add, line=line("award", match_id, detail, address)))
 
     return await runtime.matches.change(match_id, decide)
 

@@ -8,7 +8,7 @@ from hemloch.model.match import Match
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
-from hemloch.services.admin.paging import PAGE_SIZE, Page, key_from, page_of
+from hemloch.services.paging import PAGE_SIZE, Page, key_from, page_of
 from hemloch.storage import audit
 from hemloch.wording.admin import audit_detail
 

@@ -25,12 +25,13 @@ async def inspect(runtime: Runtime, match_id: str, address: str, eyes: str = "")
     eyes = eyes or ("spectator" if match.has_secrets else "everything")
     if EYES[eyes]:
         await note_secrets_seen(runtime, match, address, eyes)
+    uptime = await runtime.uptime.now()
     online = runtime.presence.among(match.id, match.human_seats)
 
     def read(connection: Connection) -> Dossier:
         refused, said = refusals.of_match(connection, match.id), chat.of_match(connection, match.id)
         audited = audit.newest(connection, _AUDIT_LINES, match.id)
-        return Dossier(match, eyes, damage, refused, said, audited, online, now())
+        return Dossier(match, eyes, damage, refused, said, audited, online, now(), uptime)
 
     return await runtime.db.read(read)
 

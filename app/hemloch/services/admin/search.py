@@ -14,7 +14,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.model.typed import require_one_of
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
-from hemloch.services.admin.paging import PAGE_SIZE, Page, key_from, page_of
+from hemloch.services.paging import PAGE_SIZE, Page, key_from, page_of
 from hemloch.storage import faults, listing
 from hemloch.text import folded, tidy
 

@@ -1,10 +1,11 @@
 """The ways to end a match early."""
 
 from hemloch.model.change import Change
+from hemloch.model.clock import DAY, SILENCE
 from hemloch.model.credentials import BOTH, Caller
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.guards import require_playable, require_seat, require_status
-from hemloch.model.log import Close, Kind
+from hemloch.model.log import Award, Cause, Close, Kind
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
@@ -31,14 +32,34 @@ async def cancel(runtime: Runtime, match_id: str, caller: Caller) -> Match:
     def decide(change: Change) -> None:
         you = require_seat(change.before, caller)
         if change.before.status == Status.WAITING:
-            close(change, you)
+            close(change, you, Close(cause=Cause.CANCELLED))
         elif change.before.status != Status.CLOSED:
             raise Refusal("seat-taken/cancel")
 
     return await runtime.matches.change(match_id, decide)
 
 
-def close(change: Change, actor: str, reason: str = "") -> None:
+async def end_silence(runtime: Runtime, match_id: str, caller: Caller, win: bool) -> Match:
+    """Claim the win from a rival who has gone silent, or close the match. Once is as twice."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        require_playable(match)
+        if match.award == Award(you) if win else match.closing == Close(cause=Cause.SILENCE):
+            return
+        require_status(match, Status.PLAYING)
+        if match.silence_left(you, change.uptime) != 0:
+            raise Refusal("not-silent", days=SILENCE // DAY)
+        if win:
+            change.append(Kind.AWARD, you, Award(you))
+        else:
+            close(change, you, Close(cause=Cause.SILENCE))
+
+    return await runtime.matches.change(match_id, decide)
+
+
+def close(change: Change, actor: str, why: Close) -> None:
     """End a match, damaged or not, with no result."""
     require_status(change.before, *OPEN)
-    change.append(Kind.CLOSE, actor, Close(reason))
+    change.append(Kind.CLOSE, actor, why)

@@ -37,7 +37,8 @@ async def move(
             raise Refusal("unfinished", duty=tried.play.state.task.do, index=len(steps))
         play = tried.play.after_chance(secrets.randbelow)
         drawn = play.steps[len(tried.play.steps) :]
-        change.append(Kind.MOVE, tried.you, Steps(tuple(steps), drawn), play)
+        took = change.before.waited(change.uptime) if change.before.clock else None
+        change.append(Kind.MOVE, tried.you, Steps(tuple(steps), drawn, took=took), play)
 
     try:
         return await runtime.matches.change(match_id, decide)

@@ -1,6 +1,9 @@
 """What the players agree to: a takeback, a rematch."""
 
+from itertools import groupby
 from typing import Final
+
+from msgspec.structs import replace
 
 from hemloch.engine import rival_of
 from hemloch.model.change import Change
@@ -64,12 +67,15 @@ async def drop_offer(runtime: Runtime, match_id: str, caller: Caller) -> Match:
 def _take_back(change: Change, keep: int) -> None:
     play = change.before.play
     change.append(Kind.TAKEBACK, play.actors[keep], Takeback(keep), play.until(keep))
+    if clock := change.after.clock:
+        change.set_clock(clock.after_takeback(seat for seat, _ in groupby(play.actors[keep:])))
 
 
 async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) -> Match:
     """Offer a rematch, or accept the rival's. Once it is on, `rematch` is the new match's id.
 
-    Both keep their seats and credentials, and the other seat holds Supremacy first.
+    Both keep their seats and credentials, the clocks start afresh, and the other seat holds
+    Supremacy first.
     """
     made: list[str] = []
 
@@ -85,7 +91,7 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
         else:
             require_playable(match)
             runtime.limits.require(limits.NEW_MATCHES, client)
-            change.follow_with(again := _again(match))
+            change.follow_with(again := _again(match, change.uptime))
             made.append(again.after.id)
 
     match = await runtime.matches.change(match_id, decide)
@@ -94,10 +100,11 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
     return match
 
 
-def _again(match: Match) -> Change:
+def _again(match: Match, uptime: int) -> Change:
     setup, first = match.play.state.setup, rival_of(match.play.first_holder)
     options = setup.backs, setup.agendas, first, match.start.level or "normal", match.public
-    change = set_up(NewMatch(match.mode, match.orange, setup.cards, *options, rival=match.blue))
+    wish = NewMatch(match.mode, match.orange, setup.cards, *options, match.blue)
+    change = set_up(replace(wish, pace=match.start.pace), uptime)
     if match.mode == Mode.REMOTE:
         begin(change, match.blue, first)
     for held in match.credentials:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from hemloch.bots import LEVELS
 from hemloch.engine import RULES_VERSION, SEATS, CardSet, Playthrough, UnknownDistrict, setup_of
 from hemloch.model.change import Change
+from hemloch.model.clock import Clock, Pace, require_pace
 from hemloch.model.credentials import BOTH, Caller, Proof
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_free_seat, require_link, require_playable, require_seat
@@ -39,6 +40,7 @@ class NewMatch(Struct, frozen=True):
     public: bool = False
     rival: str = "Blue"
     steps: tuple[str, ...] = ()
+    pace: Pace | None = None
 
 
 async def create(
@@ -51,7 +53,7 @@ async def create(
     """The new match and its host: `browser`, or else the holder of a new token."""
 
     async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
-        change = set_up(wish)
+        change = set_up(wish, await runtime.uptime.now())
         _seat(change, host, BOTH if wish.mode == Mode.HOTSEAT else "orange")
         add_receipt(change)
         with runtime.limits.spending(limits.NEW_MATCHES, client):
@@ -60,12 +62,12 @@ async def create(
     return await at_most_once(runtime, key, "create", wish, browser, attempt)
 
 
-def creation(game: str, mode: Mode, public: bool = False) -> Change:
+def creation(game: str, mode: Mode, public: bool = False, uptime: int = 0) -> Change:
     at = now()
-    return Change(Match(new_id(), game, mode, at, at, public), at)
+    return Change(Match(new_id(), game, mode, at, at, public), at, uptime)
 
 
-def set_up(wish: NewMatch) -> Change:
+def set_up(wish: NewMatch, uptime: int = 0) -> Change:
     """A new match with nobody's credentials yet. All but a remote one have begun."""
     require_one_of("mode", wish.mode, (Mode.REMOTE, Mode.HOTSEAT, Mode.BOT))
     require_one_of("first", wish.first, (*SEATS, "random"))
@@ -76,8 +78,12 @@ def set_up(wish: NewMatch) -> Change:
         raise Refusal("bad-option/backs", district=unknown.args) from None
     mode, name, cards = Mode(wish.mode), clean(wish.name, "name"), pinned(wish.cards)
     level = wish.level if mode == Mode.BOT else ""
-    start = Start(RULES_VERSION, cards, setup.backs, wish.agendas, wish.first, mode, name, level)
-    change = creation(HEMLOCH, mode, wish.public)
+    options = setup.backs, wish.agendas, wish.first
+    start = Start(RULES_VERSION, cards, *options, mode, name, level, wish.pace)
+    change = creation(HEMLOCH, mode, wish.public, uptime)
+    if wish.pace:
+        require_pace(wish.pace)
+        change.set_clock(Clock.at(wish.pace))
     change.name(name)
     change.append(Kind.START, "orange", start, Playthrough.of(setup))
     if mode == Mode.HOTSEAT:

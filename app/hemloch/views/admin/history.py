@@ -23,7 +23,7 @@ class Logged(Struct):
     """An entry. `numbers` are those of its steps that are in force, counted from 1.
 
     `fate` is empty, or `taken-back`, `damaged`, or `not-replayed` for what follows damage.
-    `took_ms` is the time since the entry before.
+    `took_ms` is the time since the entry before, or what a timed move was charged.
     """
 
     seq: int
@@ -69,6 +69,7 @@ def _number_steps(log: list[Logged], match: Match, sees: Collection[str]) -> Non
                 logged.steps = tuple(
                     visible_step(it, sees) for it in payload.steps + payload.chance
                 )
+                logged.took_ms = logged.took_ms if payload.took is None else payload.took
                 logged.numbers = range(taken + 1, taken + len(logged.steps) + 1)
                 taken += len(logged.steps)
             elif entry.kind == Kind.TAKEBACK and not logged.fate:

@@ -10,6 +10,7 @@ from hemloch.model.credentials import BOTH
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import STEPS_IN_A_MOVE
+from hemloch.views.clocks import Face, faces
 from hemloch.views.table.table import NO_DRAFT, Draft, Sitting, TableView
 from hemloch.wording.steps import fault_text
 from hemloch.wording.viewer import Viewer
@@ -30,6 +31,7 @@ class Screen(Struct, frozen=True):
     message: str
     refused: bool
     can_take_back: bool = False
+    clocks: tuple[Face, ...] = ()
 
 
 def viewer_of(match: Match, held: str | None, show: bool = False) -> Viewer:
@@ -77,7 +79,7 @@ def _deploys(match: Match, draft: Draft) -> bool:
 
 def _sitting(match: Match, held: str | None, show: bool) -> Sitting:
     ending = result(match.play.state, match.forfeit)
-    return Sitting(match.play, viewer_of(match, held, show), ending, match.takebacks)
+    return Sitting(match.play, viewer_of(match, held, show), ending, match.takebacks, match.timings)
 
 
 def _framed(
@@ -104,4 +106,5 @@ def _framed(
         message,
         refused,
         match.takeback_point(held) is not None,
+        faces(match),
     )

@@ -1,6 +1,6 @@
 """Everything on a match's page: the board, the move being made, and the latest news."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
 from msgspec import Struct
@@ -14,7 +14,7 @@ from hemloch.views.table.shortcuts import Shortcut, shortcuts
 from hemloch.views.table.story import Beat, Recap, beats, recap
 from hemloch.wording import prompts
 from hemloch.wording.endings import verdict
-from hemloch.wording.narration import Line, Passage, passages, with_asides
+from hemloch.wording.narration import Line, Passage, passages, with_asides, with_timings
 from hemloch.wording.picks import Note
 from hemloch.wording.prompts import Prompt
 from hemloch.wording.viewer import Viewer
@@ -78,6 +78,7 @@ class Sitting:
         viewer: Viewer,
         result: Result | None = None,
         takebacks: Iterable[Aside] = (),
+        timings: Mapping[int, int] | None = None,
     ) -> None:
         self.play, self.viewer, self._result = play, viewer, result
         self._since = since = _since(play, viewer)
@@ -85,6 +86,7 @@ class Sitting:
         self._start = since if self._own_last else _move_start(play, since)
         self._told = passages(play, viewer, self._start)
         lines = with_asides(tuple([it for it, _ in self._told]), play, viewer, takebacks, result)
+        lines = with_timings(lines, timings) if timings else lines
         cut = _news_start(lines, since)
         self._log = lines[:cut], lines[cut:]
 

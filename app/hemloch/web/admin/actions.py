@@ -36,6 +36,29 @@ async def close(
     return back_to(request, match.id, "closed")
 
 
+@router.get("/award")
+async def ask_to_award(request: Request, match: AnyMatch, reason: str = "") -> Response:
+    form = {"match": brief(match), "reason": reason, "winner": "", "most": REASON_LENGTH}
+    return admin_page(request, "ask/award.html", 200, **form)
+
+
+@router.post("/award")
+async def award(
+    request: Request,
+    runtime: TheRuntime,
+    match: AnyMatch,
+    client: TheClient,
+    winner: Text = "",
+    reason: Text = "",
+) -> Response:
+    try:
+        await actions.award(runtime, match.id, winner, reason, client)
+    except Refusal as refusal:
+        form = {"match": brief(match), "reason": reason, "winner": winner, "most": REASON_LENGTH}
+        return refused_page(request, "ask/award.html", refusal, **form)
+    return back_to(request, match.id, "awarded")
+
+
 @router.get("/seats/{seat}/link")
 async def ask_for_link(request: Request, match: AnyMatch, seat: str) -> Response:
     require_human_seat(match, seat)

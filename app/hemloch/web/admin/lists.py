@@ -5,8 +5,8 @@ from fastapi import Request, Response
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.admin import audit, overview, search, verification
-from hemloch.services.admin.paging import Page
 from hemloch.services.admin.search import Wanted
+from hemloch.services.paging import Page
 from hemloch.views.admin.inspection import Brief, brief, discreet
 from hemloch.web.admin.access import admin_router
 from hemloch.web.admin.rendering import admin_page

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Final, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 from starlette.requests import Request
+from starlette.responses import Response
 
+from hemloch.model.clock import Pace
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import NAME_LENGTH
 
@@ -28,6 +30,7 @@ class CreateBody(Struct, frozen=True):
     level: Literal["easy", "normal", "hard"] | None = None
     public: bool = False
     rival: Name = "Blue"
+    clock: Pace | None = None
 
 
 class JoinBody(Struct, frozen=True):
@@ -51,6 +54,23 @@ class Created(Joined, frozen=True):
 
     invite: str | None
     invite_url: str | None
+
+
+class Table(Struct, frozen=True):
+    id: str
+    host: str
+    clock: Pace | None
+
+
+class Tables(Struct, frozen=True):
+    """`next` is the `before` of the next page, or null on the last."""
+
+    tables: list[Table]
+    next: str | None
+
+
+def json_of(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
 async def body_of(request: Request, kind: type[T]) -> T:

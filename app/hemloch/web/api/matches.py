@@ -2,14 +2,14 @@
 
 from typing import Any
 
-import msgspec
 from starlette.responses import Response
 
 from hemloch.engine import CardSet
 from hemloch.formats.cards import card_set_from
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import HOUSE
-from hemloch.model.credentials import ADMIN, Caller
+from hemloch.model.credentials import ADMIN
+from hemloch.model.ending import Status
 from hemloch.model.guards import require_known, require_over, require_playable, require_seat
 from hemloch.model.match import Match
 from hemloch.model.moves import preview as try_move
@@ -17,27 +17,33 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services import cardsets
 from hemloch.services.admin.audit import note_secrets_seen
-from hemloch.services.matches import endings, lobby, moves, seating
+from hemloch.services.matches import clocks, endings, lobby, moves, seating
 from hemloch.views.api import PreviewView, View, preview_view, view_json
-from hemloch.web.api.bodies import CreateBody, Created, JoinBody, Joined, MoveBody, body_of
+from hemloch.web.api.bodies import (
+    CreateBody,
+    Created,
+    JoinBody,
+    Joined,
+    MoveBody,
+    Table,
+    Tables,
+    body_of,
+    json_of,
+)
 from hemloch.web.api.operations import Call, operation
 from hemloch.web.http.dependencies import client_of
 from hemloch.web.http.rendering import share
 from hemloch.web.http.streams import MatchStream
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, media_type="application/json")
-
-
-def _shown(match: Match, caller: Caller) -> bytes:
-    require_known(match, caller)
+def _shown(call: Call, match: Match) -> bytes:
+    require_known(match, call.caller)
     require_playable(match)
-    return view_json(match, match.you(caller))
+    return view_json(match, match.you(call.caller), call.runtime.uptime.estimate())
 
 
-def _view(match: Match, caller: Caller) -> Response:
-    return Response(_shown(match, caller), media_type="application/json")
+def _view(call: Call, match: Match) -> Response:
+    return Response(_shown(call, match), media_type="application/json")
 
 
 async def _move_of(call: Call) -> MoveBody:
@@ -53,33 +59,38 @@ async def move(call: Call) -> Response:
     """Make one whole move. The answer comes once it is durable; a repeat changes nothing."""
     body = await _move_of(call)
     match = await moves.move(call.runtime, call.id, call.caller, body.seq, body.steps)
-    return _view(match, call.caller)
+    return _view(call, match)
 
 
 @operation("POST", "/matches/{id}/preview", PreviewView, body=MoveBody, refusals=(409, 422))
 async def preview(call: Call) -> Response:
     """The view after some steps, with `complete` once they are a whole move. Stores nothing."""
     body = await _move_of(call)
-    return _json(preview_view(try_move(await call.match(), call.caller, body.seq, body.steps)))
+    tried = try_move(await call.match(), call.caller, body.seq, body.steps)
+    return json_of(preview_view(tried, call.runtime.uptime.estimate()))
 
 
 @operation("GET", "/matches/{id}", View, refusals=(409,))
 async def view(call: Call) -> Response:
     """The match as the token's seat sees it, or as a spectator does."""
-    return _view(await call.match(), call.caller)
+    match = await call.match()
+    if match.status == Status.WAITING and (seat := match.held_by(call.caller)):
+        call.runtime.presence.touch(match.id, seat)  # so that a host who polls stays in the lobby
+    return _view(call, match)
 
 
 @operation("GET", "/matches/{id}/events", None, refusals=(409, 429))
 async def events(call: Call) -> Response:
-    """Server-sent events named `view`, each a whole view: at once, and whenever `seq` rises."""
-    sent, caller = 0, call.caller
+    """Server-sent events named `view`, each a whole view: at once, whenever `seq` rises, and when
+    time is given."""
+    sent = 0
 
     def render(match: Match) -> bytes:
         nonlocal sent
-        before, sent, shown = sent, max(sent, match.seq), _shown(match, caller)
+        before, sent, shown = sent, max(sent, match.version), _shown(call, match)
         return b"event: view\ndata: %b\n\n" % shown if sent > before else b""
 
-    return MatchStream(call.request, call.id, caller, render)
+    return MatchStream(call.request, call.id, call.caller, render)
 
 
 @operation(
@@ -99,11 +110,12 @@ async def create(call: Call) -> Response:
         level=body.level or "normal",
         public=body.public,
         rival=body.rival,
+        pace=body.clock,
     )
     match, host = await seating.create(call.runtime, wish, client_of(call.request), key=call.key)
     invite = match.invite_of(host)
     link = invite and share(call.request, f"/m/{match.id}/join", invite=invite).url
-    return _json(Created(match.id, "orange", host.secret, invite, link), 201)
+    return json_of(Created(match.id, "orange", host.secret, invite, link), 201)
 
 
 async def _cards(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSet:
@@ -121,19 +133,34 @@ async def join(call: Call) -> Response:
     await lobby.require_known_token(call.runtime, call.caller)
     body = await body_of(call.request, JoinBody)
     match, guest = await seating.join(call.runtime, call.id, body.name, body.invite, key=call.key)
-    return _json(Joined(match.id, "blue", guest.secret))
+    return json_of(Joined(match.id, "blue", guest.secret))
 
 
 @operation("POST", "/matches/{id}/resign", View, refusals=(409,))
 async def resign(call: Call) -> Response:
     """Resign. In hot-seat, the seat to act does."""
-    return _view(await endings.resign(call.runtime, call.id, call.caller), call.caller)
+    return _view(call, await endings.resign(call.runtime, call.id, call.caller))
 
 
 @operation("POST", "/matches/{id}/cancel", View, refusals=(409,))
 async def cancel(call: Call) -> Response:
     """Close a match that nobody has joined."""
-    return _view(await endings.cancel(call.runtime, call.id, call.caller), call.caller)
+    return _view(call, await endings.cancel(call.runtime, call.id, call.caller))
+
+
+@operation("POST", "/matches/{id}/time", View, refusals=(409, 422))
+async def give_time(call: Call) -> Response:
+    """Add a minute to the rival's clock, or a day if it counts days."""
+    return _view(call, await clocks.give_time(call.runtime, call.id, call.caller))
+
+
+@operation("GET", "/tables", Tables, refusals=(422,), paged=True)
+async def tables(call: Call) -> Response:
+    """The public tables that can be joined, newest first."""
+    await lobby.require_known_token(call.runtime, call.caller)
+    found = await lobby.public_tables(call.runtime, Status.WAITING, call.before)
+    listed = [Table(it.id, it.orange, it.clock.pace if it.clock else None) for it in found.items]
+    return json_of(Tables(listed, found.older or None))
 
 
 @operation("GET", "/matches/{id}/record", dict[str, Any], refusals=(403, 409))
@@ -145,7 +172,7 @@ async def record(call: Call) -> Response:
         await note_secrets_seen(call.runtime, match, client_of(call.request), "api")
     else:
         require_over(match, "still-running")
-    return _json(match.record.to_data())
+    return json_of(match.record.to_data())
 
 
 @operation("GET", "/matches/{id}/cards", CardSet, refusals=(409,))
@@ -153,4 +180,4 @@ async def cards(call: Call) -> Response:
     """The card set that the match is played with."""
     require_known(match := await call.match(), call.caller)
     require_playable(match)
-    return _json(match.play.state.setup.cards)
+    return json_of(match.play.state.setup.cards)

@@ -39,6 +39,10 @@ class Call(NamedTuple):
     def key(self) -> str | None:
         return self.request.headers.get("idempotency-key")
 
+    @property
+    def before(self) -> str:
+        return self.request.query_params.get("before", "")
+
     async def match(self) -> Match:
         return await self.runtime.matches.fetch(self.id)
 
@@ -55,6 +59,7 @@ class Operation(msgspec.Struct, frozen=True):
     body: Any
     refusals: tuple[int, ...]
     keyed: bool
+    paged: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Plain ASGI, as the guard answers for any error."""
@@ -75,12 +80,13 @@ def operation(
     body: Any = None,
     refusals: tuple[int, ...] = (),
     keyed: bool = False,
+    paged: bool = False,
 ) -> Callable[[Endpoint], Endpoint]:
     """An `answer` of None is an event stream; `keyed` routes honour an Idempotency-Key."""
 
     def register(endpoint: Endpoint) -> Endpoint:
         OPERATIONS.append(
-            Operation(method, PREFIX + path, endpoint, answer, status, body, refusals, keyed)
+            Operation(method, PREFIX + path, endpoint, answer, status, body, refusals, keyed, paged)
         )
         return endpoint
 
@@ -132,6 +138,7 @@ def _describe(each: Operation, schema: dict[Any, dict[str, Any]]) -> dict[str, A
     text = {"schema": {"type": "string"}}
     parameters = [{"name": "id", "in": "path", "required": True, **text}] * ("{id}" in each.path)
     parameters += [{"name": "Idempotency-Key", "in": "header", **text}] * each.keyed
+    parameters += [{"name": "before", "in": "query", **text}] * each.paged
     described: dict[str, Any] = {
         "operationId": each.endpoint.__name__,
         "description": getdoc(each.endpoint),

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from hemloch.engine import CardSet
 from hemloch.engine.setup import District
+from hemloch.views.clocks import Face
 from hemloch.views.table.board import BoardView, Cell, DistrictRegion, HouseRegion, Pile
 from hemloch.web.drawing.macros import Macros, Pieces, macros_in
 from hemloch.wording.language import spoken
@@ -18,14 +19,23 @@ def whole_board(view: BoardView, centre: str = "") -> Markup:
 
 
 def board(
-    draw: Macros, view: BoardView, centre: Sequence[str] = (), over: Sequence[str] = ()
+    draw: Macros,
+    view: BoardView,
+    centre: Sequence[str] = (),
+    over: Sequence[str] = (),
+    clocks: Sequence[Face] = (),
 ) -> Pieces:
     """`centre` takes the place of the Spoils, and `over` lies over the board."""
-    pieces = [draw.board_head(view.week, view.nights), *_house(draw, view.cards, view.far, "far")]
+
+    def house(region: HouseRegion, where: str) -> Pieces:
+        head, who, *rest = _house(draw, view.cards, region, where)
+        return [head, who, *[draw.clock(it) for it in clocks if it.seat == region.seat], *rest]
+
+    pieces = [draw.board_head(view.week, view.nights), *house(view.far, "far")]
     pieces.append(draw.city_head())
     for region in view.districts:
         pieces += _district(draw, region)
-    pieces += ["</div>", *_house(draw, view.cards, view.near, "near"), draw.vault_head()]
+    pieces += ["</div>", *house(view.near, "near"), draw.vault_head()]
     pieces += centre or _vault(draw, view)
     pieces += [
         "</div>",

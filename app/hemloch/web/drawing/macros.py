@@ -9,7 +9,7 @@ from hemloch.wording.language import Language
 
 Pieces: TypeAlias = list[str]
 
-_FILES: Final = ("board", "city", "dock", "drawers", "house", "pieces", "story", "table")
+_FILES: Final = ("board", "city", "clock", "dock", "drawers", "house", "pieces", "story", "table")
 _KEPT: Final = 2048
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from hemloch.model.ending import Status
+from hemloch.views.clocks import Face
 from hemloch.views.table.screen import Screen
 from hemloch.views.table.story import Beat
 from hemloch.views.table.table import TableView
@@ -25,7 +26,7 @@ def live(screen: Screen) -> Pieces:
         draw.form_head(address, look_of(screen.view, screen.message)),
         draw.field("seq", screen.seq),
         *([draw.field("show", 1), *_secrets(draw, screen.view)] if shown else ()),
-        *form(draw, screen.view, f"{address}/move", tools, screen.message),
+        *form(draw, screen.view, f"{address}/move", tools, screen.message, screen.clocks),
         *log(draw, screen.view, address),
         "</div>",
     ]
@@ -44,7 +45,14 @@ def look_of(view: TableView, message: str) -> str:
     return " ".join([look for look, applies in looks.items() if applies])
 
 
-def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) -> Pieces:
+def form(
+    draw: Macros,
+    view: TableView,
+    confirm: str,
+    tools: str,
+    message: str,
+    clocks: Sequence[Face] = (),
+) -> Pieces:
     """All of the form after its own fields. docs/table.md describes them."""
     move, shown, result = view.move, view.board, view.result
     pieces = [draw.field("steps", ",".join(move.steps))] if move and move.steps else []
@@ -65,7 +73,7 @@ def form(draw: Macros, view: TableView, confirm: str, tools: str, message: str) 
     scores = [(it.seat, it.name, it.influence.total) for it in (shown.near, shown.far)]
     over = [draw.recap(view.recap, tuple(scores))] if view.recap else []
     pieces += _dock(draw, view, confirm, tools, message)
-    return [*pieces, *board(draw, shown, centre, over), "</form>"]
+    return [*pieces, *board(draw, shown, centre, over, clocks), "</form>"]
 
 
 def log(draw: Macros, view: TableView, match: str = "") -> Pieces:
@@ -78,7 +86,12 @@ def log(draw: Macros, view: TableView, match: str = "") -> Pieces:
 
 # Nearly every line is new, so no cache saves its cost, and a macro's is several times this.
 def _line(line: Line) -> str:
-    return f'<li class="{line.kind} {line.seat}" data-step="{line.step}">{escape(line.text)}</li>'
+    text = (
+        f"{escape(line.text)} <small>{escape(line.took)}</small>"
+        if line.took
+        else escape(line.text)
+    )
+    return f'<li class="{line.kind} {line.seat}" data-step="{line.step}">{text}</li>'
 
 
 def _beat(beat: Beat) -> str:

@@ -40,10 +40,10 @@ _REFUSED_WITH: Final = {
     "no-such-move no-such-line no-such-set",
     405: "method-not-allowed",
     409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
-    "wrong-link/form no-record set-exists house-set closed log-full",
+    "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent",
     413: "too-large",
     414: "too-large/address",
-    422: "no-takeback/limit",
+    422: "no-takeback/limit no-gift/limit",
     429: "rate-limited too-many-streams",
     500: "fault",
     503: "unavailable coach-busy",

@@ -83,6 +83,7 @@ templates.globals.update(static=static, address=address, cached=cached)
 templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken, form_key=new_secret)
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals
+templates.filters.update(pace=times.pace_text, face=times.face)
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
 
 

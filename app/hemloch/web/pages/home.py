@@ -1,6 +1,6 @@
 """The home page, and the form that creates a match."""
 
-from typing import Any, Final
+from typing import Any, Final, Literal
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
@@ -11,14 +11,16 @@ from starlette.responses import HTMLResponse
 from hemloch.bots import LEVELS
 from hemloch.engine import CardSet
 from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.model.clock import PRESETS
 from hemloch.model.credentials import Caller, digest
+from hemloch.model.ending import Status
 from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal, Unavailable
-from hemloch.model.typed import clean
+from hemloch.model.typed import clean, require_one_of
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.services.matches import seating
-from hemloch.services.matches.lobby import lobby_for
+from hemloch.services.matches.lobby import lobby_for, public_tables
 from hemloch.views import home as views
 from hemloch.web.http.cookies import remember_name, remembered_name
 from hemloch.web.http.dependencies import TheBrowser, TheClient, TheNewcomer, TheRuntime
@@ -42,13 +44,14 @@ class Typed(Struct, frozen=True):
     mode: str = Mode.REMOTE
     level: str = "normal"
     first: str = "random"
+    clock: str = ""
     backs: tuple[str, ...] = ()
     agendas: bool = False
     public: bool = False
 
     @classmethod
     def read(cls, form: FormData) -> "Typed":
-        words = ("name", "rival", "mode", "level", "first")
+        words = ("name", "rival", "mode", "level", "first", "clock")
         given = {field: typed(form, field) for field in words if field in form}
         if "enter" in form and given.get("rival", "").strip():
             given["mode"] = Mode.HOTSEAT
@@ -77,6 +80,8 @@ class Typed(Struct, frozen=True):
 
     def wish(self, cards: CardSet) -> seating.NewMatch:
         names = self.names()
+        if self.clock:
+            require_one_of("clock", self.clock, PRESETS)
         return seating.NewMatch(
             mode=self.mode,
             name=names["name"],
@@ -87,15 +92,17 @@ class Typed(Struct, frozen=True):
             first=self.first,
             level=self.level,
             public=self.public,
+            pace=PRESETS.get(self.clock),
         )
 
 
 async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
-    yours, companions, public = await lobby_for(runtime, browser)
+    yours, companions, public, more = await lobby_for(runtime, browser)
     return {
-        "yours": views.yours(yours, now()),
+        "yours": views.yours(yours, now(), runtime.uptime.estimate()),
         "companions": companions,
         "public": [views.listed(it, None, now()) for it in public],
+        "more": more,
     }
 
 
@@ -108,6 +115,19 @@ async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Re
 @router.get("/lobby")
 async def lobby(runtime: TheRuntime, browser: TheBrowser) -> Response:
     return HTMLResponse(fragment("home/lists.html", **await _lists(runtime, browser)))
+
+
+@router.get("/tables")
+async def tables(
+    request: Request,
+    runtime: TheRuntime,
+    status: Literal["waiting", "playing"] = "waiting",
+    before: str = "",
+) -> Response:
+    found = await public_tables(runtime, Status(status), before)
+    public = [views.listed(it, None, now()) for it in found.items]
+    shown = {"public": public, "stands": status, "found": found, "before": before}
+    return page(request, "home/tables.html", 200, **shown)
 
 
 @router.get("/new")
@@ -157,4 +177,5 @@ def _filled_in(
         "faults": faults or {},
         "house": house_cards(),
         "levels": LEVELS,
+        "paces": PRESETS,
     }

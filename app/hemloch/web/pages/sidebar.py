@@ -11,10 +11,11 @@ from hemloch.model.guards import require_playable
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import CHAT_LENGTH
+from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
-from hemloch.services.matches import chat, endings, offers
+from hemloch.services.matches import chat, clocks, endings, offers
 from hemloch.text import whole_number
-from hemloch.views.sidebar import Sidebar, sidebar
+from hemloch.views.sidebar import Moment, Sidebar, sidebar
 from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
 from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.problems import problem_of
@@ -27,7 +28,9 @@ def sidebar_for(runtime: Runtime, match: Match, browser: Caller, asked: bool = T
     """Asking for it counts as being present, as the asker may hold no stream."""
     if asked and (seat := match.held_by(browser)):
         runtime.presence.touch(match.id, seat)
-    return sidebar(match, browser, runtime.presence.among(match.id, match.human_seats))
+    presence, seats = runtime.presence, match.human_seats
+    here = presence.among(match.id, seats), presence.left_at(match.id, seats)
+    return sidebar(match, browser, Moment(*here, now(), runtime.uptime.estimate()))
 
 
 def drawn(shown: Sidebar) -> str:
@@ -82,6 +85,21 @@ async def resign(sent: Sent) -> Response:
 @router.post("/cancel")
 async def cancel(sent: Sent) -> Response:
     return await sent.answer(endings.cancel(*sent.by))
+
+
+@router.post("/silence/claim")
+async def claim_the_win(sent: Sent) -> Response:
+    return await sent.answer(endings.end_silence(*sent.by, win=True))
+
+
+@router.post("/silence/close")
+async def close_in_silence(sent: Sent) -> Response:
+    return await sent.answer(endings.end_silence(*sent.by, win=False))
+
+
+@router.post("/time")
+async def give_time(sent: Sent, gifts: Number) -> Response:
+    return await sent.answer(clocks.give_time(*sent.by, gifts))
 
 
 @router.post("/takeback")

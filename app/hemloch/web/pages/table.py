@@ -7,6 +7,7 @@ from typing import Final
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
@@ -22,6 +23,7 @@ from hemloch.runtime.context import Runtime
 from hemloch.services.computer.hints import hint
 from hemloch.services.matches import moves
 from hemloch.text import whole_number
+from hemloch.views.clocks import faces
 from hemloch.views.sidebar import Sidebar
 from hemloch.views.table.screen import Screen, screen, screens_ahead, viewer_of
 from hemloch.views.table.table import Draft
@@ -45,7 +47,7 @@ from hemloch.web.pages.seats import idle_page
 from hemloch.web.pages.sidebar import drawn, sidebar_for
 from hemloch.wording.gains import hint_text
 from hemloch.wording.language import Language, spoken
-from hemloch.wording.narration import narrate, with_asides
+from hemloch.wording.narration import narrate, with_asides, with_timings
 from hemloch.wording.refusals import refusal_text
 
 router = APIRouter(prefix="/m/{match_id}")
@@ -79,13 +81,13 @@ class _Visit(Struct, frozen=True):
         return cls(request, runtime, browser, seq, draft, last.get("show") == "1", fields)
 
     def answer(self, match: Match, shown: Screen, status: int = 200) -> Response:
-        table = Markup("".join(live(shown)))
+        uptime = self.runtime.uptime.estimate()
+        table = Markup("".join(live(replace(shown, clocks=faces(match, uptime)))))
         if is_htmx(self.request):
             return HTMLResponse(table, status)
         beside = sidebar_for(self.runtime, match, self.browser)
-        whole = page(
-            self.request, "table/match.html", status, screen=shown, table=table, sidebar=beside
-        )
+        parts = {"screen": shown, "table": table, "sidebar": beside, "uptime": uptime}
+        whole = page(self.request, "table/match.html", status, **parts)
         return never_kept(whole) if shown.curtain == "open" else whole
 
     def refused(self, match: Match, refusal: Refusal) -> Response:
@@ -208,7 +210,12 @@ async def stream(request: Request) -> Response:
         sent_board = match.seq, held
         # All that a sidebar can change by, but for a move: a page with scripts follows its table.
         online = runtime.presence.among(match.id, SEATS)
-        facts = match.rev - match.seq, match.status, match.offer, match.you(browser), online
+        you = match.you(browser)
+        waits = (
+            match.silence_left(you, runtime.uptime.estimate()) == 0,
+            match.clock and match.clock.unmoved,
+        )
+        facts = match.rev - match.seq, match.status, match.offer, you, online, waits
         before, standing = standing, facts
         if patches and before == standing and match.entries[-1].kind == Kind.MOVE:
             return chunk
@@ -232,6 +239,7 @@ async def whole_log(request: Request, match: PlayableMatch, browser: TheBrowser)
     viewer = viewer_of(match, match.held_by(browser))
     lines = narrate(match.play, viewer)
     lines = with_asides(lines, match.play, viewer, match.takebacks, match.result)
+    lines = with_timings(lines, match.timings)
     return page(request, "table/log.html", id=match.id, names=viewer.names, lines=lines)
 
 

@@ -30,7 +30,11 @@ def key_from(text: str) -> Key | None:
     raise Refusal("malformed/before")
 
 
+def key_text(key: Key) -> str:
+    return "{}-{}".format(*key)
+
+
 def page_of(found: Sequence[T], size: int, key: Callable[[T], Key]) -> Page[T]:
     """`found` has more than `size` items if another page follows."""
-    older = "{}-{}".format(*key(found[size - 1])) if len(found) > size else ""
+    older = key_text(key(found[size - 1])) if len(found) > size else ""
     return Page(found[:size], older)

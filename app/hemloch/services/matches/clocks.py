@@ -1,0 +1,71 @@
+"""Keeping time, ending the matches whose time is up, and giving a rival more."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import Final
+
+from hemloch.engine import rival_of
+from hemloch.model.change import Change
+from hemloch.model.clock import GIFTS_IN_A_MATCH
+from hemloch.model.credentials import Caller
+from hemloch.model.ending import Status
+from hemloch.model.guards import require_playable, require_seat, require_status
+from hemloch.model.match import Match, Mode
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.runtime.context import Runtime
+from hemloch.storage import deadlines
+
+_ENDED_AT_ONCE: Final = 100
+
+
+def start(runtime: Runtime) -> None:
+    async def keep_time() -> None:
+        try:
+            soonest = await runtime.db.read(deadlines.soonest)
+        except Unavailable:
+            runtime.uptime.interrupt()
+            raise
+        await runtime.uptime.beat(idle=soonest is None)
+        if soonest is not None and soonest <= runtime.uptime.estimate():
+            runtime.tasks.start("timeouts", None, partial(end_the_overdue, runtime))
+
+    runtime.uptime.serving = True
+    runtime.scheduler.every(0, keep_time)
+
+
+async def end_the_overdue(runtime: Runtime) -> None:
+    """Any number of servers may do this at once, as each ending is an ordinary change."""
+    while True:
+        passed = partial(deadlines.passed, uptime=await runtime.uptime.now(), most=_ENDED_AT_ONCE)
+        ids = await runtime.db.read(passed)
+        await asyncio.gather(*[_end(runtime, match_id) for match_id in ids])
+        if len(ids) < _ENDED_AT_ONCE:
+            return
+
+
+async def _end(runtime: Runtime, match_id: str) -> None:
+    with suppress(Refusal):  # it has just been deleted
+        match = await runtime.matches.change(match_id, lambda change: None)
+        if match.damage or not match.clock:
+            await runtime.db.write(partial(deadlines.drop, match_id=match_id))
+
+
+async def give_time(
+    runtime: Runtime, match_id: str, caller: Caller, seen: int | None = None
+) -> Match:
+    """`seen` is how many gifts the giver knew of, so that one sent again is given once."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        require_playable(match)
+        require_status(match, Status.PLAYING)
+        if not match.clock or match.mode == Mode.BOT:
+            raise Refusal("no-gift")
+        if match.clock.gifts >= GIFTS_IN_A_MATCH:
+            raise Refusal("no-gift/limit", most=GIFTS_IN_A_MATCH)
+        if seen in (None, match.clock.gifts):
+            change.set_clock(match.clock.with_gift(rival_of(you)))
+
+    return await runtime.matches.change(match_id, decide)

@@ -1,0 +1,42 @@
+"""When each open match with a clock ends by itself, in uptime."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+from sqlalchemy import Connection, Executable, Text, bindparam, delete, func, insert, select, update
+
+from hemloch.model.match import Summary
+from hemloch.storage.schema import deadlines
+
+_ITS: Final = deadlines.c.match_id == bindparam("match", type_=Text)
+_ADD: Final = insert(deadlines).values(match_id=bindparam("match"))
+_MOVE: Final = update(deadlines).where(_ITS)
+_DROP: Final = delete(deadlines).where(_ITS)
+
+
+def follow(connection: Connection, pairs: Iterable[tuple[Summary, Summary]]) -> None:
+    """Write what differs between each match as it was and as it is."""
+    rows: dict[Executable, list[dict[str, object]]] = {_ADD: [], _MOVE: [], _DROP: []}
+    for before, after in pairs:
+        was, due = before.deadline if before.rev else None, after.deadline
+        if due is None and was is not None:
+            rows[_DROP].append({"match": after.id})
+        elif due != was:
+            rows[_ADD if was is None else _MOVE].append({"match": after.id, "due": due})
+    for statement, some in rows.items():
+        if some:
+            connection.execute(statement, some)
+
+
+def soonest(connection: Connection) -> int | None:
+    due: int | None = connection.scalar(select(func.min(deadlines.c.due)))
+    return due
+
+
+def passed(connection: Connection, uptime: int, most: int) -> Sequence[str]:
+    query = select(deadlines.c.match_id).where(deadlines.c.due <= uptime).order_by(deadlines.c.due)
+    return connection.scalars(query.limit(most)).all()
+
+
+def drop(connection: Connection, match_id: str) -> None:
+    connection.execute(_DROP, {"match": match_id})

@@ -1,0 +1,30 @@
+"""The uptime that all servers of a database count together."""
+
+from typing import Final
+
+from sqlalchemy import BigInteger, Connection, case, cast, extract, func, select, update
+
+from hemloch.storage.connection import upsert
+from hemloch.storage.schema import uptime
+
+# The database's own time, so that servers need not agree on theirs.
+_SECONDS: Final = {
+    "sqlite": (func.julianday("now") - 2440587.5) * 86400,
+    "postgresql": extract("epoch", func.clock_timestamp()),
+}
+
+
+def counted(connection: Connection) -> int:
+    return connection.scalar(select(uptime.c.counted)) or 0
+
+
+def count_on(connection: Connection, longest_gap: int) -> int:
+    """Add the time since any server last counted, unless that is longer ago. Returns the sum."""
+    now = cast(_SECONDS[connection.dialect.name] * 1000, BigInteger)
+    gap = case(((now - uptime.c.at).between(0, longest_gap), now - uptime.c.at), else_=0)
+    adding = update(uptime).values(counted=uptime.c.counted + gap, at=now)
+    total: int | None = connection.scalar(adding.returning(uptime.c.counted))
+    if total is None:
+        first = upsert(connection, uptime).values(id=1, counted=0, at=now)
+        connection.execute(first.on_conflict_do_nothing())
+    return total or 0

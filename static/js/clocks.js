@@ -1,0 +1,68 @@
+// Counts the clocks down. It goes by the server's uptime and by elapsed time, never by the device's date.
+(() => {
+  const SYNC_MS = 10000, SHORT_SYNC_MS = 2000, LAST_WARNING_MS = 10000;
+  const words = $("time").dataset, clocks = {};
+  const filled = (text, parts) => text.replace(/\{(\w+)\}/g, (_, name) => parts[name]);
+  let offset = words.uptime - performance.now(), synced = -Infinity, warned = 0, timer;
+
+  async function sync() {
+    const sent = (synced = performance.now());
+    try {
+      const uptime = await (await fetch("/uptime", { signal: AbortSignal.timeout(SHORT_SYNC_MS) })).json();
+      // Small differences are the network's, and following them would make the seconds stumble.
+      const measured = uptime - (sent + performance.now()) / 2;
+      if (Math.abs(measured - offset) > 150) offset = measured;
+    } catch {
+      synced -= SYNC_MS - SHORT_SYNC_MS;
+    }
+    draw();
+  }
+
+  // As `face` in wording/times.py.
+  function face(left) {
+    const seconds = Math.ceil(left / 1000), whole = (unit, most) => Math.floor(seconds / unit) % most;
+    const parts = { days: whole(86400, Infinity), hours: whole(3600, 24), minutes: whole(60, 60) };
+    if (seconds >= 3600) return filled(parts.days ? words.days : words.hours, parts);
+    return `${parts.minutes}:${String(seconds % 60).padStart(2, "0")}`;
+  }
+
+  function warn(left, short) {
+    const level = (left <= short) + (left <= Math.min(short, LAST_WARNING_MS));
+    const text = filled(words.warning, { left: face(left) });
+    if (level > warned && left) {
+      $("time").textContent = text;
+      tell("clock:short", text);
+    }
+    warned = level;
+  }
+
+  function read() {
+    const { seat, seq } = $("table").dataset;
+    for (const { dataset: sent } of document.querySelectorAll("[data-clock]")) {
+      const old = clocks[sent.clock];
+      if (old && +old.version >= +sent.version) continue;
+      clocks[sent.clock] = { ...sent, gifts: sent.version - (sent.seq ?? seq) };
+      const grew = old && (sent.due && old.due ? +sent.due > +old.due : +sent.left > +old.left);
+      if (grew && sent.clock === seat && clocks[seat].gifts > old.gifts) tell("sidebar:told", words.given);
+    }
+    draw();
+  }
+
+  function draw() {
+    clearTimeout(timer);
+    for (const [seat, { due, left: stood, short }] of Object.entries(clocks)) {
+      const left = due ? Math.max(0, due - offset - performance.now()) : +stood, shown = $(`clock-${seat}`);
+      shown.textContent = face(left);
+      shown.classList.toggle("running", Boolean(due));
+      shown.classList.toggle("short", left <= short);
+      if (!due) continue;
+      if ([seat, "both"].includes($("table").dataset.seat)) warn(left, short);
+      timer = setTimeout(draw, (left % 1000 || 1000) + 5);
+      if (!document.hidden && performance.now() - synced > (left <= LAST_WARNING_MS ? SHORT_SYNC_MS : SYNC_MS)) sync();
+    }
+  }
+
+  for (const name of ["table:updated", "sidebar:updated"]) on(name, read);
+  for (const name of ["stream:back", "visibilitychange", "resume"]) on(name, sync);
+  read();
+})();
