@@ -18,8 +18,9 @@
   copy.addEventListener("click", async () => {
     copied.textContent = (await toClipboard()) ? copied.dataset.copied : copied.dataset.selected;
   });
+  copy.hidden = false;
+  if (!send) return;
   // Closing the share sheet rejects the promise, and is no fault.
   send.addEventListener("click", () => navigator.share({ url: box.value }).catch(() => {}));
-  copy.hidden = false;
   send.hidden = !navigator.share;
 })();

@@ -118,6 +118,8 @@
   // A move alone brings no fresh sidebar, so what depends on the position is taken from the table.
   on("table:updated", () => $("takeback")?.querySelector("button").setAttribute("aria-disabled", !("takeback" in $("table").dataset)));
 
+  on("table:updated", () => $("table").dataset.turn === "theirs" && tell("awaited"));
+
   addEventListener("toggle", markUnread, true);
   markUnread();
 

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from hemloch.model.log import Close
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import cache
 from hemloch.runtime.context import open_runtime
@@ -64,9 +65,11 @@ async def test_a_damaged_match_still_lists_and_can_be_closed(runtime, harm, seq)
     assert match.damage.seq == seq
     with raises_saying(Refusal, "damaged"):
         await moves.move(runtime, table.id, table.blue, match.seq, ["pass"])
-    assert [it.id for it, _ in (await lobby.lobby_for(runtime, table.blue)).yours] == [table.id]
+    assert [it.match.id for it in (await lobby.lobby_for(runtime, table.blue)).yours.items] == [
+        table.id
+    ]
     closed = await runtime.matches.change(
-        table.id, lambda change: endings.close(change, "admin", "Broken.")
+        table.id, lambda change: endings.close(change, "admin", Close("Broken."))
     )
     assert (closed.status, closed.closing.reason) == ("closed", "Broken.")
 

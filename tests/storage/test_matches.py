@@ -13,6 +13,9 @@ from tests.support.matches import SeatedMatch
 OTHER_VALUES = {
     "clock": Clock.at(Pace(60, 5)),
     "since": 7,
+    "orange_player": "abcdefghjkmn",
+    "blue_player": "abcdefghjkmp",
+    "challenged": "Åke",
     "game": "seekers",
     "mode": Mode.BOT,
     "status": Status.FINISHED,

@@ -1,19 +1,23 @@
 """A change to one match, collected before it is written."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Final
 
 import msgspec
 from msgspec.structs import replace
 
-from hemloch.engine import Playthrough
+from hemloch.engine import SEATS, Playthrough
 from hemloch.model.clock import Clock
-from hemloch.model.credentials import Caller, Credential
+from hemloch.model.credentials import Caller, Credential, Proof, tag
 from hemloch.model.ending import standing_after
 from hemloch.model.log import Cause, Close, Entry, Kind
 from hemloch.model.match import CHAT_HELD, ChatLine, Match
+from hemloch.model.names import FORMER_PLAYER
 from hemloch.model.offers import Offer
+from hemloch.model.player import Player
 from hemloch.text import folded
+
+_PEOPLE: Final = frozenset((Proof.BROWSER, Proof.PLAYER, Proof.CHALLENGE))
 
 
 class Change:
@@ -28,6 +32,16 @@ class Change:
     @property
     def empty(self) -> bool:
         return self.after is self.before
+
+    @property
+    def listed_for(self) -> set[str]:
+        """The tags of the people in whose lists of matches it shows."""
+        before, after = self.before, self.after
+        if before.seq == after.seq and before.credentials is after.credentials:
+            return set()
+        return {
+            tag(it.digest) for it in before.credentials + after.credentials if it.kind in _PEOPLE
+        }
 
     def append(
         self, kind: str, actor: str, payload: object, play: Playthrough | None = None
@@ -72,9 +86,25 @@ class Change:
         granted = Credential(self.after.id, holder.digest, seat, holder.kind, self.at)
         self._become(replace(self.after, credentials=(*self.after.credentials, granted)))
 
+    def seat(self, caller: Caller, seat: str) -> None:
+        """Grant the seat to the caller's player, or to the browser if another player has it."""
+        if not caller.player or self.after.player_at(seat) not in (None, caller.player.id):
+            self.grant(caller, seat)
+            return
+        self.grant(caller.holder, seat)
+        if caller.name and seat in SEATS:
+            self.name(**self.after.names | {seat: caller.name})
+            self._become(replace(self.after, **{f"{seat}_player": caller.player.id}))
+
+    def challenge(self, player: Player) -> None:
+        self.grant(Caller(Proof.CHALLENGE, digest=player.id), "blue")
+        self._become(replace(self.after, challenged=player.name))
+
     def revoke(self, which: Callable[[Credential], bool]) -> None:
         left = tuple(held for held in self.after.credentials if not which(held))
-        self._become(replace(self.after, credentials=left))
+        ids = [held.digest for held in left]
+        gone = {f"{seat}_player": None for seat, id_ in self.after.named.items() if id_ not in ids}
+        self._become(replace(self.after, credentials=left, **gone))
 
     def say(self, seat: str, text: str) -> None:
         chat = self.after.chat
@@ -85,6 +115,17 @@ class Change:
         """Hide a chat line in the snapshot; pair it with an `also` that hides the stored one."""
         chat = [replace(it, hidden=True) if it.number == number else it for it in self.after.chat]
         self._become(replace(self.after, chat=tuple(chat)))
+
+    def forget(self, seat: str) -> None:
+        """Take the seat's name out of the summary, and its words out of the chat. Pair it with an
+        `also` that does so to what is stored."""
+        self.revoke(lambda held: held.seat == seat)
+        self.name(**self.after.names | {seat: self.after.names[seat] and FORMER_PLAYER})
+        challenged = self.after.challenged if seat == "orange" else None
+        chat = [
+            replace(it, text="", hidden=True) if it.seat == seat else it for it in self.after.chat
+        ]
+        self._become(replace(self.after, chat=tuple(chat), challenged=challenged))
 
     def also(self, statement: Callable[[Any], object]) -> None:
         """Run a function of storage's connection in the same transaction."""

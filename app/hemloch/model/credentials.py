@@ -8,19 +8,25 @@ from typing import Final
 
 from msgspec import Struct
 
+from hemloch.model.player import Player
+
 BOTH: Final = "both"
 """The seat of a hot-seat credential."""
 
 
 class Proof(StrEnum):
-    """A token or a browser holds a seat, and an invite or a link claims one.
+    """A token, a browser or a player holds a seat. An invite or a link claims one, and so does the
+    player whom a challenge names.
 
-    A bookmark gives no right: it lists a companion for a browser.
+    For a player and a challenge, the digest is the player's id. A bookmark gives no right: it
+    lists a companion for a browser.
     """
 
     TOKEN = auto()
     BROWSER = auto()
+    PLAYER = auto()
     INVITE = auto()
+    CHALLENGE = auto()
     LINK = auto()
     BOOKMARK = auto()
     # Only the server's own word makes a caller one of these.
@@ -37,9 +43,23 @@ class Credential(Struct, frozen=True, gc=False):
 
 
 class Caller(Struct, frozen=True, gc=False):
+    """A browser or a token, which may be signed in as a `player`. `device` is then its digest."""
+
     kind: Proof = Proof.BROWSER
     secret: str = ""
     digest: str = ""
+    player: Player | None = None
+    device: str = ""
+
+    @property
+    def holder(self) -> "Caller":
+        """What the caller's seats are granted to."""
+        return Caller(Proof.PLAYER, self.player.secret, self.player.id) if self.player else self
+
+    @property
+    def name(self) -> str | None:
+        """The name that is theirs alone, if they have taken one."""
+        return self.player.name if self.player else None
 
     @classmethod
     def holding(cls, kind: Proof, secret: str) -> "Caller":
@@ -57,6 +77,11 @@ COMPUTER: Final = Caller(Proof.COMPUTER)
 def digest(secret: str) -> str:
     """Secrets are random, so a fast hash is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def tag(digest: str) -> str:
+    """Enough of a digest to name it in a notice or an address."""
+    return digest[:16]
 
 
 def derive(secret: str, purpose: str) -> str:

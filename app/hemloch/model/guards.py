@@ -6,6 +6,7 @@ from hemloch.engine import Playthrough
 from hemloch.model.credentials import Caller, Credential, Proof
 from hemloch.model.ending import Status
 from hemloch.model.match import HEMLOCH, Match, Mode
+from hemloch.model.player import Player
 from hemloch.model.refusal import Refusal, Why
 
 _NOT_IN_PLAY: Final[dict[Status, Why]] = {
@@ -26,7 +27,7 @@ def require_playable(match: Match) -> None:
 
 def require_known(match: Match, caller: Caller) -> None:
     """Anyone may watch, but a token must open something here."""
-    if caller.kind == Proof.TOKEN and not match.credential(caller):
+    if caller.kind == Proof.TOKEN and not (caller.player or match.credential(caller)):
         raise Refusal("unknown-token")
 
 
@@ -57,14 +58,20 @@ def require_over(match: Match, why: Why) -> None:
         raise Refusal(why)
 
 
-def require_free_seat(match: Match, invite: str | None) -> None:
-    """Blue's seat is free, and open to whoever brings this invite."""
+def require_free_seat(match: Match, invite: str | None, caller: Caller) -> None:
+    """Blue's seat is free, and open to this caller with this invite."""
     require_playable(match)
-    invited = match.brought(Proof.INVITE, invite or "")
+    invited = match.brought(Proof.INVITE, invite or "") or match.challenges(caller)
     if match.mode == Mode.REMOTE and not match.public and not invited:
-        raise Refusal("wrong-invite")
+        raise Refusal("wrong-invite/challenge" if match.challenged else "wrong-invite")
     if match.status != Status.WAITING:
         raise Refusal("not-in-play/closed" if match.status == Status.CLOSED else "seat-taken")
+
+
+def require_player(caller: Caller) -> Player:
+    if not caller.player:
+        raise Refusal("signed-out")
+    return caller.player
 
 
 def require_link(match: Match, secret: str) -> Credential:

@@ -54,7 +54,8 @@ class Summary(Struct, frozen=True, eq=False):
 
     `seq` counts log entries; `rev` rises with every change, chat and credentials too. `orange` and
     `blue` are the names, and `search` is both as they are searched. `since` is the uptime at the
-    last log entry.
+    last log entry. `orange_player` and `blue_player` are the ids of named players, and `challenged`
+    the name of the one for whom blue's seat is kept.
     """
 
     id: str
@@ -75,11 +76,20 @@ class Summary(Struct, frozen=True, eq=False):
     rematch: str | None = None
     clock: Clock | None = None
     since: int = 0
+    orange_player: str | None = None
+    blue_player: str | None = None
+    challenged: str | None = None
     result_unreadable: bool = False
 
     @property
     def names(self) -> dict[str, str]:
         return {"orange": self.orange, "blue": self.blue}
+
+    @property
+    def named(self) -> dict[str, str]:
+        """The named players' ids, by seat."""
+        ids = {"orange": self.orange_player, "blue": self.blue_player}
+        return {seat: id_ for seat, id_ in ids.items() if id_}
 
     @property
     def is_open(self) -> bool:
@@ -215,7 +225,19 @@ class Match(Summary, frozen=True, eq=False):
         """`orange`, `blue`, BOTH or None."""
         if caller.kind == Proof.COMPUTER:
             return "blue" if self.mode == Mode.BOT else None
-        return held.seat if (held := self.credential(caller)) else None
+        held = (caller.player and self.credential(caller.holder)) or self.credential(caller)
+        return held.seat if held else None
+
+    def player_at(self, seat: str) -> str | None:
+        """The id of the player, named or not, who holds the seat."""
+        held = (it for it in self.credentials if it.kind == Proof.PLAYER and it.seat == seat)
+        return next((it.digest for it in held), None)
+
+    def challenges(self, caller: Caller) -> bool:
+        """Whether blue's seat is kept for the caller."""
+        return bool(
+            caller.player and self.credential(Caller(Proof.CHALLENGE, "", caller.player.id))
+        )
 
     def you(self, caller: Caller) -> str | None:
         """The seat that the caller plays now: in hot-seat, whichever is to act."""
@@ -237,12 +259,14 @@ class Match(Summary, frozen=True, eq=False):
 
     def invite_from(self, host: Caller) -> Caller:
         """It is derived from the host's own secret, so the host can see it again."""
-        return Caller.holding(Proof.INVITE, sendable(derive(host.secret, f"invite {self.id}")))
+        return Caller.holding(
+            Proof.INVITE, sendable(derive(host.holder.secret, f"invite {self.id}"))
+        )
 
     def invite_of(self, caller: Caller) -> str | None:
-        """A stored invite may hold `-` and `_`, which a new one does not."""
-        derived = derive(caller.secret, f"invite {self.id}")
-        ways = (Caller.holding(Proof.INVITE, each) for each in (sendable(derived), derived))
+        """A stored invite may hold `-` and `_`, and be from before the host signed in."""
+        derived = [derive(it.secret, f"invite {self.id}") for it in (caller.holder, caller)]
+        ways = (Caller.holding(Proof.INVITE, each) for each in (*map(sendable, derived), *derived))
         return next((invite.secret for invite in ways if self.credential(invite)), None)
 
     def link_from(self, holder: Caller, at: int) -> str:

@@ -21,7 +21,10 @@ Why: TypeAlias = Literal[
     "cross-site", "not-found", "method-not-allowed", "bad-request", "disconnected", "unavailable",
     "fault", "malformed/number", "malformed/choice", "malformed/missing", "cross-site/host",
     "no-cookie/plain", "too-large/picks", "bad-option/clock", "no-gift", "no-gift/limit",
-    "not-silent",
+    "not-silent", "bad-name", "name-taken", "bad-password", "wrong-password", "wrong-password/own",
+    "wrong-code", "wrong-link/pass", "signed-out", "signed-in", "no-such-player",
+    "no-such-player/id", "own-table/challenge", "wrong-invite/challenge",
+    "no-offer/challenge",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

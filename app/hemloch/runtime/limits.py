@@ -29,6 +29,11 @@ REVIEWS: Final = Rate("reviews", 60, 30)
 COMPANION_ACTIONS: Final = Rate("actions", 240, 0.5)
 ADMIN_SIGN_INS: Final = Rate("sign-ins", 10, 30)
 UNKNOWN_TOKENS: Final = Rate("tokens", 60, 30)
+NEW_PLAYERS: Final = Rate("players", 100, 60)
+SIGN_INS: Final = Rate("sign-ins", 60, 10)
+SIGN_INS_FOR_A_NAME: Final = Rate("sign-ins", 10, 60)
+CHALLENGES: Final = Rate("challenges", 20, 60)
+DOWNLOADS: Final = Rate("downloads", 10, 60)
 
 
 class Limits:
@@ -62,9 +67,12 @@ class Limits:
         try:
             yield
         except Exception:
-            if (rate, client) in self._full_again:
-                self._full_again[rate, client] -= rate.seconds
+            self.refund(rate, client)
             raise
+
+    def refund(self, rate: Rate, client: str) -> None:
+        if (rate, client) in self._full_again:
+            self._full_again[rate, client] -= rate.seconds
 
     def open_stream(self, client: str) -> None:
         if self._enabled and self._streams[client] >= STREAMS_FOR_A_CLIENT:

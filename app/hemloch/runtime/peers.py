@@ -8,7 +8,7 @@ from typing import Final
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import metrics
 from hemloch.runtime.context import Runtime
-from hemloch.runtime.topics import match_topic
+from hemloch.runtime.topics import holder_topic, match_topic
 from hemloch.storage import matches
 
 _COMPARE_SECONDS: Final = 10
@@ -43,6 +43,10 @@ class Peers:
                     held = runtime.matches.cached(id_)
                     if match_topic(id_) in runtime.topics and (not held or held.rev < int(rev)):
                         runtime.tasks.start("catch up", (id_, rev), partial(self._catch_up, id_))
+                case ["holder", tag]:
+                    runtime.topics.wake(holder_topic(tag))
+                case ["signed-out", player_id]:
+                    runtime.topics.end_for(player_id)
                 case ["gone", id_]:
                     runtime.matches.forget(id_)
                 case _:

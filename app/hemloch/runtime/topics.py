@@ -11,6 +11,11 @@ def match_topic(match_id: str) -> Topic:
     return "match", match_id
 
 
+def holder_topic(tag: str) -> Topic:
+    """Woken when any match of a browser or a player changes."""
+    return "holder", tag
+
+
 class Listener:
     """It holds a flag, not a queue, so a slow reader costs nothing."""
 
@@ -44,6 +49,7 @@ class Topics:
         self.listening = 0
         self._closed = False
         self._listeners: dict[Topic, list[Listener]] = {}
+        self._of_player: dict[str, set[Listener]] = {}
 
     def __contains__(self, topic: Topic) -> bool:
         return topic in self._listeners
@@ -51,12 +57,18 @@ class Topics:
     def ids(self, kind: str) -> list[str]:
         return [id_ for its_kind, id_ in self._listeners if its_kind == kind]
 
-    def listen(self, topic: Topic) -> Listener:
+    def listen(self, topic: Topic, player_id: str = "") -> Listener:
         self._listeners.setdefault(topic, []).append(listener := Listener(ended=self._closed))
+        if player_id:
+            self._of_player.setdefault(player_id, set()).add(listener)
         self.listening += 1
         return listener
 
-    def leave(self, topic: Topic, listener: Listener) -> None:
+    def leave(self, topic: Topic, listener: Listener, player_id: str = "") -> None:
+        if player_id:
+            self._of_player[player_id].remove(listener)
+            if not self._of_player[player_id]:
+                del self._of_player[player_id]
         self.listening -= 1
         self._listeners[topic].remove(listener)
         if not self._listeners[topic]:
@@ -68,6 +80,11 @@ class Topics:
 
     def end(self, topic: Topic) -> None:
         for listener in self._listeners.get(topic, ()):
+            listener.end()
+
+    def end_for(self, player_id: str) -> None:
+        """A device is signed out. The player's streams end, and the others' open again."""
+        for listener in self._of_player.get(player_id, ()):
             listener.end()
 
     def close(self) -> None:

@@ -21,10 +21,13 @@ from hemloch.storage.connection import (
 )
 from hemloch.storage.matches import revs
 from hemloch.storage.migrations import migrate, revision
-from hemloch.storage.schema import TRANSIENT, UPTIME, matches, metadata
+from hemloch.storage.players import as_restored, with_id
+from hemloch.storage.schema import TRANSIENT, UPTIME, devices, matches, metadata, players
 
 _ROWS_AT_ONCE: Final = 2000
 _MATCHES_AT_ONCE: Final = 40
+_APART: Final = ("uptime", "players", "devices")
+"""The tables that a restore does not simply copy."""
 
 Progress = Callable[[int], object]
 
@@ -83,6 +86,7 @@ def merge(path: Path, destination: URL, progress: Progress) -> Merged:
     first, owned, last = _by_foreign_keys()
     added = present = differing = 0
     with opened(file_url(path)) as copy, reading(copy) as origin, opened(destination) as engine:
+        _merge_players(origin, engine)
         _copy_whole(origin, engine, first)
         for batch in origin.execute(select(matches.c.id, matches.c.rev)).partitions(
             _MATCHES_AT_ONCE
@@ -105,6 +109,16 @@ def merge(path: Path, destination: URL, progress: Progress) -> Merged:
     return Merged(added, present, differing)
 
 
+def _merge_players(origin: Connection, engine: Engine) -> None:
+    """One who is already there is left alone, so a device that was signed out stays so."""
+    for batch in origin.execute(select(players)).mappings().partitions(_MATCHES_AT_ONCE):
+        with writing_beside_a_server(engine) as target:
+            new = [as_restored(target, dict(it)) for it in batch if not with_id(target, it["id"])]
+            theirs = select(devices).where(devices.c.player_id.in_([it["id"] for it in new]))
+            _insert(target, players, new)
+            _insert(target, devices, origin.execute(theirs).mappings().all())
+
+
 def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table]]:
     """The tables that need no match; those whose every row belongs to one, with the join that
     finds it; and those that may refer to none or to several, and so must wait for them all."""
@@ -112,7 +126,7 @@ def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table
     owned: dict[Table, FromClause] = {matches: matches}
     last: list[Table] = []
     for table in metadata.sorted_tables:
-        if table is matches or table.info == TRANSIENT or table.name == "uptime":
+        if table is matches or table.info == TRANSIENT or table.name in _APART:
             continue
         keys = [it for it in table.foreign_key_constraints if it.referred_table in (*owned, *last)]
         match keys:

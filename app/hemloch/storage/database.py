@@ -138,7 +138,7 @@ class Database:
 
         def work(connection: Connection) -> None:
             matches.commit(connection, changes)
-            self.notices.send(connection, [f"match {c.after.id} {c.after.rev}" for c in changes])
+            self.notices.send_changes(connection, changes)
 
         _, error = self._attempt(writing, work)
         if len(jobs) > 1 and error and not isinstance(error, Unavailable):

@@ -1,27 +1,26 @@
-"""The lists on the home page, and who holds a seat anywhere."""
+"""Companions and public tables for the home page, and whether a token holds a seat anywhere."""
 
 from sqlalchemy import Connection, select, true, tuple_
 
 from hemloch.model.credentials import Proof
+from hemloch.model.ending import OPEN
 from hemloch.model.match import Summary
 from hemloch.storage.matches import summary_of
 from hemloch.storage.schema import credentials, matches
 
 
-def seats_of(
-    connection: Connection, digest: str, kind: Proof, statuses: tuple[str, ...], limit: int
-) -> list[tuple[Summary, str]]:
-    """The matches in which the credential holds a seat, with that seat, the last played first."""
+def bookmarked(connection: Connection, digest: str, limit: int) -> list[Summary]:
+    """A browser's open companions, the last used first."""
     # Concatenating keeps the planner off the status index, which grows with every match.
     query = (
-        select(matches, credentials.c.seat)
+        select(matches)
         .join_from(credentials, matches)
-        .where(credentials.c.digest == digest, credentials.c.kind == kind)
-        .where((matches.c.status + "").in_(statuses))
+        .where(credentials.c.digest == digest, credentials.c.kind == Proof.BOOKMARK)
+        .where((matches.c.status + "").in_(OPEN))
         .order_by(matches.c.updated_at.desc())
         .limit(limit)
     )
-    return [(summary_of(row), row.seat) for row in connection.execute(query)]
+    return [summary_of(row) for row in connection.execute(query)]
 
 
 def public(

@@ -12,6 +12,7 @@ from typing import Any, Final
 
 from sqlalchemy import Connection, Engine, bindparam, func, select
 
+from hemloch.model.change import Change
 from hemloch.storage.connection import reason
 
 _CHANNEL: Final = "hemloch"
@@ -37,6 +38,12 @@ class Notices:
             for start in range(0, len(notices), _IN_A_PAYLOAD):
                 payload = "\n".join([self.sender, *notices[start : start + _IN_A_PAYLOAD]])
                 connection.execute(_NOTIFY, {"payload": payload})
+
+    def send_changes(self, connection: Connection, changes: Sequence[Change]) -> None:
+        if self.shared:
+            changed = [f"match {it.after.id} {it.after.rev}" for it in changes]
+            holders = {f"holder {holder}" for it in changes for holder in it.listed_for}
+            self.send(connection, [*changed, *holders])
 
     def listen(self, heard: Callable[[list[str]], object], connected: Callable[[], object]) -> None:
         """Call back from a thread. Notices sent before a `connected` call may have been missed."""

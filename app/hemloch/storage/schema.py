@@ -17,6 +17,11 @@ def _match_id(primary_key: bool = True) -> Column[str]:
     return Column("match_id", Text, owner, primary_key=primary_key, nullable=False)
 
 
+def _player_id(primary_key: bool = False) -> Column[str]:
+    owner = ForeignKey("players.id", ondelete="CASCADE")
+    return Column("player_id", Text, owner, primary_key=primary_key, nullable=False)
+
+
 def _text(name: str) -> Column[str]:
     return Column(name, Text, nullable=False)
 
@@ -47,6 +52,9 @@ matches = Table(
     _time("updated_at"),
     Column("clock", Text),
     Column("since", BigInteger, nullable=False, server_default="0", info=UPTIME),
+    Column("orange_player", Text),
+    Column("blue_player", Text),
+    Column("challenged", Text),
     Index("ix_matches_created", "created_at", "id"),
     Index("ix_matches_status", "status", "created_at", "id"),
     Index("ix_matches_mode", "mode", "status", "created_at", "id"),
@@ -103,6 +111,48 @@ chat = Table(
     _text("text"),
     Column("hidden", Boolean, nullable=False),
     _time(),
+)
+
+# All from `name` to `recovery` is null for a guest.
+players = Table(
+    "players",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text),
+    Column("key", Text),
+    Column("look", Text),
+    Column("password", Text),
+    Column("recovery", Text),
+    _text("secret"),
+    _time(),
+    Index("ix_players_key", "key", unique=True),
+    Index("ix_players_look", "look", unique=True),
+    Index("ix_players_at", "at", "id"),
+)
+
+devices = Table(
+    "devices",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    _player_id(),
+    Column("agent", Text),
+    Column("settled", Boolean, nullable=False),
+    Column("absorbs", Text),
+    _time(),
+    _time("seen_at"),
+    Index("ix_devices_player", "player_id"),
+)
+
+passes = Table(
+    "passes",
+    metadata,
+    _player_id(primary_key=True),
+    Column("purpose", Text, primary_key=True),
+    _text("digest"),
+    Column("used_by", Text),
+    _time(),
+    Index("ix_passes_digest", "digest"),
+    info=TRANSIENT,
 )
 
 idempotency = Table(

@@ -1,5 +1,6 @@
 """The home page's lists."""
 
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from hemloch.engine import DRAW
@@ -11,9 +12,11 @@ from hemloch.wording.viewer import told_apart
 
 
 class Listed(NamedTuple):
-    """`seat` is the viewer's. `stands` is a status, `your-turn`, `draw`, `won` or `lost`.
+    """`seat` is the viewer's. `stands` is a status, `your-turn`, `challenge`, `draw`, `won` or
+    `lost`.
 
-    `left` is the time that the viewer has for their move, if that is limited.
+    `left` is the time that the viewer has for their move, if that is limited. `named` has the
+    seats of named players.
     """
 
     id: str
@@ -24,12 +27,15 @@ class Listed(NamedTuple):
     when: str
     pace: str
     left: str
+    named: Collection[str]
 
 
 def listed(match: Summary, seat: str | None, now: int, uptime: int = 0) -> Listed:
     stands: str = match.status
     if match.to_act and seat in (match.to_act, BOTH):
         stands = "your-turn"
+    elif match.status == Status.WAITING and seat == "blue":
+        stands = "challenge"
     elif match.result and (match.result.winner == DRAW or seat != BOTH):
         stands = {DRAW: "draw", seat: "won"}.get(match.result.winner, "lost")
     elif not match.is_open and not match.result:
@@ -38,13 +44,11 @@ def listed(match: Summary, seat: str | None, now: int, uptime: int = 0) -> Liste
     pace = pace_text(match.clock.pace) if match.clock else ""
     due = match.deadline if stands == "your-turn" else None
     left = "" if due is None else span(due - max(uptime, match.since))
-    names = told_apart(match.names)
-    return Listed(match.id, match.mode, names, seat, stands, ago(now - since), pace, left)
-
-
-def yours(seats: list[tuple[Summary, str]], now: int, uptime: int = 0) -> list[Listed]:
-    """Your turn first, then the other open matches, then those that are over."""
-    latest = sorted(seats, key=lambda each: (not each[0].is_open, -each[0].updated_at))
-    return sorted(
-        (listed(*each, now, uptime) for each in latest), key=lambda it: it.stands != "your-turn"
+    names = told_apart({"orange": match.orange, "blue": match.blue or match.challenged or ""})
+    return Listed(
+        match.id, match.mode, names, seat, stands, ago(now - since), pace, left, match.named
     )
+
+
+def yours(seats: Iterable[tuple[Summary, str, int]], now: int, uptime: int) -> list[Listed]:
+    return [listed(match, seat, now, uptime) for match, seat, _place in seats]

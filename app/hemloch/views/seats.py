@@ -17,9 +17,19 @@ class Terms(NamedTuple):
     backs: tuple[str, ...]
     agendas: bool
     pace: Pace | None
+    named_host: bool
+    challenged: str | None
 
 
 def terms(match: Match) -> Terms:
     setup = match.play.state.setup
     cards = setup.cards, setup.cards == house_cards(), setup.backs, setup.agendas
-    return Terms(match.orange, match.start.first, match.public, *cards, match.start.pace)
+    return Terms(
+        match.orange,
+        match.start.first,
+        match.public,
+        *cards,
+        match.start.pace,
+        "orange" in match.named,
+        match.challenged,
+    )

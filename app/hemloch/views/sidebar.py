@@ -54,6 +54,7 @@ class Sidebar(Struct, frozen=True):
     faces: tuple[Face, ...]
     patience: int | None
     awarded: str | None
+    named: tuple[str, ...]
 
     @property
     def lines_said(self) -> int:
@@ -108,4 +109,5 @@ def sidebar(match: Match, caller: Caller, moment: Moment) -> Sidebar:
         faces=faces(match),
         patience=patience and patience + -patience % MINUTE,
         awarded=awarded_because(match),
+        named=tuple(match.named),
     )

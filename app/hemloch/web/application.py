@@ -21,7 +21,7 @@ from hemloch.web.drawing.board import whole_board
 from hemloch.web.http.guard import Guard
 from hemloch.web.http.problems import FORESEEN, answer_error
 from hemloch.web.http.rendering import templates
-from hemloch.web.pages import cards, home, learn, replay, review, seats, sidebar, table
+from hemloch.web.pages import cards, home, learn, players, replay, review, seats, sidebar, table
 
 # Python asks the system, and a Windows registry may call a script plain text.
 _MEDIA: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -44,7 +44,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    pages = (table, sidebar, seats, home, learn, cards, replay, review)
+    pages = (table, sidebar, seats, home, learn, cards, replay, review, players)
     for part in (*pages, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board

@@ -158,6 +158,8 @@ def headline(match: Match, damage: Damage | None) -> str:
         return _("Stuck: its log is damaged. It can be closed.")
     if (play := match.replayed) is None:
         return _("A companion at a table. It waits for nobody.")
+    if match.status == Status.WAITING and match.challenged:
+        return _("Waiting for {name} to accept the challenge.", name=match.challenged)
     if match.status == Status.WAITING and match.public:
         return _("Waiting for somebody to take blue’s seat, from the public tables.")
     if match.status == Status.WAITING:
@@ -201,6 +203,7 @@ def ways_in(match: Match, seat: str) -> str:
     kinds = [held.kind for held in match.credentials if held.seat == seat]
     browsers, tokens, links = map(kinds.count, (Proof.BROWSER, Proof.TOKEN, Proof.LINK))
     ways = (
+        Proof.PLAYER in kinds and _("a player’s devices"),
         browsers and ngettext("{count} browser", "{count} browsers", browsers),
         tokens and ngettext("{count} API token", "{count} API tokens", tokens),
         links and ngettext("{count} unused seat link", "{count} unused seat links", links),

@@ -56,12 +56,25 @@ REFUSALS: Final[dict[Why, str]] = {
         "Open {url} instead."
     ),
     "wrong-invite": N_("That invite is not for this match."),
+    "wrong-invite/challenge": N_("This seat is kept for the player who was challenged."),
+    "wrong-link/pass": N_("This link has been used or replaced, or has run out."),
     "wrong-link": N_("This seat link has been used or replaced."),
     "wrong-link/form": N_("The link from this form has been used or replaced."),
     "seat-taken": N_("Somebody has already taken this seat."),
     "seat-taken/cancel": N_("Your rival has already joined."),
     "own-table": N_("This is your own table: send the link on."),
     "own-table/link": N_("This browser already holds the other seat."),
+    "own-table/challenge": N_("You cannot challenge yourself."),
+    "bad-name": N_("A player’s name cannot have round brackets."),
+    "name-taken": N_("That name is taken, or looks like one that is."),
+    "bad-password": N_("A password has {least} to {most} characters."),
+    "wrong-password": N_("The name or the password is wrong."),
+    "wrong-password/own": N_("That is not your password."),
+    "wrong-code": N_("The name or the recovery code is wrong."),
+    "signed-out": N_("Sign in to do that."),
+    "signed-in": N_("This browser is signed in as {name}. Sign out first."),
+    "no-such-player": N_("No player has the name {name}."),
+    "no-such-player/id": N_("There is no such player."),
     "no-takeback": N_(
         "You have no move to take back: none can be undone once new cards are revealed."
     ),
@@ -72,6 +85,7 @@ REFUSALS: Final[dict[Why, str]] = {
         "A match with no clock can be ended like this once you have waited {days} days for a move."
     ),
     "no-offer": N_("Your rival is no longer asking for a takeback."),
+    "no-offer/challenge": N_("This match has no challenge for you to decline."),
     "not-finished": N_("A rematch can follow only a finished match."),
     "not-finished/review": N_("A match can be reviewed once it is over."),
     "no-chat": N_("Only the two players of a match with a friend can chat."),
@@ -129,6 +143,9 @@ _RATES: Final = {
     "reviews": N_("new reviews"),
     "actions": N_("companion actions"),
     "sign-ins": N_("sign-in attempts"),
+    "players": N_("new players"),
+    "challenges": N_("challenges"),
+    "downloads": N_("downloads"),
     "tokens": N_("unknown tokens"),
 }
 _WORDED: Final[Wordings] = {
@@ -140,6 +157,7 @@ _WORDED: Final[Wordings] = {
     "mistakes": lambda mistakes: mistakes_text(mistakes[:1])[0],
     "refusal": lambda inner: refusal_text(inner),
     "id": quoted,
+    "name": quoted,
     "known": any_of,
     "seats": lambda seats: joined(seats, "or"),
     "rate": lambda rate: _(_RATES[rate]),

@@ -2,7 +2,6 @@ import pytest
 
 from hemloch.model.refusal import Refusal
 from hemloch.services.matches import lobby, seating
-from hemloch.views import home
 from tests.support.matches import SeatedMatch, new_browser
 from tests.support.refusals import raises_saying
 
@@ -28,6 +27,6 @@ async def test_the_lobby_puts_your_turn_first_and_lists_only_public_tables(runti
     to_watch = await SeatedMatch.create(runtime, public=True)
     await SeatedMatch.create(runtime, join=False)
     found = await lobby.lobby_for(runtime, mine.orange)
-    assert [it.id for it in home.yours(found.yours, 0)] == [mine.id, waiting.id]
+    assert [it.match.id for it in found.yours.items] == [mine.id, waiting.id]
     public = [(it.id, it.status) for it in found.public]
     assert public == [(to_join.id, "waiting"), (to_watch.id, "playing")]

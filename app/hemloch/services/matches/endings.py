@@ -39,6 +39,20 @@ async def cancel(runtime: Runtime, match_id: str, caller: Caller) -> Match:
     return await runtime.matches.change(match_id, decide)
 
 
+async def decline(runtime: Runtime, match_id: str, caller: Caller) -> Match:
+    """The player who was challenged says no."""
+
+    def decide(change: Change) -> None:
+        match = change.before
+        if not match.challenges(caller):
+            require_seat(match, caller)
+            raise Refusal("no-offer/challenge")
+        if match.status == Status.WAITING:
+            close(change, "blue", Close(cause=Cause.DECLINED))
+
+    return await runtime.matches.change(match_id, decide)
+
+
 async def end_silence(runtime: Runtime, match_id: str, caller: Caller, win: bool) -> Match:
     """Claim the win from a rival who has gone silent, or close the match. Once is as twice."""
 

@@ -35,7 +35,10 @@ async def at_most_once(
     browser: Caller | None,
     do: Attempt,
 ) -> tuple[Match, Caller]:
-    """The match, and who is seated there: `browser`, or else the holder of a new token."""
+    """The match, and who is seated there: `browser`, or else the holder of a new token.
+
+    A player's token counts as a `browser`.
+    """
     if not key:
         caller = browser or Caller.holding(Proof.TOKEN, new_secret())
         return await do(caller, lambda change: None), caller
@@ -44,7 +47,8 @@ async def at_most_once(
 
     # A form's key only guards against a double click, so other contents make another request.
     request = derive(key, msgspec.json.encode(asked).decode())
-    stored_as = digest(f"{scope} {key} {browser.digest + request if browser else ''}")
+    form = request if browser and browser.kind == Proof.BROWSER else ""
+    stored_as = digest(f"{scope} {key} {browser.digest + form if browser else ''}")
     since = now() - _HONOURED_MS
 
     def holder(salt: str) -> Caller:

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Final, NamedTuple
 
-from sqlalchemy import Connection
-
 from hemloch.model.credentials import Caller, Proof
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.match import Summary
@@ -12,10 +10,11 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.services.paging import PAGE_SIZE, Key, Page, key_from, key_text, page_of
+from hemloch.services.players import matches as own_matches
 from hemloch.storage import lobby
+from hemloch.storage.seats import Held
 
-_OPEN_SHOWN: Final = 100
-_ENDED_SHOWN: Final = 10
+_OWN_SHOWN: Final = 20
 _COMPANIONS_SHOWN: Final = 20
 _PUBLIC_SHOWN: Final = 12
 _READ_AT_MOST: Final = 2000
@@ -28,7 +27,7 @@ class Lobby(NamedTuple):
     `more` has the statuses of which there are older public tables.
     """
 
-    yours: list[tuple[Summary, str]]
+    yours: Page[Held]
     companions: list[Summary]
     public: list[Summary]
     more: list[Status]
@@ -37,15 +36,11 @@ class Lobby(NamedTuple):
 async def lobby_for(runtime: Runtime, browser: Caller) -> Lobby:
     tables = {each: await public_tables(runtime, each, size=_PUBLIC_SHOWN) for each in OPEN}
 
-    def read(connection: Connection) -> Lobby:
-        seats = partial(lobby.seats_of, connection, browser.digest, Proof.BROWSER)
-        yours = seats(OPEN, _OPEN_SHOWN) + seats((Status.FINISHED, Status.CLOSED), _ENDED_SHOWN)
-        own = {match.id for match, _ in yours}
-        others = [it for page in tables.values() for it in page.items if it.id not in own]
-        more = [status for status, page in tables.items() if page.older]
-        return Lobby(yours, _companions(connection, browser), others, more)
-
-    return await runtime.db.read(read)
+    yours = await own_matches.of(runtime, browser.holder, size=_OWN_SHOWN)
+    own = {it.match.id for it in yours.items}
+    others = [it for page in tables.values() for it in page.items if it.id not in own]
+    more = [status for status, page in tables.items() if page.older]
+    return Lobby(yours, await companions_of(runtime, browser), others, more)
 
 
 async def public_tables(
@@ -72,16 +67,12 @@ def _key(table: Summary) -> Key:
 
 
 async def companions_of(runtime: Runtime, browser: Caller) -> list[Summary]:
-    return await runtime.db.read(lambda connection: _companions(connection, browser))
-
-
-def _companions(connection: Connection, browser: Caller) -> list[Summary]:
-    marked = lobby.seats_of(connection, browser.digest, Proof.BOOKMARK, OPEN, _COMPANIONS_SHOWN)
-    return [companion for companion, _ in marked]
+    marked = partial(lobby.bookmarked, digest=browser.digest, limit=_COMPANIONS_SHOWN)
+    return await runtime.db.read(marked)
 
 
 async def require_known_token(runtime: Runtime, caller: Caller) -> None:
-    """Refuse a token that holds no seat in any match."""
+    """Refuse a token that is no player's, and holds no seat in any match."""
     is_known = partial(lobby.is_token, digest=caller.digest)
-    if caller.kind == Proof.TOKEN and not await runtime.db.read(is_known):
+    if caller.kind == Proof.TOKEN and not caller.player and not await runtime.db.read(is_known):
         raise Refusal("unknown-token")

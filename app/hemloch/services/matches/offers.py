@@ -13,6 +13,7 @@ from hemloch.model.guards import require_playable, require_playing_at, require_s
 from hemloch.model.log import Kind, Takeback
 from hemloch.model.match import Match, Mode
 from hemloch.model.offers import Offer, Offered
+from hemloch.model.player import Player
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
@@ -110,4 +111,7 @@ def _again(match: Match, uptime: int) -> Change:
     for held in match.credentials:
         if held.kind in (Proof.TOKEN, Proof.BROWSER, Proof.LINK):
             change.grant(Caller(held.kind, digest=held.digest), held.seat)
+        elif held.kind == Proof.PLAYER:
+            name = match.names[held.seat] if held.seat in match.named else None
+            change.seat(Caller(player=Player(held.digest, name, "", 0)), held.seat)
     return change

@@ -6,16 +6,19 @@ from contextlib import suppress
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from hemloch.bots import LEVELS
 from hemloch.engine import RULES_VERSION, SEATS, CardSet, Playthrough, UnknownDistrict, setup_of
 from hemloch.model.change import Change
 from hemloch.model.clock import Clock, Pace, require_pace
-from hemloch.model.credentials import BOTH, Caller, Proof
+from hemloch.model.credentials import BOTH, SPECTATOR, Caller, Proof
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_free_seat, require_link, require_playable, require_seat
 from hemloch.model.log import Kind, Start, Steps, pinned
 from hemloch.model.match import HEMLOCH, Match, Mode
+from hemloch.model.names import as_guest
+from hemloch.model.player import Player
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import clean, require_one_of
 from hemloch.runtime import limits
@@ -23,12 +26,16 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
 from hemloch.services.matches.idempotency import at_most_once
+from hemloch.services.players import accounts
 
 DEVICES_FOR_A_SEAT: Final = 20
 
 
 class NewMatch(Struct, frozen=True):
-    """As asked for, unchecked. `rival` names blue in hot-seat; play begins after `steps`."""
+    """As asked for, unchecked. `rival` names blue in hot-seat; play begins after `steps`.
+
+    `challenge` names the player for whom blue's seat is kept.
+    """
 
     mode: str
     name: str
@@ -41,6 +48,7 @@ class NewMatch(Struct, frozen=True):
     rival: str = "Blue"
     steps: tuple[str, ...] = ()
     pace: Pace | None = None
+    challenge: str = ""
 
 
 async def create(
@@ -53,13 +61,48 @@ async def create(
     """The new match and its host: `browser`, or else the holder of a new token."""
 
     async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
-        change = set_up(wish, await runtime.uptime.now())
+        challenged = await _challenged(runtime, wish, host)
+        change = set_up(await _as_shown(runtime, wish, host), await runtime.uptime.now())
+        if challenged:
+            runtime.limits.spend(limits.CHALLENGES, client)
+            change.challenge(challenged)
         _seat(change, host, BOTH if wish.mode == Mode.HOTSEAT else "orange")
         add_receipt(change)
         with runtime.limits.spending(limits.NEW_MATCHES, client):
             return await runtime.matches.commit(change)
 
-    return await at_most_once(runtime, key, "create", wish, browser, attempt)
+    # A stored receipt was made from a wish that had neither of these fields.
+    asked = {k: it for k, it in asdict(wish).items() if it or k not in ("pace", "challenge")}
+    return await at_most_once(runtime, key, "create", asked, browser, attempt)
+
+
+async def _challenged(runtime: Runtime, wish: NewMatch, host: Caller) -> Player | None:
+    if not wish.challenge.strip():
+        return None
+    require_one_of("mode", wish.mode, [Mode.REMOTE])
+    if not (login := await accounts.find(runtime, wish.challenge)):
+        raise Refusal("no-such-player", name=wish.challenge)
+    if login.player.id == host.holder.digest:
+        raise Refusal("own-table/challenge")
+    return login.player
+
+
+async def _as_shown(runtime: Runtime, wish: NewMatch, host: Caller) -> NewMatch:
+    """Names need care only where a stranger will read them. A challenge is never public."""
+    if wish.mode != Mode.REMOTE and not wish.public:
+        return replace(wish, name=host.name or wish.name)
+    name, rival = await _name_for(runtime, wish.name, host), wish.rival
+    if wish.mode == Mode.HOTSEAT:
+        rival = await _name_for(runtime, rival, SPECTATOR)
+    return replace(wish, name=name, rival=rival, public=wish.public and not wish.challenge.strip())
+
+
+async def _name_for(runtime: Runtime, typed: str, caller: Caller) -> str:
+    """A named player plays under their own. A guest under another's is marked as a guest."""
+    if caller.name:
+        return caller.name
+    name = clean(typed, "name")
+    return as_guest(name) if await accounts.find(runtime, name) else name
 
 
 def creation(game: str, mode: Mode, public: bool = False, uptime: int = 0) -> Change:
@@ -113,14 +156,18 @@ async def join(
     """Take blue's seat. For a browser that already holds it, nothing changes."""
 
     async def attempt(guest: Caller, add_receipt: Callable[[Change], None]) -> Match:
+        shown = name
+        with suppress(Refusal):  # the seat is judged before the name
+            shown = await _name_for(runtime, name, guest)
+
         def decide(change: Change) -> None:
             held = change.before.held_by(guest) if browser else None
             if held == "blue":
                 return
-            require_free_seat(change.before, invite)
-            if held:
+            if held and change.before.status == Status.WAITING:
                 raise Refusal("own-table")
-            begin(change, clean(name, "name"), change.before.start.first)
+            require_free_seat(change.before, invite, guest)
+            begin(change, clean(shown, "name"), change.before.start.first)
             _seat(change, guest, "blue")
             add_receipt(change)
 
@@ -185,6 +232,6 @@ async def claim(runtime: Runtime, match_id: str, secret: str, browser: Caller) -
 def _seat(change: Change, caller: Caller, seat: str) -> None:
     if not caller.secret:
         raise Refusal("no-cookie")
-    change.grant(caller, seat)
-    if change.after.status == Status.WAITING:
+    change.seat(caller, seat)
+    if change.after.status == Status.WAITING and not change.after.challenged:
         change.grant(change.after.invite_from(caller), "blue")

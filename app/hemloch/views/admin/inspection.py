@@ -33,6 +33,7 @@ class Brief(Struct, frozen=True):
     created_at: int
     updated_at: int
     fault: str | None
+    named: dict[str, str]
 
 
 class Inspection(Struct, frozen=True):
@@ -71,7 +72,7 @@ def brief(match: Summary, fault: str | None = None) -> Brief:
     return Brief(
         match.id, words.title(match), match.names, seats, match.mode, match.status, match.is_open,
         match.public, words.outcome(match), bool(match.result), match.rematch, match.created_at,
-        match.updated_at, fault,
+        match.updated_at, fault, match.named,
     )  # fmt: skip
 
 

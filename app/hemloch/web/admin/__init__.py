@@ -2,8 +2,15 @@
 
 from fastapi import APIRouter
 
-from hemloch.web.admin import access, actions, lists, match
+from hemloch.web.admin import access, actions, lists, match, players
 
 router = APIRouter()
-for _part in (access.open_router, access.router, lists.router, match.router, actions.router):
+for _part in (
+    access.open_router,
+    access.router,
+    lists.router,
+    match.router,
+    actions.router,
+    players.router,
+):
     router.include_router(_part)

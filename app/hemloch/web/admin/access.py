@@ -87,7 +87,7 @@ def _keep(request: Request, response: Response, secrets: list[str]) -> None:
 async def _is_admin(request: Request) -> bool:
     if await sessions.is_signed_in(runtime_of(request), _secrets(request)):
         return True
-    return _bears_token(request) and bearer_of(request) is ADMIN
+    return _bears_token(request) and await bearer_of(request) is ADMIN
 
 
 def _bears_token(request: Request) -> bool:

@@ -19,10 +19,13 @@ Name = Annotated[str, Meta(description=f"1 to {NAME_LENGTH} characters", example
 
 
 class CreateBody(Struct, frozen=True):
-    """`cards` is the id of a shipped or installed set, or a whole set."""
+    """`cards` is the id of a shipped or installed set, or a whole set.
+
+    A named player needs no `name`. `challenge` is the name of the player to keep blue's seat for.
+    """
 
     mode: Literal["remote", "hotseat", "bot"]
-    name: Name
+    name: Name | None = None
     cards: str | dict[str, Any] | None = None
     backs: tuple[str, ...] | None = None
     agendas: bool | None = None
@@ -31,10 +34,11 @@ class CreateBody(Struct, frozen=True):
     public: bool = False
     rival: Name = "Blue"
     clock: Pace | None = None
+    challenge: Name | None = None
 
 
 class JoinBody(Struct, frozen=True):
-    name: Name
+    name: Name | None = None
     invite: str | None = None
 
 

@@ -102,7 +102,7 @@ async def create(call: Call) -> Response:
     body = await body_of(call.request, CreateBody)
     wish = seating.NewMatch(
         mode=body.mode,
-        name=body.name,
+        name=_name(call, body.name),
         cards=await _cards(call.runtime, body.cards),
         backs=body.backs or (),
         agendas=bool(body.agendas),
@@ -111,11 +111,20 @@ async def create(call: Call) -> Response:
         public=body.public,
         rival=body.rival,
         pace=body.clock,
+        challenge=body.challenge or "",
     )
-    match, host = await seating.create(call.runtime, wish, client_of(call.request), key=call.key)
+    match, host = await seating.create(
+        call.runtime, wish, client_of(call.request), call.player, call.key
+    )
     invite = match.invite_of(host)
     link = invite and share(call.request, f"/m/{match.id}/join", invite=invite).url
     return json_of(Created(match.id, "orange", host.secret, invite, link), 201)
+
+
+def _name(call: Call, given: str | None) -> str:
+    if given is None and not call.caller.name:
+        raise Refusal("malformed", cause="Object missing required field `name`")
+    return call.caller.name or given or ""
 
 
 async def _cards(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSet:
@@ -129,10 +138,12 @@ async def _cards(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSe
 
 @operation("POST", "/matches/{id}/join", Joined, body=JoinBody, refusals=(409, 422), keyed=True)
 async def join(call: Call) -> Response:
-    """Take blue's seat. A public table needs no invite."""
+    """Take blue's seat. A public table needs no invite, and nor does a challenge."""
     await lobby.require_known_token(call.runtime, call.caller)
     body = await body_of(call.request, JoinBody)
-    match, guest = await seating.join(call.runtime, call.id, body.name, body.invite, key=call.key)
+    match, guest = await seating.join(
+        call.runtime, call.id, _name(call, body.name), body.invite, call.player, call.key
+    )
     return json_of(Joined(match.id, "blue", guest.secret))
 
 
@@ -146,6 +157,12 @@ async def resign(call: Call) -> Response:
 async def cancel(call: Call) -> Response:
     """Close a match that nobody has joined."""
     return _view(call, await endings.cancel(call.runtime, call.id, call.caller))
+
+
+@operation("POST", "/matches/{id}/decline", View, refusals=(409,))
+async def decline(call: Call) -> Response:
+    """Turn down a challenge, which closes the match."""
+    return _view(call, await endings.decline(call.runtime, call.id, call.caller))
 
 
 @operation("POST", "/matches/{id}/time", View, refusals=(409, 422))

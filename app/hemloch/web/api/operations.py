@@ -43,6 +43,11 @@ class Call(NamedTuple):
     def before(self) -> str:
         return self.request.query_params.get("before", "")
 
+    @property
+    def player(self) -> Caller | None:
+        """The caller, if they are a player and so take a seat without a new token."""
+        return self.caller if self.caller.player else None
+
     async def match(self) -> Match:
         return await self.runtime.matches.fetch(self.id)
 
@@ -64,7 +69,7 @@ class Operation(msgspec.Struct, frozen=True):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Plain ASGI, as the guard answers for any error."""
         request, match_id = Request(scope, receive), scope["path_params"].get("id", "")
-        call = Call(request, runtime_of(request), bearer_of(request), match_id)
+        call = Call(request, runtime_of(request), await bearer_of(request), match_id)
         await (await self.endpoint(call))(scope, receive, send)
 
 

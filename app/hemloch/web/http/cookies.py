@@ -8,10 +8,16 @@ from fastapi import Request, Response
 from hemloch.model.typed import NAME_LENGTH
 from hemloch.runtime.ids import new_secret
 from hemloch.text import tidy
-from hemloch.web.http.dependencies import PLAYER_COOKIE, browser_of, origin_of
+from hemloch.web.http.dependencies import (
+    PLAYER_COOKIE,
+    SESSION_COOKIE,
+    cookie_holder_of,
+    origin_of,
+    player_id_of,
+)
 
 _NAME_COOKIE: Final = "hemloch_name"
-_LONGEST_SECONDS: Final = 400 * 24 * 3600  # that browsers allow
+LONGEST_SECONDS: Final = 400 * 24 * 3600  # that browsers allow
 
 
 def set_cookie(
@@ -26,8 +32,15 @@ def set_cookie(
 def keep_player(request: Request, response: Response) -> None:
     """Give or renew the player cookie. A page does so before any form is sent, so both halves
     of a double click come from the same player."""
-    secret = browser_of(request).secret or new_secret()
-    set_cookie(request, response, PLAYER_COOKIE, secret, _LONGEST_SECONDS)
+    secret = cookie_holder_of(request).secret or new_secret()
+    set_cookie(request, response, PLAYER_COOKIE, secret, LONGEST_SECONDS)
+    if player_id_of(request) and SESSION_COOKIE in request.cookies:
+        keep_session(request, response, request.cookies[SESSION_COOKIE])
+
+
+def keep_session(request: Request, response: Response, session: str) -> None:
+    """An empty one signs the browser out."""
+    set_cookie(request, response, SESSION_COOKIE, session, LONGEST_SECONDS if session else 0)
 
 
 def remembered_name(request: Request) -> str:
@@ -36,4 +49,4 @@ def remembered_name(request: Request) -> str:
 
 
 def remember_name(request: Request, response: Response, name: str) -> None:
-    set_cookie(request, response, _NAME_COOKIE, quote(tidy(name), safe=""), _LONGEST_SECONDS)
+    set_cookie(request, response, _NAME_COOKIE, quote(tidy(name), safe=""), LONGEST_SECONDS)

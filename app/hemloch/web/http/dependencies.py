@@ -11,11 +11,14 @@ from fastapi import Depends, Request
 from hemloch.model.credentials import ADMIN, SPECTATOR, Caller, Proof
 from hemloch.model.guards import require_playable
 from hemloch.model.match import Match
+from hemloch.model.player import TOKEN_PREFIX
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
+from hemloch.services.players.devices import recognise
 
 PLAYER_COOKIE: Final = "hemloch_player"
+SESSION_COOKIE: Final = "hemloch_session"
 
 
 def runtime_of(request: Request) -> Runtime:
@@ -33,14 +36,34 @@ def client_of(request: Request) -> str:
     return host
 
 
-def browser_of(request: Request) -> Caller:
-    """The caller of a page: the player cookie, or a spectator without one."""
+def cookie_holder_of(request: Request) -> Caller:
+    """The player cookie, or a spectator without one."""
     secret = request.cookies.get(PLAYER_COOKIE, "")
     return Caller.holding(Proof.BROWSER, secret) if 20 <= len(secret) <= 64 else SPECTATOR
 
 
-def bearer_of(request: Request) -> Caller:
-    """The caller of the API: a seat's token, the admin's, or a spectator."""
+async def browser_of(request: Request) -> Caller:
+    """The caller of a page, with their player if the browser is signed in."""
+    caller = cookie_holder_of(request)
+    if session := request.cookies.get(SESSION_COOKIE):
+        caller = caller if caller.secret else Caller.holding(Proof.BROWSER, session)
+        caller = await _recognised(request, caller, session)
+    return caller
+
+
+async def _recognised(request: Request, caller: Caller, session: str) -> Caller:
+    caller = await recognise(runtime_of(request), caller, session)
+    request.scope["player"] = caller.player
+    return caller
+
+
+def player_id_of(request: Request) -> str:
+    """Of a caller who has been recognised, and otherwise empty."""
+    return str(player.id) if (player := request.scope.get("player")) else ""
+
+
+async def bearer_of(request: Request) -> Caller:
+    """The caller of the API: a seat's token, a player's, the admin's, or a spectator."""
     header = request.headers.get("authorization")
     if header is None:
         return SPECTATOR
@@ -53,6 +76,8 @@ def bearer_of(request: Request) -> Caller:
         limits.UNKNOWN_TOKENS, client_of(request)
     ):
         return ADMIN
+    if caller.secret.startswith(TOKEN_PREFIX):
+        return await _recognised(request, caller, caller.secret)
     return caller
 
 
@@ -80,9 +105,9 @@ def require_cookies_can_travel(request: Request) -> None:
         raise Refusal("no-cookie/plain", url=url)
 
 
-def _newcomer_of(request: Request) -> Caller:
+async def _newcomer_of(request: Request) -> Caller:
     require_cookies_can_travel(request)
-    return browser_of(request)
+    return await browser_of(request)
 
 
 def _given_by(read: Callable[[Request], object]) -> Any:
@@ -96,10 +121,10 @@ def _given_by(read: Callable[[Request], object]) -> Any:
 
 TheRuntime = Annotated[Runtime, _given_by(runtime_of)]
 TheClient = Annotated[str, _given_by(client_of)]
-TheBrowser = Annotated[Caller, _given_by(browser_of)]
-TheNewcomer = Annotated[Caller, _given_by(_newcomer_of)]
+TheBrowser = Annotated[Caller, Depends(browser_of)]
+TheNewcomer = Annotated[Caller, Depends(_newcomer_of)]
 """A browser that asks for a seat."""
-TheBearer = Annotated[Caller, _given_by(bearer_of)]
+TheBearer = Annotated[Caller, Depends(bearer_of)]
 
 
 async def _stored(request: Request, match_id: str) -> Match:

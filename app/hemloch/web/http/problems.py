@@ -33,14 +33,15 @@ _OF_A_FIELD: Final[dict[str, Why]] = {
 # By code, or by one case of a code. Any other is 422.
 _REFUSED_WITH: Final = {
     400: "bad-request disconnected",
-    401: "no-token unknown-token wrong-admin-token",
+    401: "no-token unknown-token wrong-admin-token wrong-password wrong-code signed-out",
     403: "not-seated not-your-turn wrong-invite wrong-link no-cookie no-hints no-chat cross-site "
     "still-running not-finished/review",
     404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
-    "no-such-move no-such-line no-such-set",
+    "no-such-move no-such-line no-such-set no-such-player/id",
     405: "method-not-allowed",
     409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
-    "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent",
+    "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "
+    "name-taken signed-in",
     413: "too-large",
     414: "too-large/address",
     422: "no-takeback/limit no-gift/limit",
@@ -80,7 +81,7 @@ async def answer_error(request: Request, error: Exception) -> Response:
     refusal, path = _as_refusal(error), request.scope["path"]
     if refusal.why == "no-such-match" and path.startswith("/api/"):
         try:
-            await require_known_token(runtime_of(request), bearer_of(request))  # it is judged first
+            await require_known_token(runtime_of(request), await bearer_of(request))  # judged first
         except (Refusal, Unavailable) as earlier:
             refusal = _as_refusal(earlier)
     problem = problem_of(request, refusal)

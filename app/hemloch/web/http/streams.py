@@ -16,7 +16,7 @@ from hemloch.model.credentials import Caller
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.topics import Listener, Topic, match_topic
-from hemloch.web.http.dependencies import client_of, runtime_of
+from hemloch.web.http.dependencies import client_of, player_id_of, runtime_of
 
 HEARTBEAT_SECONDS: Final = 15
 
@@ -43,11 +43,11 @@ class EventStream(Response):
     def __init__(self, request: Request, topic: Topic, render: Callable[[], bytes]) -> None:
         self.background = None
         self._runtime, self._client = runtime_of(request), client_of(request)
-        self._topic, self._latest = topic, render
+        self._topic, self._latest, self._player = topic, render, player_id_of(request)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._runtime.limits.open_stream(self._client)
-        listener = self._runtime.topics.listen(self._topic)
+        listener = self._runtime.topics.listen(self._topic, self._player)
         try:
             await self._arrive()
             # No local name keeps this: a stream must not pin an old view.
@@ -57,7 +57,7 @@ class EventStream(Response):
             await send({"type": "http.response.body"})
         finally:
             self._depart()
-            self._runtime.topics.leave(self._topic, listener)
+            self._runtime.topics.leave(self._topic, listener, self._player)
             self._runtime.limits.close_stream(self._client)
 
     async def _arrive(self) -> None:

@@ -45,13 +45,14 @@ class Typed(Struct, frozen=True):
     level: str = "normal"
     first: str = "random"
     clock: str = ""
+    challenge: str = ""
     backs: tuple[str, ...] = ()
     agendas: bool = False
     public: bool = False
 
     @classmethod
     def read(cls, form: FormData) -> "Typed":
-        words = ("name", "rival", "mode", "level", "first", "clock")
+        words = ("name", "rival", "mode", "level", "first", "clock", "challenge")
         given = {field: typed(form, field) for field in words if field in form}
         if "enter" in form and given.get("rival", "").strip():
             given["mode"] = Mode.HOTSEAT
@@ -93,13 +94,15 @@ class Typed(Struct, frozen=True):
             level=self.level,
             public=self.public,
             pace=PRESETS.get(self.clock),
+            challenge=self.challenge if self.mode == Mode.REMOTE else "",
         )
 
 
 async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
     yours, companions, public, more = await lobby_for(runtime, browser)
     return {
-        "yours": views.yours(yours, now(), runtime.uptime.estimate()),
+        "yours": views.yours(yours.items, now(), runtime.uptime.estimate()),
+        "more_yours": bool(yours.older),
         "companions": companions,
         "public": [views.listed(it, None, now()) for it in public],
         "more": more,
@@ -108,7 +111,7 @@ async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
 
 @router.get("/")
 async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
-    form = _filled_in(Typed(remembered_name(request)), await first_choice(runtime))
+    form = _filled_in(browser, Typed(remembered_name(request)), await first_choice(runtime))
     return page(request, "home/home.html", **await _lists(runtime, browser), **form)
 
 
@@ -131,9 +134,15 @@ async def tables(
 
 
 @router.get("/new")
-async def new(request: Request, runtime: TheRuntime, cards: str = HOUSE) -> Response:
+async def new(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheBrowser,
+    cards: str = HOUSE,
+    challenge: str = "",
+) -> Response:
     choice = await first_choice(runtime, cards)
-    form = _filled_in(Typed(remembered_name(request)), choice)
+    form = _filled_in(browser, Typed(remembered_name(request), challenge=challenge), choice)
     return kept_for_back(page(request, "home/new.html", **form))
 
 
@@ -144,6 +153,7 @@ async def create(
     async with request.form() as sent:
         form, choice = Typed.read(sent), await read_choice(runtime, sent)
         key, seen, only_shown = typed(sent, "key"), typed(sent, "seen"), "edit" in sent
+    form = replace(form, name=browser.name or form.name)
     if only_shown:
         form = replace(form, name=form.name or remembered_name(request))
     faults = {} if only_shown else form.faults()
@@ -155,12 +165,13 @@ async def create(
             match, _ = await seating.create(runtime, form.wish(choice.cards), client, browser, key)
         except (Refusal, Unavailable) as error:
             problem = problem_of(request, error)
-            status, faults = problem.status, {"form": problem.detail}
+            field = "challenge" if problem.code in ("no-such-player", "own-table") else "form"
+            status, faults = problem.status, {field: problem.detail}
         else:
             response = redirect(request, f"/m/{match.id}")
             remember_name(request, response, form.name)
             return response
-    return page(request, "home/new.html", status, **_filled_in(form, choice, faults))
+    return page(request, "home/new.html", status, **_filled_in(browser, form, choice, faults))
 
 
 def _fingerprint(choice: CardChoice) -> str:
@@ -168,10 +179,11 @@ def _fingerprint(choice: CardChoice) -> str:
 
 
 def _filled_in(
-    form: Typed, choice: CardChoice, faults: dict[str, str] | None = None
+    browser: Caller, form: Typed, choice: CardChoice, faults: dict[str, str] | None = None
 ) -> dict[str, Any]:
     return {
         "form": form,
+        "own_name": browser.name,
         "choice": choice,
         "seen": _fingerprint(choice),
         "faults": faults or {},

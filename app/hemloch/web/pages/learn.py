@@ -33,7 +33,18 @@ async def about(request: Request) -> Response:
 
 @router.get("/robots.txt")
 async def robots() -> Response:
-    closed = ("/m/", "/companions/", "/admin", "/api/", "/lobby", "/learn?", "/learn/")
+    closed = (
+        "/m/",
+        "/companions/",
+        "/admin",
+        "/api/",
+        "/lobby",
+        "/me",
+        "/link",
+        "/recover",
+        "/learn?",
+        "/learn/",
+    )
     return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed))
 
 

@@ -10,7 +10,7 @@ from hemloch.model.guards import require_free_seat, require_link, require_playab
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
-from hemloch.services.matches import seating
+from hemloch.services.matches import endings, seating
 from hemloch.views.seats import terms
 from hemloch.web.http.cookies import remember_name, remembered_name
 from hemloch.web.http.dependencies import (
@@ -36,8 +36,8 @@ def idle_page(request: Request, runtime: Runtime, match: Match, browser: Caller)
     if match.status == Status.CLOSED:
         return page(request, "seats/closed.html", id=match.id, why=closed_because(match))
     shown = sidebar_for(runtime, match, browser)
-    if not shown.you and match.public:
-        return _join_page(request, match, "", remembered_name(request))
+    if not shown.you and (match.public or match.challenges(browser)):
+        return _join_page(request, match, browser, "", remembered_name(request))
     # Only the browser that made the match can work out an unlisted one's invite.
     secret = match.invite_of(browser) or ""
     invite = (
@@ -47,14 +47,20 @@ def idle_page(request: Request, runtime: Runtime, match: Match, browser: Caller)
 
 
 def _join_page(
-    request: Request, match: Match, invite: str, name: str, status: int = 200, told: str = ""
+    request: Request,
+    match: Match,
+    browser: Caller,
+    invite: str,
+    name: str,
+    status: int = 200,
+    told: str = "",
 ) -> Response:
-    typed = {"id": match.id, "invite": invite, "name": name, "told": told}
+    typed = {"id": match.id, "invite": invite, "name": name, "told": told, "own_name": browser.name}
     return page(request, "seats/join.html", status, terms=terms(match), **typed)
 
 
 def _no_seat(request: Request, match: Match, refusal: Refusal) -> Response:
-    if match.status == Status.CLOSED:
+    if match.status == Status.CLOSED or refusal.why == "wrong-invite/challenge":
         return redirect(request, f"/m/{match.id}")
     status, begun = problem_of(request, refusal).status, match.status != Status.WAITING
     return page(request, "seats/no_seat.html", status, id=match.id, code=refusal.code, begun=begun)
@@ -67,10 +73,10 @@ async def invitation(
     if match.held_by(browser):
         return redirect(request, f"/m/{match.id}")
     try:
-        require_free_seat(match, invite)
+        require_free_seat(match, invite, browser)
     except Refusal as refusal:
         return _no_seat(request, match, refusal)
-    return _join_page(request, match, invite, remembered_name(request))
+    return _join_page(request, match, browser, invite, remembered_name(request))
 
 
 @router.post("/join")
@@ -84,7 +90,7 @@ async def join(
 ) -> Response:
     response = redirect(request, f"/m/{match_id}")
     try:
-        match, _ = await seating.join(runtime, match_id, name, invite, browser)
+        await seating.join(runtime, match_id, name, invite, browser)
     except Refusal as refusal:
         require_playable(match := await runtime.matches.fetch(match_id))
         if match.held_by(browser):
@@ -92,9 +98,17 @@ async def join(
         if refusal.code in _NO_SEAT:
             return _no_seat(request, match, refusal)
         problem = problem_of(request, refusal)
-        return _join_page(request, match, invite, name, problem.status, problem.detail)
-    remember_name(request, response, match.blue)
+        return _join_page(request, match, browser, invite, name, problem.status, problem.detail)
+    remember_name(request, response, browser.name or name or remembered_name(request))
     return response
+
+
+@router.post("/decline")
+async def decline(
+    request: Request, runtime: TheRuntime, match_id: str, browser: TheBrowser
+) -> Response:
+    await endings.decline(runtime, match_id, browser)
+    return redirect(request, f"/m/{match_id}")
 
 
 @router.post("/link")

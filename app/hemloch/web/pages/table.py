@@ -17,11 +17,12 @@ from hemloch.model.credentials import BOTH, Caller
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_playable, require_playing_at
 from hemloch.model.log import Kind
-from hemloch.model.match import Match
+from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.context import Runtime
 from hemloch.services.computer.hints import hint
 from hemloch.services.matches import moves
+from hemloch.services.players.matches import awaiting
 from hemloch.text import whole_number
 from hemloch.views.clocks import faces
 from hemloch.views.sidebar import Sidebar
@@ -80,17 +81,19 @@ class _Visit(Struct, frozen=True):
         seq = whole_number(last.get("seq", ""))
         return cls(request, runtime, browser, seq, draft, last.get("show") == "1", fields)
 
-    def answer(self, match: Match, shown: Screen, status: int = 200) -> Response:
+    async def answer(self, match: Match, shown: Screen, status: int = 200) -> Response:
         uptime = self.runtime.uptime.estimate()
         table = Markup("".join(live(replace(shown, clocks=faces(match, uptime)))))
         if is_htmx(self.request):
             return HTMLResponse(table, status)
         beside = sidebar_for(self.runtime, match, self.browser)
         parts = {"screen": shown, "table": table, "sidebar": beside, "uptime": uptime}
+        if match.mode == Mode.REMOTE and shown.held:
+            parts["awaiting"] = await awaiting(self.runtime, self.browser.holder, match.id)
         whole = page(self.request, "table/match.html", status, **parts)
         return never_kept(whole) if shown.curtain == "open" else whole
 
-    def refused(self, match: Match, refusal: Refusal) -> Response:
+    async def refused(self, match: Match, refusal: Refusal) -> Response:
         """The present board with the reason, and as much of the move as still stands."""
         if match.status not in _AT_TABLE:
             return redirect(self.request, f"/m/{match.id}")
@@ -101,7 +104,7 @@ class _Visit(Struct, frozen=True):
         else:
             why = Refusal("stale/page") if held else refusal
             shown = screen(match, held, message=refusal_text(why))
-        return self.answer(match, shown, 403 if problem.status == 401 else problem.status)
+        return await self.answer(match, shown, 403 if problem.status == 401 else problem.status)
 
     def retry(self, error: Unavailable) -> Response:
         request, told = self.request, problem_of(self.request, error).detail
@@ -125,25 +128,25 @@ async def table(
             return redirect(request, f"/m/{match_id}")
         return idle_page(request, runtime, match, browser)
     if visit.seq is None:
-        return visit.answer(match, screen(match, match.held_by(browser)))
+        return await visit.answer(match, screen(match, match.held_by(browser)))
     if visit.seq != match.seq:
-        return visit.refused(match, Refusal("stale/page"))
+        return await visit.refused(match, Refusal("stale/page"))
     draft, message = visit.draft, ""
     if "hint" in request.query_params:
         try:
             draft = Draft(await hint(runtime, match, browser, match.seq, client))
         except Refusal as refusal:
-            return visit.refused(match, refusal)
+            return await visit.refused(match, refusal)
         message = hint_text(match.play.state, draft.steps)
     shown = screen(match, match.held_by(browser), draft, visit.show, message)
-    return visit.answer(match, shown, 422 if shown.refused else 200)
+    return await visit.answer(match, shown, 422 if shown.refused else 200)
 
 
 async def confirm(request: Request) -> Response:
     runtime, match_id, browser = (
         runtime_of(request),
         request.path_params["match_id"],
-        browser_of(request),
+        await browser_of(request),
     )
     async with request.form() as sent:
         visit = _Visit.read(request, runtime, browser, sent)
@@ -151,7 +154,7 @@ async def confirm(request: Request) -> Response:
         try:
             match = await moves.move(runtime, match_id, browser, visit.seq or 0, visit.draft.steps)
         except Refusal as refusal:
-            return visit.refused(await runtime.matches.fetch(match_id), refusal)
+            return await visit.refused(await runtime.matches.fetch(match_id), refusal)
     except Unavailable as error:
         return visit.retry(error)
     held = match.held_by(browser)
@@ -172,7 +175,7 @@ async def picks_ahead(request: Request) -> Response:
     require_playable(
         match := await runtime.matches.as_streamed(request.path_params["match_id"], seq)
     )
-    held = match.held_by(browser_of(request))
+    held = match.held_by(await browser_of(request))
     require_playing_at(match, seq or 0)
     screens = screens_ahead(match, held, drafts, sent.get("show") == "1")
     tables = (live(it) if it else None for it in screens)
@@ -189,7 +192,7 @@ async def board(match: PlayableMatch, browser: TheBrowser) -> Response:
 
 async def stream(request: Request) -> Response:
     """The table and the sidebar. The board that the page has at `seq` is not sent again."""
-    runtime, browser = runtime_of(request), browser_of(request)
+    runtime, browser = runtime_of(request), await browser_of(request)
     seq = whole_number(request.query_params.get("seq", ""))
     sent_board: tuple[int | None, str | None] | None = None
     sent_sidebar: Sidebar | None = None

@@ -1,0 +1,38 @@
+"""Hashing passwords with Argon2id, in threads of their own."""
+
+import asyncio
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final
+
+from argon2 import PasswordHasher
+from argon2.exceptions import InvalidHashError, VerificationError
+
+from hemloch.model.refusal import Refusal
+
+SHORTEST: Final = 8
+LONGEST: Final = 200
+
+# 19 MiB a hash, and two at a time, so that a burst of sign-ins fits the smallest host.
+_HASHER: Final = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_THREADS: Final = ThreadPoolExecutor(2, "passwords")
+
+
+async def hashed(password: str) -> str:
+    if not SHORTEST <= len(password) <= LONGEST:
+        raise Refusal("bad-password", least=SHORTEST, most=LONGEST)
+    return await asyncio.wrap_future(_THREADS.submit(_HASHER.hash, _bytes(password)))
+
+
+async def fits(password: str, stored: str) -> bool:
+    if len(password) > LONGEST:
+        return False
+    try:
+        return await asyncio.wrap_future(_THREADS.submit(_HASHER.verify, stored, _bytes(password)))
+    except (VerificationError, InvalidHashError):
+        return False
+
+
+def _bytes(password: str) -> bytes:
+    """Keyboards differ in how they spell an accented letter."""
+    return unicodedata.normalize("NFKC", password).encode(errors="replace")

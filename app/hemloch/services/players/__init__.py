@@ -1,0 +1,1 @@
+"""Players: their devices, names and passwords, and all of their matches."""

@@ -1,0 +1,199 @@
+"""Taking a name, signing in with it, and getting back in."""
+
+import base64
+import hmac
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from hemloch.model.credentials import Caller, derive, digest
+from hemloch.model.guards import require_player
+from hemloch.model.names import Likeness, own_name
+from hemloch.model.player import Login, Player
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import NAME_LENGTH
+from hemloch.runtime import limits, passwords
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.ids import new_id, new_secret
+from hemloch.services.players.devices import Newcomer, let_in, remove_all_but, signing_out
+from hemloch.storage import players
+from hemloch.storage.matches import Conflict
+from hemloch.text import tidy
+
+
+class Welcome(NamedTuple):
+    """`session` is the device's secret. `code` is a new recovery code, which is not stored."""
+
+    player: Player
+    session: str
+    code: str = ""
+
+
+def new_player() -> Player:
+    return Player(new_id(), None, new_secret(), now())
+
+
+async def find(runtime: Runtime, name: str) -> Login | None:
+    """Whose name it is, in any letter case, or looks like."""
+    likeness = Likeness.of(tidy(name[: 4 * NAME_LENGTH]))
+    return await runtime.db.read(partial(players.called, name=likeness))
+
+
+async def register(runtime: Runtime, typed: str, password: str, who: Newcomer) -> Welcome:
+    """A guest who has linked devices stays signed in on them all."""
+    name, code = own_name(typed), _new_code(who)
+    if not await find(runtime, name):
+        who.require_no_name()
+        with runtime.limits.spending(limits.NEW_PLAYERS, who.client):
+            secrets = {"password": await passwords.hashed(password), "recovery": _digest(code)}
+        guest = who.browser.player if who.browser else None
+        player = guest or new_player()
+        session = who.session(player.id)
+
+        def work(connection: Connection) -> None:
+            if not guest:
+                players.add(connection, player)
+            if not players.give_name(connection, player.id, name):
+                raise Conflict
+            players.set_secrets(connection, player.id, **secrets)
+            let_in(connection, player, who, session)
+
+        with suppress(Conflict):
+            await signing_out(runtime, player.id, work)
+            return Welcome(replace(player, name=name), session, code)
+    # The same form, sent again, gives the same code.
+    login = await find(runtime, name)
+    if not login or login.recovery != _digest(code):
+        raise Refusal("name-taken")
+    return (await sign_in(runtime, name, password, who))._replace(code=code)
+
+
+async def sign_in(
+    runtime: Runtime, name: str, password: str, who: Newcomer, known: str = ""
+) -> Welcome:
+    """`known` is the browser's mark, if it has one from `mark_for`."""
+    login = await find(runtime, name)
+    with _guessing(runtime, login, who, known):
+        if not login or not await passwords.fits(password, login.password):
+            raise Refusal("wrong-password")
+    player, session = login.player, who.session(login.player.id)
+
+    def work(connection: Connection) -> None:
+        if players.called(connection, Likeness.of(player.name or "")) != login:
+            raise Refusal("wrong-password")  # it was changed while it was being checked
+        let_in(connection, player, who, session)
+
+    was = who.browser and who.browser.player
+    await (signing_out(runtime, was.id, work) if was else runtime.db.write(work))
+    return Welcome(player, session)
+
+
+def mark_for(player: Player, browser: Caller) -> str:
+    """It shows that the player has signed in from this browser before, and gives no other right."""
+    return derive(player.secret, f"known {browser.digest}")
+
+
+@contextmanager
+def _guessing(runtime: Runtime, login: Login | None, who: Newcomer, known: str) -> Iterator[None]:
+    """Count a wrong guess against its address, never against the name alone. A browser that has
+    signed in before counts by itself, so not even a stranger at its address can lock it out."""
+    player_id = login.player.id if login else ""
+    buckets = [
+        (limits.SIGN_INS_FOR_A_NAME, f"{who.client} {player_id}"),
+        (limits.SIGN_INS, who.client),
+    ]
+    if login and who.browser and known == mark_for(login.player, who.browser):
+        buckets = [(limits.SIGN_INS_FOR_A_NAME, known)]
+    for bucket in buckets:
+        runtime.limits.require(*bucket)
+    for bucket in buckets:
+        runtime.limits.charge(*bucket)
+    yield
+    for bucket in buckets:
+        runtime.limits.refund(*bucket)
+
+
+async def require_password(runtime: Runtime, caller: Caller, password: str) -> Player:
+    """Before anything that a stranger at a signed-in device must not do."""
+    player = require_player(caller)
+    runtime.limits.spend(limits.SIGN_INS_FOR_A_NAME, caller.device)
+    login = await find(runtime, player.name) if player.name else None
+    if not login or not await passwords.fits(password, login.password):
+        raise Refusal("wrong-password/own")
+    runtime.limits.refund(limits.SIGN_INS_FOR_A_NAME, caller.device)
+    return player
+
+
+async def change_password(runtime: Runtime, caller: Caller, old: str, new: str) -> None:
+    """It signs out every other device. Sending it twice does no harm."""
+    try:
+        player = await require_password(runtime, caller, old)
+    except Refusal:
+        player = await require_password(runtime, caller, new)
+    hashed = await passwords.hashed(new)
+
+    def work(connection: Connection) -> None:
+        players.set_secrets(connection, player.id, password=hashed)
+        remove_all_but(connection, player.id, caller.device)
+
+    await signing_out(runtime, player.id, work)
+
+
+async def renew_code(runtime: Runtime, caller: Caller, password: str, who: Newcomer) -> str:
+    player, code = await require_password(runtime, caller, password), _new_code(who)
+    await runtime.db.write(lambda it: players.set_secrets(it, player.id, recovery=_digest(code)))
+    return code
+
+
+async def is_code_of(runtime: Runtime, caller: Caller, code: str) -> bool:
+    login = await find(runtime, caller.name) if caller.name else None
+    return bool(login and login.recovery == _digest(code))
+
+
+async def recover(
+    runtime: Runtime, name: str, code: str, password: str, who: Newcomer, known: str = ""
+) -> Welcome:
+    login = await find(runtime, name)
+    with _guessing(runtime, login, who, known):
+        # The new code is there already if this very form was sent before.
+        codes = _digest(code), _digest(_new_code(who))
+        if not login or not any(hmac.compare_digest(login.recovery, it) for it in codes):
+            raise Refusal("wrong-code")
+    return await start_afresh(runtime, login.player, password, who)
+
+
+async def start_afresh(
+    runtime: Runtime,
+    player: Player,
+    password: str,
+    who: Newcomer,
+    also: Callable[[Connection], object] = lambda connection: None,
+) -> Welcome:
+    """A new password and a new recovery code, and no device but this one."""
+    hashed, code, session = await passwords.hashed(password), _new_code(who), who.session(player.id)
+
+    def work(connection: Connection) -> None:
+        also(connection)
+        players.set_secrets(connection, player.id, password=hashed, recovery=_digest(code))
+        let_in(connection, player, who, session)
+        remove_all_but(connection, player.id, digest(session))
+
+    await signing_out(runtime, player.id, work)
+    return Welcome(player, session, code)
+
+
+def _new_code(who: Newcomer) -> str:
+    """Twenty letters and digits, or 100 bits, in fours."""
+    code = base64.b32encode(bytes.fromhex(digest(who.secret_for("recovery")))).decode()
+    return "-".join(code[start : start + 4] for start in range(0, 20, 4))
+
+
+def _digest(code: str) -> str:
+    """As it may be typed: in any case, with any spacing, and with 0, 1 or 8 for O, I or B."""
+    plain = "".join(filter(str.isalnum, code[:200])).upper()
+    return digest(plain.translate(str.maketrans("018", "OIB")))

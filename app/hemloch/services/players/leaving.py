@@ -1,0 +1,72 @@
+"""Taking one's data away, and being forgotten."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from hemloch.model.change import Change
+from hemloch.model.credentials import Caller
+from hemloch.model.ending import Status
+from hemloch.model.log import Cause, Close, Kind
+from hemloch.model.match import ChatLine, Match, Mode
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services.players.accounts import require_password
+from hemloch.services.players.devices import change_each, signing_out
+from hemloch.storage import chat, players, seats
+
+
+class Played(NamedTuple):
+    match: Match
+    seat: str
+    said: list[ChatLine]
+
+
+async def everything_of(runtime: Runtime, caller: Caller) -> AsyncIterator[Played]:
+    """One match at a time, the oldest first, with what the caller said in it."""
+    for match_id in await runtime.db.read(partial(seats.ids, holder=caller.holder)):
+        with suppress(Refusal):
+            match = await runtime.matches.fetch(match_id)
+            if seat := match.held_by(caller):
+                said = await runtime.db.read(partial(chat.of_match, match_id=match_id))
+                yield Played(match, seat, [line for line in said if line.seat == seat])
+
+
+async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
+    """A rival keeps the match, without the name and chat. The player goes last, so that it can be
+    done again if it is cut short."""
+    if caller.name:
+        await require_password(runtime, caller, password)
+    alone: set[str] = set()
+
+    def decide(change: Change) -> None:
+        match = change.before
+        seat = "blue" if match.challenges(caller) else match.held_by(caller.holder)
+        if not seat or match.player_at(seat) not in (None, caller.holder.digest):
+            change.revoke(lambda held: held.digest == caller.holder.digest)
+        elif match.mode == Mode.REMOTE:
+            _leave(change, seat)
+        else:
+            alone.add(match.id)
+
+    await change_each(
+        runtime, await runtime.db.read(partial(seats.ids, holder=caller.holder)), decide
+    )
+    for match_id in alone:
+        with suppress(Refusal):
+            await runtime.matches.delete(match_id, lambda connection: None)
+    if player := caller.player:
+        await signing_out(runtime, player.id, partial(players.remove, player_id=player.id))
+
+
+def _leave(change: Change, seat: str) -> None:
+    match = change.before
+    if match.status == Status.WAITING:
+        cause = Cause.CANCELLED if seat == "orange" else Cause.DECLINED
+        change.append(Kind.CLOSE, seat, Close(cause=cause))
+    elif match.status == Status.PLAYING and not match.damage:
+        change.append(Kind.RESIGN, seat, {})
+    change.set_offer(None)
+    change.forget(seat)
+    change.also(partial(seats.forget, match_id=match.id, seat=seat))

@@ -1,0 +1,136 @@
+"""The matches in which one token, browser or player holds a seat."""
+
+from collections.abc import Sequence
+from typing import Any, Final, NamedTuple
+
+import msgspec
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    case,
+    func,
+    literal,
+    select,
+    tuple_,
+    update,
+)
+
+from hemloch.engine import DRAW
+from hemloch.model.credentials import BOTH, Caller, Proof
+from hemloch.model.ending import OPEN, Status
+from hemloch.model.match import Mode, Summary
+from hemloch.model.names import FORMER_PLAYER
+from hemloch.model.player import Rivalry
+from hemloch.storage.matches import summary_of
+from hemloch.storage.schema import chat, credentials, deadlines, entries, matches
+
+
+class Held(NamedTuple):
+    """A list of these runs from the highest `place` down."""
+
+    match: Summary
+    seat: str
+    place: int
+
+
+def _band(number: int) -> ColumnElement[int]:
+    return literal(number * 10**14, BigInteger)
+
+
+# Concatenating keeps the planner off the status index, which grows with every match.
+_STATUS: Final = matches.c.status + ""
+_TO_MOVE: Final = and_(
+    matches.c.to_act.is_not(None), credentials.c.seat.in_([matches.c.to_act, BOTH])
+)
+_AWAITED: Final = _TO_MOVE | and_(credentials.c.kind == Proof.CHALLENGE, _STATUS == Status.WAITING)
+_PLACE: Final = case(
+    (_AWAITED & deadlines.c.due.is_not(None), _band(8) - deadlines.c.due),
+    (_AWAITED, _band(4) + matches.c.updated_at),
+    (_STATUS.in_(OPEN), _band(2) + matches.c.updated_at),
+    else_=matches.c.updated_at,
+)
+
+
+def _of(holder: Caller, *columns: Any) -> Select[*tuple[Any, ...]]:
+    kinds = (Proof.PLAYER, Proof.CHALLENGE) if holder.kind == Proof.PLAYER else (holder.kind,)
+    held = credentials.c.digest == holder.digest, credentials.c.kind.in_(kinds)
+    return select(*columns).select_from(credentials.join(matches).outerjoin(deadlines)).where(*held)
+
+
+def listed(
+    connection: Connection, holder: Caller, before: tuple[int, str] | None, most: int
+) -> list[Held]:
+    """Those that await the holder, the most pressing first; the other open ones; then the rest."""
+    query = _of(holder, matches, credentials.c.seat, _PLACE.label("place"))
+    if before:
+        query = query.where(tuple_(_PLACE, matches.c.id) < before)
+    rows = connection.execute(query.order_by(_PLACE.desc(), matches.c.id.desc()).limit(most))
+    return [Held(summary_of(row), row.seat, row.place) for row in rows]
+
+
+def elsewhere(connection: Connection, holder: Caller, match_id: str) -> list[tuple[str, bool]]:
+    """The other open matches with a rival, in the list's order, and whether each awaits them."""
+    others = matches.c.id != match_id, matches.c.mode + "" == Mode.REMOTE, _STATUS.in_(OPEN)
+    query = _of(holder, matches.c.id, _AWAITED).where(*others).order_by(_PLACE.desc())
+    return [(id_, bool(awaited)) for id_, awaited in connection.execute(query)]
+
+
+def ids(connection: Connection, holder: Caller) -> Sequence[str]:
+    return connection.scalars(_of(holder, matches.c.id).order_by(matches.c.created_at)).all()
+
+
+def yet_to_be_named(connection: Connection, holder: Caller) -> Sequence[str]:
+    """The matches that the player has from when they were a guest."""
+    own = case(
+        (credentials.c.seat == "orange", matches.c.orange_player), else_=matches.c.blue_player
+    )
+    seated = credentials.c.kind == Proof.PLAYER, credentials.c.seat != BOTH
+    return connection.scalars(_of(holder, matches.c.id).where(*seated, own.is_(None))).all()
+
+
+def rivalries(connection: Connection, holder: Caller, most: int) -> list[Rivalry]:
+    """The rivals played most come first. Guests of one name count as one."""
+    column, as_orange = matches.c, credentials.c.seat == "orange"
+    finished = _of(
+        holder,
+        case((as_orange, column.blue), else_=column.orange).label("rival"),
+        case((as_orange, column.blue_player), else_=column.orange_player).label("player"),
+        column.result.contains('"winner":"' + credentials.c.seat).label("won"),
+        column.result.contains(f'"winner":"{DRAW}').label("drawn"),
+    ).where(_STATUS == Status.FINISHED, credentials.c.seat != BOTH)
+    each = finished.subquery().c
+    counts = func.count().filter(each.won), func.count().filter(each.drawn), func.count()
+    query = select(each.rival, each.player, *counts).group_by(each.rival, each.player)
+    rows = connection.execute(query.order_by(func.count().desc(), each.rival).limit(most))
+    return [
+        Rivalry(rival, bool(player), won, drawn, played - won - drawn)
+        for rival, player, won, drawn, played in rows
+    ]
+
+
+def forget(connection: Connection, match_id: str, seat: str) -> None:
+    """Take the seat's name out of the log, and its words out of the chat."""
+    said = update(chat).where(chat.c.match_id == match_id, chat.c.seat == seat)
+    connection.execute(said.values(text="", hidden=True))
+    arrival = entries.c.match_id == match_id, entries.c.seq <= 2, entries.c.actor == seat
+    for row in connection.execute(select(entries.c.seq, entries.c.payload).where(*arrival)).all():
+        connection.execute(
+            update(entries)
+            .where(*arrival, entries.c.seq == row.seq)
+            .values(payload=_nameless(row.payload))
+        )
+
+
+def _nameless(payload: str) -> str:
+    try:
+        fields = msgspec.json.decode(payload, type=dict[str, Any])
+    except msgspec.DecodeError:
+        return payload
+    return (
+        msgspec.json.encode(fields | {"name": FORMER_PLAYER}).decode()
+        if "name" in fields
+        else payload
+    )

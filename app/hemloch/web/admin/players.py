@@ -1,0 +1,66 @@
+"""The admin's pages about players."""
+
+from fastapi import Request, Response
+
+from hemloch.model.credentials import Caller
+from hemloch.runtime.ids import new_secret
+from hemloch.services.admin import players
+from hemloch.services.players import matches
+from hemloch.views.admin.inspection import brief
+from hemloch.views.players import device_view
+from hemloch.web.admin.access import admin_router
+from hemloch.web.admin.rendering import admin_page
+from hemloch.web.http.dependencies import TheClient, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import address, never_kept, redirect, share
+
+router = admin_router("/players")
+
+
+@router.get("")
+async def list_players(
+    request: Request, runtime: TheRuntime, q: str = "", before: str = ""
+) -> Response:
+    found = await players.find(runtime, q, before)
+    return admin_page(request, "players.html", found=found, q=q, before=before)
+
+
+@router.get("/{player_id}")
+async def show_player(
+    request: Request, runtime: TheRuntime, player_id: str, before: str = ""
+) -> Response:
+    player, devices = await players.named(runtime, player_id)
+    found = await matches.of(runtime, Caller(player=player).holder, before)
+    return admin_page(
+        request,
+        "player.html",
+        player=player,
+        devices=[device_view(it) for it in devices],
+        listed=[brief(it.match) for it in found.items],
+        found=found,
+        before=before,
+    )
+
+
+@router.get("/{player_id}/link")
+async def ask_for_link(request: Request, runtime: TheRuntime, player_id: str) -> Response:
+    player, _ = await players.named(runtime, player_id)
+    return admin_page(request, "recovery.html", player=player, link=None)
+
+
+@router.post("/{player_id}/link")
+async def issue_link(
+    request: Request, runtime: TheRuntime, client: TheClient, player_id: str, key: Text = ""
+) -> Response:
+    (player, _), key = await players.named(runtime, player_id), key or new_secret()
+    await players.issue_link(runtime, player, client, key)
+    return redirect(request, address(f"{request.url.path}/issued", key=key))
+
+
+@router.get("/{player_id}/link/issued")
+async def issued_link(
+    request: Request, runtime: TheRuntime, player_id: str, key: str = ""
+) -> Response:
+    player, _ = await players.named(runtime, player_id)
+    link = share(request, "/recover", link=await players.issued_link(runtime, player, key))
+    return never_kept(admin_page(request, "recovery.html", player=player, link=link))

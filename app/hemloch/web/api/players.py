@@ -1,0 +1,76 @@
+"""The routes for players."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from starlette.responses import Response
+
+from hemloch.model.credentials import Proof
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.passwords import LONGEST, SHORTEST
+from hemloch.services.matches.lobby import require_known_token
+from hemloch.services.players import accounts, matches
+from hemloch.services.players.devices import Newcomer
+from hemloch.web.api.bodies import Name, body_of, json_of
+from hemloch.web.api.operations import Call, operation
+from hemloch.web.http.dependencies import client_of
+
+
+class LoginBody(Struct, frozen=True):
+    name: Name
+    password: Annotated[str, Meta(description=f"{SHORTEST} to {LONGEST} characters")]
+
+
+class Session(Struct, frozen=True):
+    name: str
+    token: str
+
+
+class Registered(Session, frozen=True):
+    """`recovery_code` sets a new password on the page /recover. It is given only this once."""
+
+    recovery_code: str
+
+
+class OwnMatch(Struct, frozen=True):
+    """`seat` is `both` in hot-seat. A challenge to answer is `waiting`, with the seat `blue`."""
+
+    id: str
+    seat: str
+    status: str
+    to_act: str | None
+    names: dict[str, str]
+
+
+class OwnMatches(Struct, frozen=True):
+    """`next` is the `before` of the next page, or null on the last."""
+
+    matches: list[OwnMatch]
+    next: str | None
+
+
+@operation("POST", "/players", Registered, status=201, body=LoginBody, refusals=(409, 422, 429))
+async def register(call: Call) -> Response:
+    """Take a name. The token creates and joins as that player, and holds all their seats."""
+    body, who = await body_of(call.request, LoginBody), Newcomer(client_of(call.request))
+    player, token, code = await accounts.register(call.runtime, body.name, body.password, who)
+    return json_of(Registered(player.name or "", token, code), 201)
+
+
+@operation("POST", "/sessions", Session, status=201, body=LoginBody, refusals=(422, 429))
+async def sign_in(call: Call) -> Response:
+    """Another token for a player."""
+    body, who = await body_of(call.request, LoginBody), Newcomer(client_of(call.request))
+    player, token, _ = await accounts.sign_in(call.runtime, body.name, body.password, who)
+    return json_of(Session(player.name or "", token), 201)
+
+
+@operation("GET", "/me/matches", OwnMatches, refusals=(422,), paged=True)
+async def own_matches(call: Call) -> Response:
+    """Every match that the token holds a seat in. Those that await it come first."""
+    if call.caller.kind != Proof.TOKEN:
+        raise Refusal("no-token")
+    await require_known_token(call.runtime, call.caller)
+    found = await matches.of(call.runtime, call.caller.holder, call.before)
+    listed = [OwnMatch(it.id, seat, it.status, it.to_act, it.names) for it, seat, _ in found.items]
+    return json_of(OwnMatches(listed, found.older or None))

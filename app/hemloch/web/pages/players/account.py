@@ -1,0 +1,114 @@
+"""Devices, the password, and one's data."""
+
+from collections.abc import AsyncIterator
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+from starlette.responses import StreamingResponse
+
+from hemloch.model.credentials import Caller, tag
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.runtime import limits
+from hemloch.runtime.context import Runtime
+from hemloch.services.players import accounts, devices, leaving
+from hemloch.views.players import device_view, match_data, player_data
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import redirect
+from hemloch.web.pages.players.welcome import Asking, form_page, seen_out, show_code
+
+router = APIRouter(prefix="/me")
+
+
+async def _account(
+    request: Request,
+    runtime: Runtime,
+    browser: Caller,
+    about: str,
+    error: Refusal | Unavailable | None = None,
+) -> Response:
+    """`about` names the form that was sent."""
+    signed_in = [
+        device_view(it, browser.device) for it in await devices.of_caller(runtime, browser)
+    ]
+    signed_in.sort(key=lambda it: not it.this)
+    return form_page(
+        request, "account.html", error, name=browser.name, devices=signed_in, about=about
+    )
+
+
+@router.get("/account")
+async def account(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, done: str = ""
+) -> Response:
+    return await _account(request, runtime, browser, done)
+
+
+@router.post("/devices/sign-out")
+async def sign_out_device(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, device: Text = ""
+) -> Response:
+    await devices.sign_out(runtime, browser, device)
+    return redirect(request, "/me/account?done=devices")
+
+
+@router.post("/password")
+async def change_password(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, old: Text = "", password: Text = ""
+) -> Response:
+    try:
+        await accounts.change_password(runtime, browser, old, password)
+    except Refusal as refusal:
+        return await _account(request, runtime, browser, "password", refusal)
+    return redirect(request, "/me/account?done=password")
+
+
+@router.post("/code")
+async def renew_code(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, who: Asking, password: Text = ""
+) -> Response:
+    try:
+        return show_code(request, await accounts.renew_code(runtime, browser, password, who))
+    except Refusal as refusal:
+        return await _account(request, runtime, browser, "code", refusal)
+
+
+@router.get("/data")
+async def data(runtime: TheRuntime, browser: TheBrowser, client: TheClient) -> Response:
+    """It is written as it is read, so its size costs no memory."""
+    runtime.limits.spend(limits.DOWNLOADS, client)
+    own = msgspec.json.encode(player_data(browser, await devices.of_caller(runtime, browser)))
+
+    async def parts() -> AsyncIterator[bytes]:
+        yield b'{"player":%b,"matches":[' % own
+        between = b"\n"
+        async for played in leaving.everything_of(runtime, browser):
+            yield between + msgspec.json.encode(match_data(*played, runtime.uptime.estimate()))
+            between = b",\n"
+        yield b"\n]}\n"
+
+    saved_as = {"Content-Disposition": 'attachment; filename="hemloch-data.json"'}
+    return StreamingResponse(parts(), 200, saved_as, "application/json")
+
+
+@router.get("/delete")
+async def ask_to_delete(request: Request, browser: TheBrowser) -> Response:
+    return form_page(request, "delete.html", name=browser.name, whose=tag(browser.holder.digest))
+
+
+@router.post("/delete")
+async def delete(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheBrowser,
+    password: Text = "",
+    whose: Text = "",
+) -> Response:
+    """`whose` is the one that the page asked about: the browser may be another's by now."""
+    if whose != tag(browser.holder.digest):
+        return redirect(request, "/me/account")
+    try:
+        await leaving.delete(runtime, browser, password)
+    except (Refusal, Unavailable) as error:
+        return form_page(request, "delete.html", error, name=browser.name, whose=whose)
+    return seen_out(request, "/me/account?done=deleted")

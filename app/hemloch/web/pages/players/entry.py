@@ -1,0 +1,121 @@
+"""Taking a name, signing in and out, and getting back in."""
+
+import re
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+
+from hemloch.model.credentials import tag
+from hemloch.model.player import Purpose
+from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.services.players import accounts, devices, passes
+from hemloch.services.players.devices import Newcomer
+from hemloch.web.http.cookies import remembered_name
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import redirect
+from hemloch.web.pages.players.welcome import (
+    CODE_COOKIE,
+    CODE_PAGE,
+    KNOWN_COOKIE,
+    Asking,
+    form_page,
+    seen_out,
+    welcomed,
+)
+
+router = APIRouter()
+
+_A_MATCH: Final = re.compile(r"/m/[a-z0-9]{12}")
+
+
+@router.get("/sign-up")
+async def ask_to_register(request: Request, browser: TheBrowser) -> Response:
+    if browser.name:
+        return redirect(request, "/me")
+    return form_page(request, "sign-up.html", name=remembered_name(request))
+
+
+@router.post("/sign-up")
+async def register(
+    request: Request, runtime: TheRuntime, who: Asking, name: Text = "", password: Text = ""
+) -> Response:
+    try:
+        return welcomed(request, await accounts.register(runtime, name, password, who), who)
+    except (Refusal, Unavailable) as error:
+        return form_page(request, "sign-up.html", error, name=name)
+
+
+@router.get(CODE_PAGE)
+async def recovery_code(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    code = request.cookies.get(CODE_COOKIE, "")
+    if not await accounts.is_code_of(runtime, browser, code):
+        return redirect(request, "/me/account")
+    return form_page(request, "code.html", name=browser.name, code=code)
+
+
+def _way_on(then: str) -> str:
+    return then if _A_MATCH.fullmatch(then) else "/me"
+
+
+@router.get("/sign-in")
+async def ask_to_sign_in(request: Request, browser: TheBrowser, then: str = "") -> Response:
+    if browser.name and not then:
+        return redirect(request, "/me")
+    return form_page(request, "sign-in.html", name="", then=_way_on(then))
+
+
+@router.post("/sign-in")
+async def sign_in(
+    request: Request,
+    runtime: TheRuntime,
+    who: Asking,
+    name: Text = "",
+    password: Text = "",
+    then: Text = "",
+) -> Response:
+    known = request.cookies.get(KNOWN_COOKIE, "")
+    try:
+        welcome = await accounts.sign_in(runtime, name, password, who, known)
+    except (Refusal, Unavailable) as error:
+        return form_page(request, "sign-in.html", error, name=name, then=_way_on(then))
+    return welcomed(request, welcome, who, _way_on(then))
+
+
+@router.post("/sign-out")
+async def sign_out(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    if browser.player:
+        await devices.sign_out(runtime, browser, tag(browser.device))
+    return seen_out(request, "/")
+
+
+@router.get("/recover")
+async def ask_to_recover(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, client: TheClient, link: str = ""
+) -> Response:
+    """With the admin's `link`, no code is needed."""
+    if not link:
+        return form_page(request, "recover.html", name="", code="", link="")
+    _, player = await passes.opened_by(runtime, link, Purpose.RECOVERY, Newcomer(client, browser))
+    return form_page(request, "recover.html", name=player.name, code="", link=link)
+
+
+@router.post("/recover")
+async def recover(
+    request: Request,
+    runtime: TheRuntime,
+    who: Asking,
+    name: Text = "",
+    code: Text = "",
+    link: Text = "",
+    password: Text = "",
+) -> Response:
+    known = request.cookies.get(KNOWN_COOKIE, "")
+    try:
+        if link:
+            return welcomed(request, await passes.recover(runtime, link, password, who), who)
+        return welcomed(
+            request, await accounts.recover(runtime, name, code, password, who, known), who
+        )
+    except (Refusal, Unavailable) as error:
+        return form_page(request, "recover.html", error, name=name, code=code, link=link)
