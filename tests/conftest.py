@@ -6,7 +6,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from hemloch.runtime.context import open_runtime  # noqa: E402
 from hemloch.settings import Settings  # noqa: E402
-from tests.support.browser import DESKTOP, HURRY, PATIENCE_MS, chromium  # noqa: E402
+from tests.support.browser import DESKTOP, HURRY, NO_PUSH_SERVICE, PATIENCE_MS, chromium  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
 
@@ -138,6 +138,7 @@ def new_page(browser):
         )
         if not human_pace:
             context.add_init_script(HURRY)
+        context.add_init_script(NO_PUSH_SERVICE)
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", note_breach)

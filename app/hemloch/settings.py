@@ -2,14 +2,24 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Final
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 
 from hemloch.errors import Fatal
 from hemloch.text import whole_number
+
+PUSH_HOSTS: Final = (
+    "fcm.googleapis.com",
+    "jmt17.google.com",
+    "updates.push.services.mozilla.com",
+    "*.notify.windows.com",
+    "*.push.apple.com",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +31,8 @@ class Settings:
     trusted_proxies: tuple[str, ...] = ()
     log_level: str = "info"
     bot_workers: int = 1
+    push_hosts: tuple[str, ...] = PUSH_HOSTS
+    push_contact: str = ""
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
@@ -41,6 +53,8 @@ class Settings:
             trusted_proxies=_proxies(read("TRUSTED_PROXIES")),
             log_level=choose("LOG_LEVEL", "info", "debug", "warning", "error"),
             bot_workers=_bot_workers(read("BOT_WORKERS") or "1"),
+            push_hosts=_push_hosts(read("PUSH_HOSTS").lower()),
+            push_contact=_push_contact(read("PUSH_CONTACT")),
         )
 
 
@@ -68,6 +82,24 @@ def _public_url(value: str) -> str:
     except ValueError:
         pass
     raise Fatal(f"HEMLOCH_PUBLIC_URL must be like https://example.org, with no path, not {value!r}")
+
+
+def _push_hosts(value: str) -> tuple[str, ...]:
+    hosts = () if value == "none" else tuple(value.replace(",", " ").split()) or PUSH_HOSTS
+    for host in hosts:
+        if not re.fullmatch(r"(\*\.)?[a-z0-9][a-z0-9.-]*(:[0-9]{1,5})?", host):
+            raise Fatal(
+                f"HEMLOCH_PUSH_HOSTS must list hosts like *.example.org, or be none, not {host!r}"
+            )
+    return hosts
+
+
+def _push_contact(value: str) -> str:
+    if re.fullmatch(r"(mailto:)?[^\s@:]+@[\w-]+(\.[\w-]+)+", value):
+        return "mailto:" + value.removeprefix("mailto:")
+    if value and not re.fullmatch(r"https://\S+", value):
+        raise Fatal(f"HEMLOCH_PUSH_CONTACT must be an email address or an https one, not {value!r}")
+    return value
 
 
 def _proxies(value: str) -> tuple[str, ...]:

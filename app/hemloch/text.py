@@ -1,9 +1,11 @@
 """Plain text, for every layer: what people type, and the pieces that hold no sentence."""
 
+import ipaddress
 import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Final, Literal
+from urllib.parse import urlsplit
 
 from babel import Locale
 from babel.lists import format_list
@@ -59,6 +61,16 @@ def as_first_sent(received: str) -> list[str]:
     """What the end of a link may have been: apps add a sentence's end, and cut off `-` and `_`."""
     bare = received.strip().rstrip(SENTENCE_ENDS)
     return [bare + cut for cut in ("", "-", "_", "--", "-_", "_-", "__")]
+
+
+def is_local(url: str) -> bool:
+    """Whether an address means "this machine", and so is no use on any other."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.rpartition(".")[2] == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 def whole_number(text: str, least: int = 0, most: int = 10**30) -> int | None:

@@ -4,10 +4,12 @@
   const words = $("alerts").dataset, icon = $("favicon").href;
   const sound = $("alert-sound"), notify = $("alert-notify");
   const canNotify = isSecureContext && "Notification" in window;
+  // Only an iPhone or iPad has `standalone`, and there alerts come once the site is installed.
+  const uninstalled = isSecureContext && navigator.standalone === false;
   const unwatched = () => document.hidden || !document.hasFocus();
   const yourTurn = () => $("table")?.dataset.turn === "yours";
   const title = document.title.split(" · ").slice(yourTurn() ? 1 : 0).join(" · ");
-  let audio, notification, unseen = false, last = { ...$("table")?.dataset };
+  let audio, notification, pushed = false, unseen = false, last = { ...$("table")?.dataset };
 
   function stored(name, value) {
     try {
@@ -44,7 +46,7 @@
   function showNotification(body) {
     try {
       notification?.close();
-      notification = new Notification("Hemloch", { body, tag: $("around").dataset.match });
+      notification = new Notification("Hemloch", { body, tag: location.pathname });
       notification.onclick = () => window.focus();
       return true;
     } catch {
@@ -58,22 +60,24 @@
     if ($("favicon").href !== wanted) $("favicon").href = wanted;
   }
 
-  function call(text) {
+  // What the server pushes is not shown by the page as well.
+  function call(text, alsoPushed) {
     unseen = unwatched();
     if (sound.checked) chime();
-    if (notify.checked && unseen) showNotification(text);
+    if (notify.checked && unseen && !(alsoPushed && pushed && "remote" in words)) showNotification(text);
     mark();
   }
 
   on("table:updated", () => {
     const now = { ...$("table").dataset };
     const moved = now.seq !== last.seq;
-    if (moved && now.turn === "yours" && (last.turn !== "yours" || unwatched())) call(words.turn);
-    else if (moved && now.status === "finished") call(words.over);
+    if (moved && now.turn === "yours" && (last.turn !== "yours" || unwatched())) call(words.turn, true);
+    else if (moved && now.status === "finished") call(words.over, true);
     else mark();
+    if (moved) offer(now.turn === "theirs" && last.turn === "yours");
     last = now;
   });
-  on("clock:short", ({ detail }) => call(detail));
+  on("clock:short", ({ detail }) => call(detail, true));
   on("sidebar:news", (event) => {
     call(event.detail);
     if (sound.checked) event.preventDefault();
@@ -83,6 +87,7 @@
     if (unwatched()) return;
     unseen = false;
     notification?.close();
+    push.dismiss(location.pathname).catch(() => {});
     mark();
   }
   addEventListener("focus", seen);
@@ -91,22 +96,49 @@
   addEventListener("storage", ({ key }) => /sound|notify/.test(key) && readSwitches());
 
   sound.addEventListener("change", () => stored("hemloch-sound", sound.checked) && chime());
-  notify.addEventListener("change", async () => {
-    let refusal = "";
-    if (notify.checked && (await Notification.requestPermission()) !== "granted") {
-      refusal = words.blocked;
-    } else if (notify.checked && !showNotification(words.sample)) {
-      refusal = words.refused;
-    }
-    notify.checked = stored("hemloch-notify", notify.checked && !refusal);
-    $("alert-hint").textContent = refusal;
+
+  async function switchOn() {
+    notify.checked = true;
+    if ((await Notification.requestPermission()) !== "granted") return [false, words.blocked];
+    const why = await push.subscribe(words.unpushed);
+    pushed = !why;
+    if (pushed) return [true, words.pushed];
+    return showNotification(words.sample) ? [true, `${why} ${words.whileOpen}`] : [false, `${why} ${words.refused}`];
+  }
+
+  async function setNotify(wanted) {
+    $("alert-hint").textContent = "";
+    const [now, told] = wanted ? await switchOn() : [false, ""];
+    // It was switched off again while the browser was subscribing.
+    if (wanted && !notify.checked) return push.unsubscribe();
+    notify.checked = stored("hemloch-notify", now);
+    stored("hemloch-asked", true);
+    $("alert-hint").textContent = told;
+    pushed &&= now;
+    if (!wanted) push.unsubscribe();
+    return told;
+  }
+  notify.addEventListener("change", () => setNotify(notify.checked));
+
+  // The moment to ask is when someone has moved, and now has to wait.
+  function offer(waits) {
+    const open = canNotify ? Notification.permission !== "denied" : uninstalled;
+    if ($("alert-offer")) $("alert-offer").hidden = !(waits && open && !notify.checked && !stored("hemloch-asked"));
+  }
+  $("alert-offer")?.addEventListener("click", async ({ target }) => {
+    if (!target.matches("button")) return;
+    stored("hemloch-asked", true);
+    $("alert-offer").hidden = true;
+    if (target.value) tell("sidebar:told", canNotify ? await setNotify(true) : words.install);
   });
 
   if (!canNotify) {
     notify.disabled = true;
-    $("alert-hint").textContent = isSecureContext ? words.missing : words.insecure;
+    $("alert-hint").textContent = !isSecureContext ? words.insecure : uninstalled ? words.install : words.missing;
   }
   readSwitches();
+  if (notify.checked) push.subscribe(words.unpushed).then((why) => (pushed = !why));
   $("alerts").hidden = false;
+  seen();
   mark();
 })();

@@ -43,6 +43,10 @@
     document.documentElement.classList.toggle("offline", lost);
   }
 
+  // The server sends no alert to someone who is looking, so a stream begins again when that changes.
+  const sight = () => (document.hidden ? { "Hemloch-Hidden": 1 } : {});
+  on("htmx:config:request", ({ detail: { ctx } }) => Object.assign(ctx.request.headers, sight()));
+
   const poll = () => new Promise((answered) => htmx.trigger(source, "poll", { answered }));
   on("htmx:finally:request", ({ detail: { ctx } }) => ctx.sourceEvent.detail?.answered?.(Boolean(ctx.fresh)));
 
@@ -56,7 +60,7 @@
     try {
       const address = new URL(source.dataset.stream, location);
       address.searchParams.set("seq", document.querySelector("[data-seq]")?.dataset.seq ?? 0);
-      const response = await fetch(address, { signal: request.signal, cache: "no-store" });
+      const response = await fetch(address, { signal: request.signal, cache: "no-store", headers: sight() });
       const before = {};
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let rest = "", chunk; response.ok && !(chunk = await reader.read()).done; ) {
@@ -143,8 +147,7 @@
   addEventListener("pagehide", leave);
   addEventListener("pageshow", ({ persisted }) => persisted && wake());
   on("freeze", leave);
-  on("visibilitychange", () => (document.hidden && "background" in source.dataset) || wake());
-  for (const name of ["DOMContentLoaded", "resume", "stream:restart"]) on(name, wake);
+  for (const name of ["DOMContentLoaded", "visibilitychange", "resume", "stream:restart"]) on(name, wake);
   for (const name of ["table:updated", "sidebar:sent"]) on(name, () => run && !streaming && restart());
 
   // Timers stand still while the machine sleeps, and its sockets die without a word.

@@ -15,20 +15,43 @@ HURRY = "{ let ms = 0; performance.now = () => (ms += 10_000); }"
 STILL_CLOCK = "window.ms = 5000; performance.now = () => ms; 0"
 """The test then moves the clock that judges taps, so a slow machine changes nothing."""
 
+NO_PUSH_SERVICE = """
+  if (self.PushManager) PushManager.prototype.subscribe = () => Promise.reject(new Error());
+"""
+"""So that no test reaches for the browser's real one."""
+
 _QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
-@contextmanager
-def chromium():
+def _program():
     """Set HEMLOCH_TEST_CHROMIUM if the browser is not on PATH."""
     names = ["chromium-browser", "google-chrome", "chromium"]
-    path = need(*filter(None, [os.environ.get("HEMLOCH_TEST_CHROMIUM"), *names]))
+    return need(*filter(None, [os.environ.get("HEMLOCH_TEST_CHROMIUM"), *names]))
+
+
+@contextmanager
+def chromium():
+    path = _program()
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
         yield browser
         browser.close()
+
+
+@contextmanager
+def persistent_page(browser, folder, **options):
+    """In a Chromium with a profile of its own: a private window has no notifications."""
+    context = browser.browser_type.launch_persistent_context(
+        folder, executable_path=_program(), args=_QUIET, reduced_motion="reduce", **options
+    )
+    context.add_init_script(HURRY + NO_PUSH_SERVICE)
+    context.set_default_timeout(PATIENCE_MS)
+    try:
+        yield context.pages[0]
+    finally:
+        context.close()
 
 
 def assert_accessible(page):

@@ -21,7 +21,8 @@ HEMLOCH = [sys.executable, "-m", "hemloch"]
 
 def environment(database_url, **settings):
     """Keyword settings lose their prefix: `rate_limits="on"` is HEMLOCH_RATE_LIMITS."""
-    chosen = {"admin_token": ADMIN_TOKEN, "rate_limits": "off", **settings}
+    chosen = {"admin_token": ADMIN_TOKEN, "rate_limits": "off", "push_hosts": "none"}
+    chosen |= settings
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("HEMLOCH_")}
     ours = {f"HEMLOCH_{name.upper()}": str(value) for name, value in chosen.items()}
     return {**inherited, **ours, "HEMLOCH_DATABASE_URL": database_url}

@@ -1,14 +1,14 @@
 """A change to one match, collected before it is written."""
 
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Playthrough
 from hemloch.model.clock import Clock
-from hemloch.model.credentials import Caller, Credential, Proof, tag
+from hemloch.model.credentials import PEOPLE, Caller, Credential, Proof, tag
 from hemloch.model.ending import standing_after
 from hemloch.model.log import Cause, Close, Entry, Kind
 from hemloch.model.match import CHAT_HELD, ChatLine, Match
@@ -16,8 +16,6 @@ from hemloch.model.names import FORMER_PLAYER
 from hemloch.model.offers import Offer
 from hemloch.model.player import Player
 from hemloch.text import folded
-
-_PEOPLE: Final = frozenset((Proof.BROWSER, Proof.PLAYER, Proof.CHALLENGE))
 
 
 class Change:
@@ -40,7 +38,7 @@ class Change:
         if before.seq == after.seq and before.credentials is after.credentials:
             return set()
         return {
-            tag(it.digest) for it in before.credentials + after.credentials if it.kind in _PEOPLE
+            tag(it.digest) for it in before.credentials + after.credentials if it.kind in PEOPLE
         }
 
     def append(

@@ -34,6 +34,10 @@ class Proof(StrEnum):
     COMPUTER = auto()
 
 
+PEOPLE: Final = frozenset((Proof.BROWSER, Proof.PLAYER, Proof.CHALLENGE))
+"""Those for whom a match is listed, and who are alerted."""
+
+
 class Credential(Struct, frozen=True, gc=False):
     match_id: str
     digest: str

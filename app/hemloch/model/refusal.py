@@ -24,7 +24,8 @@ Why: TypeAlias = Literal[
     "not-silent", "bad-name", "name-taken", "bad-password", "wrong-password", "wrong-password/own",
     "wrong-code", "wrong-link/pass", "signed-out", "signed-in", "no-such-player",
     "no-such-player/id", "own-table/challenge", "wrong-invite/challenge",
-    "no-offer/challenge",
+    "no-offer/challenge", "bad-subscription", "bad-subscription/host", "bad-subscription/contact",
+    "stale/push-key",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

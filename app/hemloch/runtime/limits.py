@@ -33,6 +33,7 @@ NEW_PLAYERS: Final = Rate("players", 100, 60)
 SIGN_INS: Final = Rate("sign-ins", 60, 10)
 SIGN_INS_FOR_A_NAME: Final = Rate("sign-ins", 10, 60)
 CHALLENGES: Final = Rate("challenges", 20, 60)
+SUBSCRIPTIONS: Final = Rate("subscriptions", 100, 60)
 DOWNLOADS: Final = Rate("downloads", 10, 60)
 
 

@@ -12,6 +12,12 @@ from hemloch.runtime import clock
 LEASE_SECONDS: Final = 40
 GRACE_SECONDS: Final = 4  # so that a reload does not show as leaving
 _RENEW_SECONDS: Final = 15
+GLANCE_SECONDS: Final = 6
+
+
+def eyes(seat: str) -> str:
+    """The name of the lease that a seat has while its page is in view, and not just open."""
+    return f"{seat}-eyes"
 
 
 class Presence:
@@ -28,6 +34,10 @@ class Presence:
 
     def among(self, match_id: str, seats: Iterable[str]) -> list[str]:
         return [seat for seat in seats if (match_id, seat) in self._leases]
+
+    def looking(self, match_id: str, seat: str) -> float:
+        """For how many more seconds the seat counts as looking at the match, with no more word."""
+        return max(0, self._leases.get((match_id, eyes(seat)), 0) - time.monotonic())
 
     def left_at(self, match_id: str, seats: Iterable[str]) -> dict[str, int]:
         """When each of the seats was last connected, if this process saw it go."""

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from hemloch.model.player import DEVICES_FOR_A_PLAYER, Device, Pass, Player, Purpose
-from hemloch.storage import players
+from hemloch.storage import players, subscriptions
 from hemloch.storage.connection import upsert
 from hemloch.storage.schema import devices, passes
 
@@ -44,6 +44,7 @@ def note_seen(connection: Connection, digest: str, at: int) -> None:
 
 def remove(connection: Connection, digests: Sequence[str]) -> None:
     if digests:
+        subscriptions.drop_for(connection, digests)
         connection.execute(delete(devices).where(devices.c.digest.in_(digests)))
 
 

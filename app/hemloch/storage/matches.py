@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, Row, Table, Text, bindparam, delete, insert, select, update
 
 from hemloch.engine import DRAW, SEATS, Result
+from hemloch.model.alerts import owed_by
 from hemloch.model.change import Change
 from hemloch.model.clock import Clock
 from hemloch.model.credentials import Credential, Proof
@@ -17,7 +18,7 @@ from hemloch.model.ending import Status
 from hemloch.model.log import Entry
 from hemloch.model.match import CHAT_HELD, ChatLine, Match, Mode, Summary
 from hemloch.model.offers import Offer, Offered
-from hemloch.storage import deadlines
+from hemloch.storage import alerts, deadlines
 from hemloch.storage.schema import chat, credentials, entries, matches
 
 T = TypeVar("T")
@@ -116,6 +117,7 @@ def commit(connection: Connection, changes: Collection[Change]) -> None:
     _insert(connection, credentials, granted)
     _insert(connection, chat, said)
     deadlines.follow(connection, [pair for pair in pairs if pair[1].clock])
+    alerts.add(connection, [owed for change in changes for owed in owed_by(change)])
     for change in changes:
         for statement in change.statements:
             statement(connection)

@@ -155,6 +155,34 @@ passes = Table(
     info=TRANSIENT,
 )
 
+# A restore may add a second key, and each subscription needs the one that it was made with.
+push_keys = Table(
+    "push_keys", metadata, Column("id", Text, primary_key=True), _text("pem"), _time()
+)
+
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *map(_text, ("device", "endpoint", "p256dh", "auth", "key_id", "origin")),
+    _time(),
+    Index("ix_subscriptions_device", "device"),
+)
+
+# No key refers to `subscriptions`: a move must not fail because one has just been dropped.
+alerts = Table(
+    "alerts",
+    metadata,
+    _match_id(),
+    Column("subscription", Text, primary_key=True),
+    Column("news", Text, primary_key=True),
+    _text("seat"),
+    Column("seq", Integer, nullable=False),
+    Column("due", BigInteger, nullable=False, info=UPTIME),
+    Column("tries", Integer, nullable=False),
+    Index("ix_alerts_due", "due"),
+)
+
 idempotency = Table(
     "idempotency",
     metadata,

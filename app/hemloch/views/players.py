@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import msgspec
-import ua_parser
 
 from hemloch.model.credentials import BOTH, Caller, tag
 from hemloch.model.match import ChatLine, Match
@@ -24,6 +23,8 @@ class DeviceView(NamedTuple):
 
 
 def device_view(device: Device, own: str = "") -> DeviceView:
+    import ua_parser  # its tables are large, and few servers ever need them
+
     browser, system = (
         ua_parser.parse_user_agent(device.agent or ""),
         ua_parser.parse_os(device.agent or ""),

@@ -1,11 +1,10 @@
 """A link to hand to another device."""
 
-import ipaddress
-from urllib.parse import urlsplit
-
 import segno
 from markupsafe import Markup
 from msgspec import Struct
+
+from hemloch.text import is_local
 
 
 class Share(Struct, frozen=True):
@@ -13,13 +12,7 @@ class Share(Struct, frozen=True):
 
     @property
     def local(self) -> bool:
-        """Whether the address means "this machine", and so is no use on any other."""
-        host = (urlsplit(self.url).hostname or "").rstrip(".")
-        try:
-            address = ipaddress.ip_address(host)
-        except ValueError:
-            return host.rpartition(".")[2] == "localhost"
-        return address.is_loopback or address.is_unspecified
+        return is_local(self.url)
 
     @property
     def qr(self) -> Markup:

@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from hemloch.assets import STATIC
 from hemloch.runtime.context import open_runtime
 from hemloch.runtime.peers import Peers
+from hemloch.services.alerts import sending
 from hemloch.services.computer import opponent
 from hemloch.services.matches import clocks
 from hemloch.settings import Settings
@@ -21,7 +22,18 @@ from hemloch.web.drawing.board import whole_board
 from hemloch.web.http.guard import Guard
 from hemloch.web.http.problems import FORESEEN, answer_error
 from hemloch.web.http.rendering import templates
-from hemloch.web.pages import cards, home, learn, players, replay, review, seats, sidebar, table
+from hemloch.web.pages import (
+    alerts,
+    cards,
+    home,
+    learn,
+    players,
+    replay,
+    review,
+    seats,
+    sidebar,
+    table,
+)
 
 # Python asks the system, and a Windows registry may call a script plain text.
 _MEDIA: Final = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -35,6 +47,7 @@ def create_app(settings: Settings) -> FastAPI:
         async with open_runtime(settings, migrated=True) as runtime:
             Peers(runtime).start()
             clocks.start(runtime)
+            sending.start(runtime)
             opponent.start(runtime)
             yield {"runtime": runtime}
 
@@ -44,7 +57,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    pages = (table, sidebar, seats, home, learn, cards, replay, review, players)
+    pages = (table, sidebar, seats, home, learn, cards, replay, review, players, alerts)
     for part in (*pages, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board

@@ -110,6 +110,16 @@ REFUSALS: Final[dict[Why, str]] = {
     "no-such-line": N_("This match's chat has no such line."),
     "no-record": N_("This match’s log is damaged, so it has no record. Export its log instead."),
     "no-record/companion": N_("This is a companion, so it has no record. Export its log instead."),
+    "bad-subscription": N_(
+        "A subscription needs an https address of at most {most} characters, and a browser’s keys."
+    ),
+    "bad-subscription/host": N_(
+        "This server does not post to your browser’s push service, {host}."
+    ),
+    "bad-subscription/contact": N_(
+        "Apple’s push service needs a real contact: set HEMLOCH_PUSH_CONTACT on the server."
+    ),
+    "stale/push-key": N_("That subscription was made with another server’s key."),
     "rate-limited": N_("Too many {rate}. Try again in {retry_after} s."),
     "too-many-streams": N_("Too many live pages from your address: at most {most}."),
     "malformed": N_("The body is not valid: {cause}."),
@@ -146,6 +156,7 @@ _RATES: Final = {
     "players": N_("new players"),
     "challenges": N_("challenges"),
     "downloads": N_("downloads"),
+    "subscriptions": N_("subscriptions"),
     "tokens": N_("unknown tokens"),
 }
 _WORDED: Final[Wordings] = {

@@ -18,7 +18,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
-from hemloch.storage import devices, players, seats
+from hemloch.storage import devices, players, seats, subscriptions
 from hemloch.text import tidy
 
 _CHANGED_AT_ONCE: Final = 50
@@ -61,6 +61,8 @@ def let_in(connection: Connection, player: Player, who: Newcomer, session: str) 
     absorbs = was.id if was and not was.name and was.id != player.id else None
     agent = tidy(who.agent[:_AGENT_LENGTH]) if browser else None
     devices.add(connection, Device(digest(session), player.id, agent, not browser, absorbs, at, at))
+    if browser:
+        subscriptions.hand_over(connection, browser.device or browser.digest, digest(session))
     if browser and was and not absorbs and browser.device != digest(session):
         devices.remove(connection, [browser.device])
 
@@ -103,7 +105,7 @@ async def _settle(runtime: Runtime, caller: Caller, guest_id: str | None) -> Non
 
     def retire(connection: Connection) -> None:
         if guest_id and not seats.ids(connection, formers[0]):
-            players.remove(connection, guest_id)
+            remove_player(connection, guest_id)
 
     await change_each(runtime, await runtime.db.read(find), decide)
     if guest_id:
@@ -139,6 +141,11 @@ def remove_all_but(connection: Connection, player_id: str, kept: str) -> None:
     found = devices.of_player(connection, player_id)
     devices.remove(connection, [it.digest for it in found if it.digest != kept])
     devices.drop_unused_passes(connection, player_id)
+
+
+def remove_player(connection: Connection, player_id: str) -> None:
+    remove_all_but(connection, player_id, "")
+    players.remove(connection, player_id)
 
 
 async def of_caller(runtime: Runtime, caller: Caller) -> list[Device]:

@@ -13,8 +13,8 @@ from hemloch.model.match import ChatLine, Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.players.accounts import require_password
-from hemloch.services.players.devices import change_each, signing_out
-from hemloch.storage import chat, players, seats
+from hemloch.services.players.devices import change_each, remove_player, signing_out
+from hemloch.storage import chat, seats, subscriptions
 
 
 class Played(NamedTuple):
@@ -57,7 +57,8 @@ async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
         with suppress(Refusal):
             await runtime.matches.delete(match_id, lambda connection: None)
     if player := caller.player:
-        await signing_out(runtime, player.id, partial(players.remove, player_id=player.id))
+        await signing_out(runtime, player.id, partial(remove_player, player_id=player.id))
+    await runtime.db.write(partial(subscriptions.drop_for, devices=[caller.digest]))
 
 
 def _leave(change: Change, seat: str) -> None:

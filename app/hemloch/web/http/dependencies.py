@@ -90,6 +90,11 @@ def origin_of(request: Request) -> str:
     return seen if seen.startswith(f"{own}:") and is_at(seen, request.url.netloc) else own
 
 
+def is_in_view(request: Request) -> bool:
+    """A page that follows a match says so while its tab is hidden."""
+    return not any(name == b"hemloch-hidden" for name, _ in request.scope["headers"])
+
+
 def is_at(origin: str, host: str) -> bool:
     """A proxy may leave the port out of Host. Cookies are shared among a host's ports anyway."""
     return bool(re.fullmatch(rf"https?://{re.escape(host)}(:\d+)?", origin, re.IGNORECASE))

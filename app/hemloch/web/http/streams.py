@@ -12,11 +12,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from hemloch.model.credentials import Caller
+from hemloch.model.credentials import Caller, Proof
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
+from hemloch.runtime.presence import eyes
 from hemloch.runtime.topics import Listener, Topic, match_topic
-from hemloch.web.http.dependencies import client_of, player_id_of, runtime_of
+from hemloch.web.http.dependencies import client_of, is_in_view, player_id_of, runtime_of
 
 HEARTBEAT_SECONDS: Final = 15
 
@@ -109,16 +110,20 @@ class MatchStream(EventStream):
             raise Refusal("no-such-match")
 
         super().__init__(request, match_topic(match_id), latest)
-        self._match_id, self._caller, self._seat = match_id, caller, ""
+        self._match_id, self._caller = match_id, caller
+        # A seat's own token has no browser to alert, so it is spared the second lease.
+        self._looks = is_in_view(request) and bool(caller.player or caller.kind == Proof.BROWSER)
+        self._leases: tuple[str, ...] = ()
 
     async def _arrive(self) -> None:
-        self._seat = (await self._runtime.matches.fetch(self._match_id)).held_by(self._caller) or ""
-        if self._seat:
-            self._runtime.presence.arrive(self._match_id, self._seat)
+        if seat := (await self._runtime.matches.fetch(self._match_id)).held_by(self._caller):
+            self._leases = (seat, eyes(seat)) if self._looks else (seat,)
+        for lease in self._leases:
+            self._runtime.presence.arrive(self._match_id, lease)
 
     def _depart(self) -> None:
-        if self._seat:
-            self._runtime.presence.depart(self._match_id, self._seat)
+        for lease in self._leases:
+            self._runtime.presence.depart(self._match_id, lease)
 
 
 async def _send(send: Send, chunk: bytes) -> None:

@@ -13,10 +13,17 @@ from hemloch.model.refusal import Refusal
 from hemloch.model.typed import CHAT_LENGTH
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
+from hemloch.runtime.presence import GLANCE_SECONDS, eyes
 from hemloch.services.matches import chat, clocks, endings, offers
 from hemloch.text import whole_number
 from hemloch.views.sidebar import Moment, Sidebar, sidebar
-from hemloch.web.http.dependencies import PlayableMatch, TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.dependencies import (
+    PlayableMatch,
+    TheBrowser,
+    TheClient,
+    TheRuntime,
+    is_in_view,
+)
 from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
@@ -73,7 +80,11 @@ Sent = Annotated[_Sent, Depends(_sent)]
 
 
 @router.get("/around")
-async def poll(runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser) -> Response:
+async def poll(
+    request: Request, runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser
+) -> Response:
+    if is_in_view(request) and (seat := match.held_by(browser)):
+        runtime.presence.touch(match.id, eyes(seat), GLANCE_SECONDS)
     return HTMLResponse(drawn(sidebar_for(runtime, match, browser)))
 
 

@@ -1,0 +1,101 @@
+"""What a change should tell the people who are not looking at the match."""
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from hemloch.model.change import Change
+from hemloch.model.credentials import PEOPLE
+from hemloch.model.ending import Status
+from hemloch.model.log import Kind
+from hemloch.model.match import Match, Mode
+
+
+class News(StrEnum):
+    TURN = auto()
+    CHALLENGE = auto()
+    SHORT = auto()
+    OVER = auto()
+
+
+class Subscription(Struct, frozen=True):
+    """Where one browser is reached. `device` is the digest of its session, or else of its cookie.
+
+    `key_id` is the public key that it subscribed with, and `origin` the site's address there.
+    """
+
+    id: str
+    device: str
+    endpoint: str
+    p256dh: str
+    auth: str
+    key_id: str
+    origin: str
+    at: int
+
+    def __repr__(self) -> str:
+        return f"Subscription({self.id})"
+
+
+class Alert(Struct, frozen=True):
+    """One message that is owed to one subscription from the uptime `due`, about entry `seq`."""
+
+    match_id: str
+    subscription: str
+    news: str
+    seat: str
+    seq: int
+    due: int
+    tries: int
+
+    def stands(self, match: Match) -> bool:
+        """Whether it is still true."""
+        if self.news == News.OVER:
+            return not match.is_open
+        if self.news == News.CHALLENGE:
+            return match.status == Status.WAITING
+        return match.to_act == self.seat and (self.news == News.TURN or match.seq == self.seq)
+
+
+class Owed(NamedTuple):
+    """An alert for each subscription of a `holder` of the seat."""
+
+    match_id: str
+    holder: str
+    news: News
+    seat: str
+    seq: int
+    due: int
+
+
+def owed_by(change: Change) -> list[Owed]:
+    match = change.after
+    if match.mode != Mode.REMOTE or not (
+        people := [it for it in match.credentials if it.kind in PEOPLE]
+    ):
+        return []
+    return [
+        Owed(match.id, held.digest, news, seat, match.seq, due)
+        for news, seat, due in _news(change)
+        for held in people
+        if held.seat == seat
+    ]
+
+
+def _news(change: Change) -> Iterator[tuple[News, str, int]]:
+    before, after = change.before, change.after
+    if after.challenged and not before.rev:
+        yield News.CHALLENGE, "blue", 0
+    if seat := after.to_act:
+        if seat != before.to_act:
+            yield News.TURN, seat, 0
+        warning = (after.deadline or 0) - after.clock.pace.short if after.clock else 0
+        if warning > change.uptime and after.version != before.version:
+            yield News.SHORT, seat, warning
+    if before.is_open and not after.is_open:
+        last = after.entries[-1]
+        for seat in after.human_seats:
+            if seat != last.actor or last.kind == Kind.TIMEOUT:
+                yield News.OVER, seat, 0

@@ -1,0 +1,1 @@
+"""Alerts by Web Push, for people whose page is closed."""

@@ -1,0 +1,106 @@
+"""Sending the alerts that are due, from whichever server claims them first."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Final, TypeAlias
+
+import msgspec
+from sqlalchemy import Connection
+
+from hemloch.model.alerts import Alert, News, Subscription
+from hemloch.model.match import Match
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.push import TIMEOUT_SECONDS, Courier, Message
+from hemloch.services.alerts.subscribing import require_known_service, subject_for
+from hemloch.storage import alerts, subscriptions
+from hemloch.wording.alerts import alert_text
+
+RETRY_SECONDS: Final = (1, 5, 30, 300, 1800)
+_CLAIMED_MS: Final = 1000 * (TIMEOUT_SECONDS + 5)
+_CLAIMED_AT_ONCE: Final = 100
+_IN_FLIGHT: Final = 300
+_KEPT_SECONDS: Final = 7 * 86400
+_ABOUT_TO_LEAVE_SECONDS: Final = 10
+
+_Write: TypeAlias = Callable[[Connection], None]
+_courier: Final = cache(Courier)
+
+
+def start(runtime: Runtime) -> None:
+    runtime.scheduler.every(0, partial(send_the_due, runtime))
+
+
+async def send_the_due(runtime: Runtime) -> None:
+    """Each post is a task of its own, so a slow service holds up nothing else."""
+    while room := min(_CLAIMED_AT_ONCE, _IN_FLIGHT - len(runtime.tasks.of("alert"))):
+        soonest = await runtime.db.read(alerts.soonest)
+        if soonest is None or soonest > (uptime := await runtime.uptime.now()):
+            return
+        claim = partial(alerts.claim, uptime=uptime, until=uptime + _CLAIMED_MS, most=room)
+        claimed = await runtime.db.write(claim)
+        await _dispatch(runtime, claimed, uptime)
+        if len(claimed) < room:
+            return
+
+
+async def _dispatch(runtime: Runtime, claimed: list[Alert], uptime: int) -> None:
+    ids = {alert.subscription for alert in claimed}
+    keys, found = await runtime.db.read(
+        lambda it: (subscriptions.keys(it), subscriptions.with_ids(it, ids))
+    )
+
+    async def judge(alert: Alert) -> _Write | None:
+        """Start sending it, or else say what becomes of it."""
+        to, looking = (
+            found.get(alert.subscription),
+            runtime.presence.looking(alert.match_id, alert.seat),
+        )
+        if to and 0 < looking <= _ABOUT_TO_LEAVE_SECONDS:
+            return partial(
+                alerts.put_off, alert=alert, due=uptime + int(1000 * looking), tries=alert.tries - 1
+            )
+        with suppress(Refusal):
+            if to and to.key_id in keys and not looking and alert.tries <= len(RETRY_SECONDS) + 1:
+                require_known_service(runtime.settings, to.endpoint)  # the setting may have changed
+                match = await runtime.matches.fetch(alert.match_id)
+                if alert.stands(match):
+                    post = partial(
+                        _post, runtime, alert, to, keys[to.key_id], _message(match, alert, uptime)
+                    )
+                    runtime.tasks.start("alert", alert, post)
+                    return None
+        return partial(alerts.settle, alert=alert)
+
+    if writes := [it for it in await asyncio.gather(*map(judge, claimed)) if it]:
+        await runtime.db.write(lambda connection: [write(connection) for write in writes])
+
+
+def _message(match: Match, alert: Alert, uptime: int) -> Message:
+    left = None if match.deadline is None else max(0, match.deadline - uptime)
+    title, body = alert_text(match, News(alert.news), alert.seat, left)
+    shown = {"title": title, "body": body, "url": f"/m/{match.id}"}
+    seconds = _KEPT_SECONDS if left is None else min(_KEPT_SECONDS, left // 1000 + 1)
+    return Message(msgspec.json.encode(shown), match.id, seconds)
+
+
+async def _post(
+    runtime: Runtime, alert: Alert, to: Subscription, pem: str, message: Message
+) -> None:
+    courier = await asyncio.to_thread(_courier)
+    status, wait = await courier.post(to, pem, subject_for(runtime.settings, to.origin), message)
+    again = (status in (0, 429) or status >= 500) and alert.tries <= len(RETRY_SECONDS)
+    uptime = await runtime.uptime.now()
+
+    def conclude(connection: Connection) -> None:
+        if again:
+            due = uptime + 1000 * max(wait, RETRY_SECONDS[alert.tries - 1])
+            alerts.put_off(connection, alert, due, alert.tries)
+        else:
+            alerts.settle(connection, alert)
+        if status in (404, 410):
+            subscriptions.drop(connection, to.id)
+
+    await runtime.db.write(conclude)

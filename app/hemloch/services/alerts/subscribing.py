@@ -1,0 +1,86 @@
+"""Which browsers want alerts, and where the server will post one."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Final
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from hemloch.model.alerts import Subscription
+from hemloch.model.credentials import Caller, digest
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits, push
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.settings import Settings
+from hemloch.storage import subscriptions
+from hemloch.text import is_local
+
+ENDPOINT_LENGTH: Final = 2000
+# Stricter than a URL, so that no other reader can find another host in it.
+_ENDPOINT: Final = re.compile(r"https://([a-z0-9][a-z0-9.-]{0,252}(?::[0-9]{1,5})?)/[!-~]*")
+
+
+async def public_key(runtime: Runtime) -> str:
+    """It is made on first use."""
+
+    def make(connection: Connection) -> dict[str, str]:
+        if not subscriptions.keys(connection):
+            subscriptions.add_key(connection, *push.new_key(), now())
+        return subscriptions.keys(connection)
+
+    return next(iter(await runtime.db.read(subscriptions.keys) or await runtime.db.write(make)))
+
+
+def require_known_service(settings: Settings, endpoint: str) -> str:
+    """Returns its host."""
+    if len(endpoint) > ENDPOINT_LENGTH or not (found := _ENDPOINT.fullmatch(endpoint)):
+        raise Refusal("bad-subscription", most=ENDPOINT_LENGTH)
+    host = found[1].removesuffix(":443")
+    if not any(fnmatchcase(host, known.removesuffix(":443")) for known in settings.push_hosts):
+        raise Refusal("bad-subscription/host", host=host)
+    return host
+
+
+def subject_for(settings: Settings, origin: str) -> str:
+    """Whom a push service can turn to: the host's contact, or else the site itself."""
+    return settings.push_contact or re.sub("^http:", "https:", settings.public_url or origin)
+
+
+async def subscribe(
+    runtime: Runtime,
+    browser: Caller,
+    client: str,
+    origin: str,
+    endpoint: str,
+    keys: tuple[str, str, str],
+) -> None:
+    """`keys` are the browser's two, and the server's that it subscribed with. Pages repeat this,
+    which mends a subscription that was lost, and costs no write otherwise."""
+    if not browser.secret:
+        raise Refusal("no-cookie")
+    host, (p256dh, auth, key_id) = require_known_service(runtime.settings, endpoint), keys
+    if max(map(len, keys)) > 100 or not push.are_keys(p256dh, auth):
+        raise Refusal("bad-subscription", most=ENDPOINT_LENGTH)
+    if host.endswith(".apple.com") and is_local(subject_for(runtime.settings, origin)):
+        raise Refusal("bad-subscription/contact")
+    device = browser.device or browser.digest
+    wanted = Subscription(digest(endpoint), device, endpoint, *keys, origin[:300], now())
+
+    def is_new(connection: Connection) -> bool:
+        if key_id not in subscriptions.keys(connection):
+            raise Refusal("stale/push-key")
+        stored = subscriptions.with_ids(connection, [wanted.id]).get(wanted.id)
+        return not stored or replace(stored, at=wanted.at) != wanted
+
+    if await runtime.db.read(is_new):
+        runtime.limits.spend(limits.SUBSCRIPTIONS, client)
+        await runtime.db.write(partial(subscriptions.keep, kept=wanted))
+
+
+async def unsubscribe(runtime: Runtime, browser: Caller) -> None:
+    await runtime.db.write(
+        partial(subscriptions.drop_for, devices=[browser.device, browser.digest])
+    )

@@ -1,0 +1,45 @@
+"""The server's push keys, and the browsers that have subscribed with them."""
+
+from collections.abc import Collection
+
+from msgspec.structs import asdict
+from sqlalchemy import Connection, delete, insert, select, update
+
+from hemloch.model.alerts import Subscription
+from hemloch.storage.connection import upsert
+from hemloch.storage.schema import push_keys, subscriptions
+
+
+def keys(connection: Connection) -> dict[str, str]:
+    """The private key for each public one, the oldest first."""
+    query = select(push_keys.c.id, push_keys.c.pem).order_by(push_keys.c.at, push_keys.c.id)
+    return dict(connection.execute(query).all())
+
+
+def add_key(connection: Connection, public: str, pem: str, at: int) -> None:
+    connection.execute(insert(push_keys).values(id=public, pem=pem, at=at))
+
+
+def with_ids(connection: Connection, ids: Collection[str]) -> dict[str, Subscription]:
+    rows = connection.execute(select(subscriptions).where(subscriptions.c.id.in_(ids)))
+    return {row.id: Subscription(*row) for row in rows}
+
+
+def keep(connection: Connection, kept: Subscription) -> None:
+    """A device has one subscription, and a subscription one device."""
+    drop_for(connection, [kept.device])
+    keeping = upsert(connection, subscriptions).values(asdict(kept))
+    connection.execute(keeping.on_conflict_do_update(index_elements=["id"], set_=asdict(kept)))
+
+
+def hand_over(connection: Connection, device: str, to: str) -> None:
+    moving = update(subscriptions).where(subscriptions.c.device == device)
+    connection.execute(moving.values(device=to))
+
+
+def drop(connection: Connection, subscription_id: str) -> None:
+    connection.execute(delete(subscriptions).where(subscriptions.c.id == subscription_id))
+
+
+def drop_for(connection: Connection, devices: Collection[str]) -> None:
+    connection.execute(delete(subscriptions).where(subscriptions.c.device.in_(devices)))

@@ -1,0 +1,58 @@
+"""What a browser needs to install the site, and to subscribe to alerts."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.responses import FileResponse, PlainTextResponse
+
+from hemloch.assets import STATIC
+from hemloch.model.refusal import Refusal
+from hemloch.services.alerts import subscribing
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime, origin_of
+from hemloch.web.http.forms import Text
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import fragment
+
+router = APIRouter()
+
+
+@router.get("/manifest.webmanifest")
+async def manifest() -> Response:
+    return Response(fragment("parts/manifest.html"), media_type="application/manifest+json")
+
+
+@router.get("/worker.js")
+async def worker() -> Response:
+    """A service worker can serve only the addresses below its own."""
+    return FileResponse(STATIC / "js/worker.js", headers={"Cache-Control": "no-cache"})
+
+
+@router.get("/alerts/key")
+async def public_key(runtime: TheRuntime) -> Response:
+    return PlainTextResponse(await subscribing.public_key(runtime))
+
+
+@router.post("/alerts/subscribe")
+async def subscribe(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheBrowser,
+    client: TheClient,
+    endpoint: Text = "",
+    p256dh: Text = "",
+    auth: Text = "",
+    key: Text = "",
+) -> Response:
+    key = key.replace("+", "-").replace("/", "_").rstrip("=")  # a script has only plain Base64
+    try:
+        await subscribing.subscribe(
+            runtime, browser, client, origin_of(request), endpoint, (p256dh, auth, key)
+        )
+    except Refusal as refusal:
+        problem = problem_of(request, refusal)
+        return PlainTextResponse(problem.detail, problem.status)
+    return Response(status_code=204)
+
+
+@router.post("/alerts/unsubscribe")
+async def unsubscribe(runtime: TheRuntime, browser: TheBrowser) -> Response:
+    await subscribing.unsubscribe(runtime, browser)
+    return Response(status_code=204)

@@ -1,0 +1,32 @@
+"""What an alert says. It shows on a locked screen, so it has nothing that a spectator lacks."""
+
+from hemloch.engine import rival_of
+from hemloch.model.alerts import News
+from hemloch.model.match import Match
+from hemloch.wording.endings import closed_because, verdict
+from hemloch.wording.language import _
+from hemloch.wording.times import pace_text, span
+from hemloch.wording.viewer import Viewer
+
+
+def alert_text(match: Match, news: News, seat: str, left: int | None) -> tuple[str, str]:
+    """Its title and its body. `left` is the time until the match ends by itself."""
+    viewer = Viewer.of({"orange": match.orange, "blue": match.blue or match.challenged}, seat)
+    name = viewer.name(rival_of(seat))
+    if news == News.CHALLENGE:
+        terms = pace_text(match.clock.pace) if match.clock else _("No clock")
+        return _("A challenge from {name}", name=name), terms
+    if news == News.OVER:
+        title = (
+            _("Match over, against {name}", name=name)
+            if match.blue or match.challenged
+            else _("Match over")
+        )
+        if not match.result:
+            return title, closed_because(match) or ""
+        told = verdict(match.result, viewer)
+        return title, f"{told.lead} {told.text}"
+    if left is None:
+        return _("Your turn"), _("Against {name}.", name=name)
+    title = _("Time is short") if news == News.SHORT else _("Your turn")
+    return title, _("Against {name}, with {left} left.", name=name, left=span(left))

@@ -1,0 +1,174 @@
+import pytest
+
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.push import new_key
+from hemloch.services.alerts.subscribing import require_known_service, subject_for, subscribe
+from hemloch.services.hosting import maintenance
+from hemloch.settings import Settings
+from tests.support.api import ApiMatch, bearer
+from tests.support.matches import new_browser
+from tests.support.players import register, sign_up, signed_in
+from tests.support.programs import eventually
+from tests.support.push import text
+from tests.support.refusals import raises_saying
+from tests.support.visitors import guest_of, visitor
+
+
+def seated(server, service, *answers, **options):
+    """A match in which orange is to move, and blue's browser with its inbox."""
+    match = ApiMatch(server, join=False, first="orange", **options)
+    client = guest_of(match, server)
+    return match, client, service.subscribe(client, *answers)
+
+
+def owed(server, match):
+    return server.sql(f"SELECT news, tries FROM alerts WHERE match_id = '{match.id}'")
+
+
+def all_sent(server, match):
+    eventually(lambda: not owed(server, match))
+
+
+def hurry(server, match):
+    """As if the wait for the next try were over."""
+    server.sql(f"UPDATE alerts SET due = 0 WHERE match_id = '{match.id}'")
+
+
+def test_a_turn_short_time_and_the_end_are_each_told_once_by_two_servers(
+    own_server, new_database, service
+):
+    url = new_database("postgres")
+    server, second = (own_server(url, wait=False, push_hosts=service.host) for _ in range(2))
+    second.ready()
+    match, _, inbox = seated(server.ready(), service, name="<Åke>", agendas=True, clock={"days": 1})
+    match.move()
+    for count, hours in ((1, 19), (2, 5)):
+        eventually(
+            lambda count=count: len(inbox.posts) == count and len(owed(server, match)) == 2 - count
+        )
+        server.sql(f"UPDATE uptime SET counted = counted + {hours * 3_600_000}")
+    eventually(lambda: len(inbox.posts) == 3)
+    all_sent(server, match)
+    turn, short, over = inbox.messages
+    assert inbox.titles == ["Your turn", "Time is short", "Match over, against <Åke>"]
+    assert turn.keys() == {"title", "body", "url", "sub"}
+    assert turn["url"] == f"/m/{match.id}"
+    assert short["body"].startswith("Against <Åke>, with 4 h 5")
+    assert (over["body"], over["sub"]) == (
+        "It did not get under way in time.",
+        server.url.replace("http", "https"),
+    )
+
+
+def test_a_challenge_reaches_every_device_that_is_still_signed_in(pushing, service):
+    laptop = visitor(pushing)
+    first = service.subscribe(laptop)
+    sign_up(laptop)
+    phone, cafe = (signed_in(pushing, laptop.name) for _ in range(2))
+    second, left = service.subscribe(phone), service.subscribe(cafe)
+    cafe.post("/sign-out")
+    rival = register(pushing).json()
+    wish = {"mode": "remote", "challenge": laptop.name}
+    pushing.http.post("/api/v1/matches", json=wish, headers=bearer(rival["token"]))
+    eventually(lambda: first.posts and second.posts)
+    assert first.titles == second.titles == [f"A challenge from {rival['name']}"]
+    assert (first.messages[0]["sub"], left.posts) == ("mailto:host@example.org", [])
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_someone_who_is_looking_is_sent_nothing(pushing, service, hidden):
+    match, client, inbox = seated(pushing, service)
+    with client.stream(
+        "GET", f"/m/{match.id}/stream", headers={"Hemloch-Hidden": "1"} if hidden else {}
+    ):
+        match.move()
+        all_sent(pushing, match)
+    assert inbox.titles == ["Your turn"] * hidden
+
+
+def test_whoever_resigns_is_not_told_and_the_winner_is(pushing, service):
+    (theirs, _, told), (own, client, untold) = (seated(pushing, service) for _ in range(2))
+    client.post(f"/m/{own.id}/resign")
+    theirs.post("/resign", "orange")
+    all_sent(pushing, theirs)
+    assert [it["body"] for it in told.messages] == ["You win! Orange resigned."]
+    assert (owed(pushing, own), untold.posts) == ([], [])
+
+
+def test_each_answer_of_the_service_is_heeded(pushing, service):
+    ApiMatch(pushing, clock={"days": 7})  # with a clock pending, the stored uptime is never stale
+    answers = {(404,): 1, (410,): 1, (307,): 1, (400,): 1, (429, 503): 3, (500,) * 9: 6}
+    cases = [seated(pushing, service, *each) for each in answers]
+    for match, _, _ in cases:
+        match.move()
+
+    def settled():
+        # A claim lasts 15 s, so one that is put off for longer is waiting, and not being posted.
+        pushing.sql("UPDATE alerts SET due = 0 WHERE due - (SELECT counted FROM uptime) > 20000")
+        return not any(owed(pushing, match) for match, _, _ in cases)
+
+    eventually(settled)
+    kept = {row.endpoint for row in pushing.sql("SELECT endpoint FROM subscriptions")}
+    assert [len(inbox.posts) for *_, inbox in cases] == list(answers.values())
+    assert [inbox.endpoint in kept for *_, inbox in cases] == [False] * 2 + [True] * 4
+
+
+def test_a_stuck_service_holds_up_nothing_and_the_alert_outlasts_a_crash_and_a_restore(
+    own_server, pushing, service, tmp_path
+):
+    server = own_server(push_hosts=service.host)
+    (match, _, stuck), (other, _, flowing) = (seated(server, service) for _ in range(2))
+    stuck.open.clear()
+    match.move()
+    eventually(lambda: stuck.posts)
+    other.move()
+    all_sent(server, other)
+    assert (flowing.titles, [it.news for it in owed(server, match)]) == (["Your turn"], ["turn"])
+    server.kill()
+    stuck.posts.clear()
+    stuck.open.set()
+    maintenance.backup(Settings(server.database_url), tmp_path / "backup.db", False, int)
+    visitor(pushing).get("/alerts/key")
+    maintenance.restore(Settings(pushing.database_url), tmp_path / "backup.db", int)
+    hurry(pushing, match)
+    all_sent(pushing, match)
+    assert stuck.titles == ["Your turn"]
+
+
+@pytest.mark.parametrize(
+    "endpoint",
+    [
+        "http://push.example/a", "https://push.example:8443/a", "https://push.example.test/a",
+        "https://push.example@other.test/a", "https://other.test\\@push.example/a",
+        "https://other.test#.edge.example/", "https://xedge.example/a", "https://127.0.0.1/a",
+        "https://push.example/a\r\nHost: b", "https://push.example/" + "a" * 2000, "",
+    ],
+)  # fmt: skip
+def test_only_https_at_a_known_service_is_an_endpoint(endpoint):
+    settings = Settings("", push_hosts=("push.example", "*.edge.example"))
+    assert require_known_service(settings, "https://a.edge.example:443/w/?t=1") == "a.edge.example"
+    with pytest.raises(Refusal):
+        require_known_service(settings, endpoint)
+
+
+def test_a_subscription_that_cannot_work_is_refused_with_the_reason(pushing, service):
+    client = visitor(pushing)
+    form = service.inbox(client.get("/alerts/key").text).form
+    for wrong, status, told in (
+        ({"endpoint": "https://127.0.0.1:1/a"}, 422, "does not post to"),
+        ({"p256dh": "AAAA"}, 422, "a browser’s keys"),
+        ({"key": "another"}, 409, "another server’s key"),
+    ):
+        answer = client.post("/alerts/subscribe", data=form | wrong)
+        assert (answer.status_code, told in answer.text) == (status, True)
+
+
+@pytest.mark.anyio
+async def test_apple_is_never_given_a_made_up_subject(runtime):
+    asked = "https://web.push.apple.com/a", (new_key()[0], text(bytes(16)), "key")
+    with raises_saying(Refusal, "HEMLOCH_PUSH_CONTACT"):
+        await subscribe(runtime, new_browser(), "client", "http://localhost:8000", *asked)
+    assert (
+        subject_for(Settings("", public_url="https://example.org"), "http://localhost")
+        == "https://example.org"
+    )
