@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import resource
 
-from benchmarks.load import idle, latency, memory, restoring, scale, throughput
+from benchmarks.load import clocks, idle, latency, memory, restoring, scale, throughput
 
 
 def main() -> None:
@@ -21,6 +21,7 @@ def main() -> None:
     kind.add_argument("--pages", action="store_true", help="play as browsers, not by the API")
     kind.add_argument("--seconds", type=int, default=60)
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
+    kinds.add_parser("clocks", help=clocks.__doc__)
     kinds.add_parser("scale", help=scale.__doc__)
     kinds.add_parser("memory", help=memory.__doc__).add_argument(
         "--matches", type=int, default=3000
@@ -38,6 +39,9 @@ def main() -> None:
         asyncio.run(latency.measure(*load, given.database))
     elif given.kind == "idle":
         asyncio.run(idle.measure(given.streams, given.database))
+    elif given.kind == "clocks":
+        asyncio.run(clocks.cost_of_a_move(given.database))
+        asyncio.run(clocks.lateness_of_timeouts())
     elif given.kind == "memory":
         memory.measure(given.matches, given.database)
     elif given.kind == "restoring":

@@ -13,7 +13,7 @@ import aiohttp
 from benchmarks.load.players import JsonTable, session
 from benchmarks.load.process import ADMIN_TOKEN, hemloch
 from hemloch.storage.connection import opened, parse_url, writing
-from hemloch.storage.schema import credentials, entries, matches
+from hemloch.storage.schema import credentials, deadlines, entries, matches
 
 SIZES: Final = (1_000, 100_000)
 ORIGINALS: Final = 20
@@ -41,11 +41,13 @@ def fill(database_url: str, size: int) -> None:
             f"(SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < {copies}) "
             "SELECT n, id AS original, lower(hex(randomblob(6))) AS copy FROM n, matches ORDER BY 3"
         )
-        for table, key in ((matches, "id"), (entries, "match_id"), (credentials, "match_id")):
+        for table in (matches, entries, credentials, deadlines):
+            key = "id" if table is matches else "match_id"
             changed = {key: "copy", "digest": "lower(hex(randomblob(32)))"}
             changed |= {
                 time_: f"{time_} - n * 60000" for time_ in ("at", "created_at", "updated_at")
             }
+            changed |= {uptime: f"{uptime} + n * 1000" for uptime in ("since", "due")}
             columns = ", ".join(changed.get(column.name, column.name) for column in table.columns)
             source = f"copies CROSS JOIN {table.name} ON {key} = original"
             run(f"INSERT INTO {table.name} SELECT {columns} FROM {source}")
