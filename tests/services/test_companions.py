@@ -6,6 +6,7 @@ from hemloch.companions.seekers.avatars import AddAvatar, CarryPotions
 from hemloch.companions.seekers.bait import BuyBait
 from hemloch.model import companion
 from hemloch.model.credentials import SPECTATOR
+from hemloch.model.log import Close
 from hemloch.model.refusal import Refusal
 from hemloch.services import companions
 from hemloch.services.matches import endings
@@ -33,7 +34,8 @@ async def test_an_undo_holds_back_an_action_chosen_before_it(runtime, table):
 
 
 async def test_a_closed_companion_is_read_but_not_changed(runtime, table):
-    await runtime.matches.change(table, lambda change: endings.close(change, "admin", "over"))
+    over = Close("over")
+    await runtime.matches.change(table, lambda change: endings.close(change, "admin", over))
     assert len((await companions.fetch(runtime, table)).ledger.state.avatars) == 2
     with raises_saying(Refusal, "closed: over"):
         await companions.act(runtime, table, 4, CarryPotions("blue", 1), {}, BY)

@@ -8,6 +8,7 @@ from hemloch.web.admin.access import COOKIE
 from hemloch.web.application import create_app
 from tests.support.admin import Admin, words_of
 from tests.support.api import ApiMatch, bearer
+from tests.support.players import register
 from tests.support.server import ADMIN_TOKEN
 
 
@@ -36,9 +37,14 @@ def test_every_admin_route_refuses_without_the_token(each_server):
         {"headers": {"Cookie": f"{COOKIE}={ADMIN_TOKEN}"}},
         {"params": {"token": ADMIN_TOKEN, "access_token": ADMIN_TOKEN}},
     ]
+    register(each_server).raise_for_status()
+    player, parameters = (
+        each_server.sql("SELECT id FROM players")[0][0],
+        ("match_id", "seat", "number", "player_id"),
+    )
     for method, pattern in routes:
-        for values in ((match.id, "blue", 1), ("unknown", "x", "x")):
-            path = pattern.format(**dict(zip(("match_id", "seat", "number"), values, strict=True)))
+        for values in ((match.id, "blue", 1, player), ("unknown", "x", "x", "x")):
+            path = pattern.format(**dict(zip(parameters, values, strict=True)))
             for stranger in strangers:
                 answer = each_server.http.request(method, path, data={"reason": "No"}, **stranger)
                 assert answer.status_code == 401, (method, path, stranger)

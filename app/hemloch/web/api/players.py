@@ -52,6 +52,7 @@ class OwnMatches(Struct, frozen=True):
 @operation("POST", "/players", Registered, status=201, body=LoginBody, refusals=(409, 422, 429))
 async def register(call: Call) -> Response:
     """Take a name. The token creates and joins as that player, and holds all their seats."""
+    await require_known_token(call.runtime, call.caller)
     body, who = await body_of(call.request, LoginBody), Newcomer(client_of(call.request))
     player, token, code = await accounts.register(call.runtime, body.name, body.password, who)
     return json_of(Registered(player.name or "", token, code), 201)
@@ -60,6 +61,7 @@ async def register(call: Call) -> Response:
 @operation("POST", "/sessions", Session, status=201, body=LoginBody, refusals=(422, 429))
 async def sign_in(call: Call) -> Response:
     """Another token for a player."""
+    await require_known_token(call.runtime, call.caller)
     body, who = await body_of(call.request, LoginBody), Newcomer(client_of(call.request))
     player, token, _ = await accounts.sign_in(call.runtime, body.name, body.password, who)
     return json_of(Session(player.name or "", token), 201)
