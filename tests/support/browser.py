@@ -24,15 +24,15 @@ _QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-compone
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
-def _program():
+def _program(*preferred):
     """Set HEMLOCH_TEST_CHROMIUM if the browser is not on PATH."""
-    names = ["chromium-browser", "google-chrome", "chromium"]
+    names = [*preferred, "chromium-browser", "google-chrome", "chromium"]
     return need(*filter(None, [os.environ.get("HEMLOCH_TEST_CHROMIUM"), *names]))
 
 
 @contextmanager
 def chromium():
-    path = _program()
+    path = _program("chromium-headless-shell")  # the same engine, at two thirds of the cost
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_QUIET)

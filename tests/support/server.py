@@ -12,11 +12,13 @@ import httpx
 import psutil
 
 from hemloch.storage.connection import engine_for, parse_url, writing
+from tests.support.forks import Forked
 from tests.support.programs import eventually
 
 ROOT = Path(__file__).parents[2]
 ADMIN_TOKEN = "the-admin-token-of-the-tests"
 HEMLOCH = [sys.executable, "-m", "hemloch"]
+_TRUST = httpx.create_ssl_context()  # each client would take a tenth of a second to make its own
 
 
 def environment(database_url, **settings):
@@ -35,21 +37,27 @@ def hemloch(database_url, *arguments, **settings):
 
 
 class Server:
-    """`url` is its address, and `http` an httpx client for it that keeps no cookies."""
+    """`url` is its address, and `http` an httpx client for it that keeps no cookies.
 
-    def __init__(self, database_url, *arguments, command=HEMLOCH, cwd=ROOT, **settings):
+    It is forked, unless given the `command` that starts it from nothing.
+    """
+
+    def __init__(self, database_url, *arguments, command=None, cwd=ROOT, **settings):
         self.database_url, self.port = database_url, 0
-        self._command, self._cwd = [*command, "serve", *map(str, arguments)], cwd
+        self._command, self._arguments, self._cwd = command, ["serve", *map(str, arguments)], cwd
         self._env = environment(database_url, **settings)
         self._folder = tempfile.TemporaryDirectory()
         self._log = Path(self._folder.name, "log")
 
     def launch(self):
+        arguments = [*self._arguments, "--port", str(self.port)]
         with self._log.open("w") as log:
-            command = [*self._command, "--port", str(self.port)]
-            self.process = subprocess.Popen(
-                command, env=self._env, cwd=self._cwd, stdout=log, stderr=log
-            )
+            if self._command:
+                self.process = subprocess.Popen(
+                    self._command + arguments, env=self._env, cwd=self._cwd, stdout=log, stderr=log
+                )
+            else:
+                self.process = Forked(arguments, self._env, self._cwd, self._log)
         return self
 
     def ready(self):
@@ -70,7 +78,9 @@ class Server:
 
     def client(self, **options):
         """A new httpx client, which keeps cookies as a browser does."""
-        return httpx.Client(base_url=self.url, timeout=60, trust_env=False, **options)
+        return httpx.Client(
+            base_url=self.url, timeout=60, trust_env=False, **{"verify": _TRUST, **options}
+        )
 
     def sql(self, statement):
         """Run SQL behind the server's back."""

@@ -1,0 +1,11 @@
+"""What every forked server would otherwise load for itself."""
+
+import psycopg  # noqa: F401
+
+import hemloch.cli.main
+import hemloch.web.application
+import hemloch.web.http.server  # noqa: F401
+from hemloch.web.http.rendering import templates
+
+for name in templates.list_templates(extensions=["html"]):
+    templates.get_template(name)
