@@ -6,7 +6,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from hemloch.runtime.context import open_runtime  # noqa: E402
 from hemloch.settings import Settings  # noqa: E402
-from tests.support.browser import DESKTOP, HURRY, NO_PUSH_SERVICE, PATIENCE_MS, chromium  # noqa: E402
+from tests.support.browser import DESKTOP, HURRY, NO_PUSH_SERVICE, PATIENCE_MS, chromium, go  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
 
@@ -150,6 +150,6 @@ def new_page(browser):
     for context in contexts:
         # Now and then Chromium never finishes closing a page that has just been touched.
         for page in context.pages:
-            page.goto("about:blank")
+            go(page, "about:blank")
         context.close()
     assert not faults

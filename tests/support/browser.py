@@ -4,7 +4,7 @@ import os
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.programs import need
 
@@ -52,6 +52,14 @@ def persistent_page(browser, folder, **options):
         yield context.pages[0]
     finally:
         context.close()
+
+
+def go(page, address):
+    """Even if the page is just then going somewhere by itself, and gets in first."""
+    try:
+        page.goto(address)
+    except Error:
+        page.goto(address)
 
 
 def assert_accessible(page):

@@ -39,11 +39,12 @@ def hemloch(database_url, *arguments, **settings):
 class Server:
     """`url` is its address, and `http` an httpx client for it that keeps no cookies.
 
-    It is forked, unless given the `command` that starts it from nothing.
+    It is forked, unless it has `--workers` or is given the `command` that starts it from nothing.
     """
 
     def __init__(self, database_url, *arguments, command=None, cwd=ROOT, **settings):
         self.database_url, self.port = database_url, 0
+        command = command or (HEMLOCH if "--workers" in arguments else None)
         self._command, self._arguments, self._cwd = command, ["serve", *map(str, arguments)], cwd
         self._env = environment(database_url, **settings)
         self._folder = tempfile.TemporaryDirectory()
@@ -78,9 +79,8 @@ class Server:
 
     def client(self, **options):
         """A new httpx client, which keeps cookies as a browser does."""
-        return httpx.Client(
-            base_url=self.url, timeout=60, trust_env=False, **{"verify": _TRUST, **options}
-        )
+        options.setdefault("verify", _TRUST)
+        return httpx.Client(base_url=self.url, timeout=60, trust_env=False, **options)
 
     def sql(self, statement):
         """Run SQL behind the server's back."""

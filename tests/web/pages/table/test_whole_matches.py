@@ -3,9 +3,10 @@
 import random
 
 import httpx
-from playwright.sync_api import Error, expect
+from playwright.sync_api import expect
 
 from tests.support.api import bearer
+from tests.support.browser import go
 from tests.support.table import ANSWERED, Player
 
 SMALL = {"viewport": {"width": 1024, "height": 640}}
@@ -47,14 +48,6 @@ def test_a_hot_seat_match(server, new_page):
     assert_result_shown(server, player.page)
 
 
-def refresh(page, address):
-    """Sooner than the page would by itself, though that may get in first."""
-    try:
-        page.goto(address)
-    except Error:
-        page.goto(address)
-
-
 def rival_joins(server, invite):
     """Blue takes the seat through the API. Returns a function that plays until orange's turn."""
     address = httpx.URL(invite)
@@ -83,7 +76,7 @@ def test_a_match_with_javascript_off(server, new_page):
     )
     while True:
         reply()
-        refresh(page, address)
+        go(page, address)
         if player.turn != "yours":
             break
         player.move()
