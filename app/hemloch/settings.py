@@ -33,6 +33,7 @@ class Settings:
     bot_workers: int = 1
     push_hosts: tuple[str, ...] = PUSH_HOSTS
     push_contact: str = ""
+    invited_only: bool = False
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
@@ -55,6 +56,7 @@ class Settings:
             bot_workers=_bot_workers(read("BOT_WORKERS") or "1"),
             push_hosts=_push_hosts(read("PUSH_HOSTS").lower()),
             push_contact=_push_contact(read("PUSH_CONTACT")),
+            invited_only=choose("REGISTRATION", "open", "invited") == "invited",
         )
 
 

@@ -16,6 +16,7 @@ from hemloch.model.match import Match, Mode
 class News(StrEnum):
     TURN = auto()
     CHALLENGE = auto()
+    PAIRED = auto()
     SHORT = auto()
     OVER = auto()
 
@@ -54,6 +55,8 @@ class Alert(Struct, frozen=True):
         """Whether it is still true."""
         if self.news == News.OVER:
             return not match.is_open
+        if self.news == News.PAIRED:
+            return match.is_open
         if self.news == News.CHALLENGE:
             return match.status == Status.WAITING
         return match.to_act == self.seat and (self.news == News.TURN or match.seq == self.seq)
@@ -88,13 +91,15 @@ def _news(change: Change) -> Iterator[tuple[News, str, int]]:
     before, after = change.before, change.after
     if after.challenged and not before.rev:
         yield News.CHALLENGE, "blue", 0
+    if change.paired:
+        yield from ((News.PAIRED, seat, 0) for seat in after.human_seats)
     if seat := after.to_act:
-        if seat != before.to_act:
+        if seat != before.to_act and not change.paired:
             yield News.TURN, seat, 0
         warning = (after.deadline or 0) - after.clock.pace.short if after.clock else 0
         if warning > change.uptime and after.version != before.version:
             yield News.SHORT, seat, warning
-    if before.is_open and not after.is_open:
+    if change.ends:
         last = after.entries[-1]
         for seat in after.human_seats:
             if seat != last.actor or last.kind == Kind.TIMEOUT:

@@ -19,17 +19,30 @@ from hemloch.text import folded
 
 
 class Change:
-    """It lands only if the stored match is still `before`, whose `rev` is 0 for a new match."""
+    """It lands only if the stored match is still `before`, whose `rev` is 0 for a new match.
+
+    It is `paired` if it begins a match for which the server chose the rivals.
+    """
 
     def __init__(self, before: Match, at: int, uptime: int = 0) -> None:
         self.before = self.after = before
         self.at, self.uptime = at, uptime
+        self.paired = False
         self.others: tuple[Change, ...] = ()
         self.statements: tuple[Callable[[Any], object], ...] = ()
 
     @property
     def empty(self) -> bool:
         return self.after is self.before
+
+    @property
+    def ends(self) -> bool:
+        return self.before.is_open and not self.after.is_open
+
+    @property
+    def league_told(self) -> str | None:
+        """The league whose page it changes."""
+        return self.after.league if self.before.status != self.after.status else None
 
     @property
     def listed_for(self) -> set[str]:
@@ -57,8 +70,8 @@ class Change:
         self._become(replace(match, updated_at=self.at, clock=clock, since=self.uptime))
 
     def run_out(self) -> None:
-        """The deadline has passed. Until the clocks have started, that gives no result."""
-        if seat := self.after.running:
+        """The deadline has passed. Until the clocks have started, only a league has a loser."""
+        if seat := self.after.to_act if self.after.league else self.after.running:
             self.append(Kind.TIMEOUT, seat, {})
         else:
             self.append(Kind.CLOSE, "clock", Close(cause=Cause.UNSTARTED))
@@ -69,6 +82,15 @@ class Change:
     def name(self, orange: str, blue: str = "") -> None:
         search = folded(f"{orange}\n{blue}")
         self._become(replace(self.after, orange=orange, blue=blue, search=search))
+
+    def rename(self, player_id: str, name: str) -> None:
+        """Wherever the summary names that player. On one screen they are orange."""
+        for held in (it for it in self.before.credentials if it.digest == player_id):
+            seat = "blue" if held.seat == "blue" else "orange"
+            if seat == "blue" and self.after.challenged not in (None, name):
+                self._become(replace(self.after, challenged=name))
+            if held.kind == Proof.PLAYER and self.after.names[seat] != name:
+                self.name(**self.after.names | {seat: name})
 
     def set_offer(self, offer: Offer | None) -> None:
         if offer != self.after.offer:
@@ -108,6 +130,11 @@ class Change:
         chat = self.after.chat
         line = ChatLine(self.after.id, self.after.lines_said + 1, seat, text, False, self.at)
         self._become(replace(self.after, chat=(*chat, line)[-CHAT_HELD:]))
+
+    def mute(self, seat: str, muted: bool) -> None:
+        seats = set(self.after.muted.split())
+        if muted != (seat in seats):
+            self._become(replace(self.after, muted=" ".join(sorted(seats ^ {seat}))))
 
     def hide(self, number: int) -> None:
         """Hide a chat line in the snapshot; pair it with an `also` that hides the stored one."""

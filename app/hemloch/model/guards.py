@@ -74,6 +74,20 @@ def require_player(caller: Caller) -> Player:
     return caller.player
 
 
+def require_named(caller: Caller) -> Player:
+    if not (caller.player and caller.name):
+        raise Refusal("signed-out/named")
+    return caller.player
+
+
+def require_chat(match: Match, caller: Caller) -> str:
+    """The caller's seat, in a match that they play against a person."""
+    you = require_seat(match, caller)
+    if not match.has_chat:
+        raise Refusal("no-chat")
+    return you
+
+
 def require_link(match: Match, secret: str) -> Credential:
     if link := match.brought(Proof.LINK, secret):
         return link

@@ -6,7 +6,7 @@ Payloads are a stored format: add fields with defaults, and never change the mea
 from collections.abc import Iterable
 from enum import StrEnum, auto
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -15,6 +15,9 @@ from hemloch.engine import DRAW, RULES_VERSION, SEATS, BadStep, CardSet, Playthr
 from hemloch.model.clock import Pace
 
 T = TypeVar("T")
+
+ORGANISER: Final = "organiser"
+"""The actor of an entry that a league's organiser caused."""
 
 
 class Kind(StrEnum):
@@ -43,7 +46,10 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 class Start(Struct, frozen=True):
-    """`cards` is the whole card set; `first` a seat or `random`; `level` the computer's."""
+    """`cards` is the whole card set; `first` a seat or `random`; `level` the computer's.
+
+    In a rated match, `player` is orange's id here, and blue's in the `join`.
+    """
 
     rules: int
     cards: Raw
@@ -54,6 +60,8 @@ class Start(Struct, frozen=True):
     name: str
     level: str = ""
     pace: Pace | None = None
+    rated: bool = False
+    player: str = ""
 
 
 class Steps(Struct, frozen=True, omit_defaults=True):
@@ -66,6 +74,7 @@ class Steps(Struct, frozen=True, omit_defaults=True):
     chance: tuple[str, ...] = ()
     name: str = ""
     took: int | None = None
+    player: str = ""
 
 
 class Takeback(Struct, frozen=True):
@@ -75,7 +84,7 @@ class Takeback(Struct, frozen=True):
 
 
 class Award(Struct, frozen=True):
-    """From the admin, with a reason; or claimed by a seat whose rival has gone silent."""
+    """From the admin, with a reason; from an organiser; or claimed after a rival's silence."""
 
     winner: str
     reason: str = ""
@@ -91,6 +100,7 @@ class Cause(StrEnum):
     DECLINED = auto()
     UNSTARTED = auto()
     SILENCE = auto()
+    ORGANISER = auto()
 
 
 class Close(Struct, frozen=True, omit_defaults=True):

@@ -55,7 +55,8 @@ class Summary(Struct, frozen=True, eq=False):
     `seq` counts log entries; `rev` rises with every change, chat and credentials too. `orange` and
     `blue` are the names, and `search` is both as they are searched. `since` is the uptime at the
     last log entry. `orange_player` and `blue_player` are the ids of named players, and `challenged`
-    the name of the one for whom blue's seat is kept.
+    the name of the one for whom blue's seat is kept. `league` is the id of the league that it is
+    part of, and `muted` has the seats that read none of their rival's chat, joined by a space.
     """
 
     id: str
@@ -79,6 +80,9 @@ class Summary(Struct, frozen=True, eq=False):
     orange_player: str | None = None
     blue_player: str | None = None
     challenged: str | None = None
+    rated: bool = False
+    league: str | None = None
+    muted: str = ""
     result_unreadable: bool = False
 
     @property
@@ -94,6 +98,10 @@ class Summary(Struct, frozen=True, eq=False):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def has_chat(self) -> bool:
+        return self.mode == Mode.REMOTE and bool(self.blue)
 
     @property
     def has_hints(self) -> bool:
@@ -249,7 +257,7 @@ class Match(Summary, frozen=True, eq=False):
         return SEATS if not self.is_open else (you,) if you else ()
 
     def takeback_point(self, seat: str | None) -> int | None:
-        playing = self.status == Status.PLAYING and not self.damage
+        playing = self.status == Status.PLAYING and not self.damage and not self.rated
         return before_last_move(self.play, seat) if seat and playing else None
 
     def brought(self, kind: Proof, secret: str) -> Credential | None:

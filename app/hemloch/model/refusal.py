@@ -25,7 +25,12 @@ Why: TypeAlias = Literal[
     "wrong-code", "wrong-link/pass", "signed-out", "signed-in", "no-such-player",
     "no-such-player/id", "own-table/challenge", "wrong-invite/challenge",
     "no-offer/challenge", "bad-subscription", "bad-subscription/host", "bad-subscription/contact",
-    "stale/push-key",
+    "stale/push-key", "signed-out/named", "bad-rated/mode", "bad-rated/guest", "bad-rated/clock",
+    "bad-rated/cards", "no-name", "no-takeback/rated", "no-such-player/name", "blocked",
+    "own-block", "too-many/blocks", "too-many/leagues", "silenced", "suspended", "no-invitation",
+    "no-invitation/used", "no-such-league", "no-such-member", "no-such-pairing", "no-such-report",
+    "not-organiser", "not-admin", "league-begun", "league-over", "league-full", "too-few",
+    "wrong-invite/league", "bad-option/number", "no-report",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

@@ -28,6 +28,12 @@ def clean(text: str, kind: Literal["name", "message", "reason"]) -> str:
     return line
 
 
+def require_within(option: str, number: int | None, allowed: range) -> int:
+    if number is None or number not in allowed:
+        raise Refusal("bad-option/number", option=option, least=allowed[0], most=allowed[-1])
+    return number
+
+
 def require_one_of(option: str, word: str, choices: Collection[str]) -> None:
     if word not in choices:
         raise Refusal("bad-option", option=option, choices=tuple(choices))

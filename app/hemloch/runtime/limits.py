@@ -34,6 +34,9 @@ SIGN_INS: Final = Rate("sign-ins", 60, 10)
 SIGN_INS_FOR_A_NAME: Final = Rate("sign-ins", 10, 60)
 CHALLENGES: Final = Rate("challenges", 20, 60)
 SUBSCRIPTIONS: Final = Rate("subscriptions", 100, 60)
+NEW_LEAGUES: Final = Rate("leagues", 30, 60)
+SEEKS: Final = Rate("seeks", 120, 2)
+REPORTS: Final = Rate("reports", 20, 60)
 DOWNLOADS: Final = Rate("downloads", 10, 60)
 
 

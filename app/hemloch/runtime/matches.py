@@ -12,7 +12,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import metrics
 from hemloch.runtime.cache import Cache
 from hemloch.runtime.clock import now
-from hemloch.runtime.topics import Topics, holder_topic, match_topic
+from hemloch.runtime.topics import Topics, holder_topic, league_topic, match_topic
 from hemloch.runtime.uptime import Uptime
 from hemloch.storage import matches
 from hemloch.storage.database import Database
@@ -101,6 +101,8 @@ class Matches:
             self._publish(each.after)
             for tag in each.listed_for:
                 self._topics.wake(holder_topic(tag))
+            if league_id := each.league_told:
+                self._topics.wake(league_topic(league_id))
             metrics.count(each)
         return change.after
 

@@ -8,7 +8,7 @@ from typing import Final
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import metrics
 from hemloch.runtime.context import Runtime
-from hemloch.runtime.topics import holder_topic, match_topic
+from hemloch.runtime.topics import holder_topic, league_topic, match_topic
 from hemloch.storage import matches
 
 _COMPARE_SECONDS: Final = 10
@@ -45,6 +45,8 @@ class Peers:
                         runtime.tasks.start("catch up", (id_, rev), partial(self._catch_up, id_))
                 case ["holder", tag]:
                     runtime.topics.wake(holder_topic(tag))
+                case ["league", id_]:
+                    runtime.topics.wake(league_topic(id_))
                 case ["signed-out", player_id]:
                     runtime.topics.end_for(player_id)
                 case ["gone", id_]:

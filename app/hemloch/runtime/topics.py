@@ -16,6 +16,10 @@ def holder_topic(tag: str) -> Topic:
     return "holder", tag
 
 
+def league_topic(league_id: str) -> Topic:
+    return "league", league_id
+
+
 class Listener:
     """It holds a flag, not a queue, so a slow reader costs nothing."""
 

@@ -6,10 +6,21 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import URL, Connection, Engine, FromClause, MetaData, Table, and_, func, select
+from sqlalchemy import (
+    URL,
+    Column,
+    Connection,
+    Engine,
+    FromClause,
+    MetaData,
+    Table,
+    and_,
+    func,
+    select,
+)
 
 from hemloch.errors import Fatal
-from hemloch.storage import uptime
+from hemloch.storage import ratings, schema, uptime
 from hemloch.storage.connection import (
     describe,
     file_url,
@@ -22,11 +33,23 @@ from hemloch.storage.connection import (
 from hemloch.storage.matches import revs
 from hemloch.storage.migrations import migrate, revision
 from hemloch.storage.players import as_restored, with_id
-from hemloch.storage.schema import TRANSIENT, UPTIME, devices, matches, metadata, players
+from hemloch.storage.schema import TRANSIENT, UPTIME, leagues, matches, metadata, players
 
 _ROWS_AT_ONCE: Final = 2000
 _MATCHES_AT_ONCE: Final = 40
-_APART: Final = ("uptime", "players", "devices")
+_OF_A_PLAYER: Final = (
+    schema.devices.c.player_id,
+    schema.ratings.c.player_id,
+    schema.player_suffixes.c.owner,
+)
+_OF_A_LEAGUE: Final = (schema.league_members.c.league_id, schema.league_pairings.c.league_id)
+_APART: Final = (
+    "uptime",
+    "recounts",
+    "players",
+    "leagues",
+    *(it.table.name for it in (*_OF_A_PLAYER, *_OF_A_LEAGUE)),
+)
 """The tables that a restore does not simply copy."""
 
 Progress = Callable[[int], object]
@@ -44,10 +67,10 @@ def snapshot(source: URL, path: Path, progress: Progress) -> int:
     """Write the database as of one moment, in the schema that it has. Returns its matches."""
     left_out = ["alembic_version", *(t.name for t in metadata.sorted_tables if t.info == TRANSIENT)]
     with opened(source) as engine, reading(engine) as origin:
-        schema = revision(origin, describe(source))
-        if schema is None:
+        version = revision(origin, describe(source))
+        if version is None:
             raise Fatal(f"{describe(source)} holds no Hemloch database")
-        migrate(file_url(path), to=schema)
+        migrate(file_url(path), to=version)
         with opened(file_url(path)) as copy, writing(copy) as target:
             layout = MetaData()
             layout.reflect(target)
@@ -106,6 +129,10 @@ def merge(path: Path, destination: URL, progress: Progress) -> Merged:
             differing += sum(held.get(row.id, row.rev) != row.rev for row in batch)
             progress(len(batch))
         _copy_whole(origin, engine, last)
+        _merge_leagues(origin, engine)
+        if origin.execute(select(schema.scores).limit(1)).first():
+            with writing(engine) as target:
+                ratings.recount_from(target, 0)
     return Merged(added, present, differing)
 
 
@@ -114,9 +141,28 @@ def _merge_players(origin: Connection, engine: Engine) -> None:
     for batch in origin.execute(select(players)).mappings().partitions(_MATCHES_AT_ONCE):
         with writing_beside_a_server(engine) as target:
             new = [as_restored(target, dict(it)) for it in batch if not with_id(target, it["id"])]
-            theirs = select(devices).where(devices.c.player_id.in_([it["id"] for it in new]))
             _insert(target, players, new)
-            _insert(target, devices, origin.execute(theirs).mappings().all())
+            _copy_theirs(origin, target, _OF_A_PLAYER, [it["id"] for it in new])
+
+
+def _merge_leagues(origin: Connection, engine: Engine) -> None:
+    """Each comes whole, once its matches are there, or is left alone."""
+    for league in origin.execute(select(leagues)).mappings():
+        with writing_beside_a_server(engine) as target:
+            if not target.scalar(select(leagues.c.id).where(leagues.c.id == league["id"])):
+                _insert(target, leagues, [league])
+                _copy_theirs(origin, target, _OF_A_LEAGUE, [league["id"]])
+
+
+def _copy_theirs(
+    origin: Connection, target: Connection, keys: Sequence[Column[Any]], owners: list[str]
+) -> None:
+    for key in keys:
+        _insert(
+            target,
+            key.table,
+            origin.execute(select(key.table).where(key.in_(owners))).mappings().all(),
+        )
 
 
 def _by_foreign_keys() -> tuple[list[Table], dict[Table, FromClause], list[Table]]:

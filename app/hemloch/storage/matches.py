@@ -18,8 +18,9 @@ from hemloch.model.ending import Status
 from hemloch.model.log import Entry
 from hemloch.model.match import CHAT_HELD, ChatLine, Match, Mode, Summary
 from hemloch.model.offers import Offer, Offered
-from hemloch.storage import alerts, deadlines
-from hemloch.storage.schema import chat, credentials, entries, matches
+from hemloch.model.rating import scores_in
+from hemloch.storage import alerts, deadlines, leagues, ratings, suffixes
+from hemloch.storage.schema import chat, credentials, entries, match_suffixes, matches
 
 T = TypeVar("T")
 
@@ -118,6 +119,14 @@ def commit(connection: Connection, changes: Collection[Change]) -> None:
     _insert(connection, chat, said)
     deadlines.follow(connection, [pair for pair in pairs if pair[1].clock])
     alerts.add(connection, [owed for change in changes for owed in owed_by(change)])
+    _index(
+        connection, [pair for pair in pairs if pair[0].search != pair[1].search or not pair[0].rev]
+    )
+    ended = [change.after for change in changes if change.ends]
+    ratings.add(
+        connection, [score for it in ended if it.rated and it.result for score in scores_in(it)]
+    )
+    leagues.note_ends(connection, [it for it in ended if it.league])
     for change in changes:
         for statement in change.statements:
             statement(connection)
@@ -125,16 +134,28 @@ def commit(connection: Connection, changes: Collection[Change]) -> None:
 
 def remove(connection: Connection, match_id: str) -> bool:
     """Delete a match with all that belongs to it."""
+    ratings.drop_match(connection, match_id)
     return bool(connection.execute(delete(matches).where(matches.c.id == match_id)).rowcount)
 
 
 def after_removing(connection: Connection, ids: Sequence[str]) -> list[str]:
-    """Unlink the matches whose rematch has gone. Returns the notices for it all."""
+    """Unlink the leagues, and the matches whose rematch has gone. Returns the notices for it all."""
     unlink = update(matches).where(matches.c.rematch.in_(ids))
     changed = connection.execute(
         unlink.values(rematch=None, rev=matches.c.rev + 1).returning(matches.c.id, matches.c.rev)
     )
-    return [*(f"gone {id_}" for id_ in ids), *(f"match {row.id} {row.rev}" for row in changed)]
+    notices = [*(f"gone {id_}" for id_ in ids), *(f"match {row.id} {row.rev}" for row in changed)]
+    return [*notices, *(f"league {id_}" for id_ in leagues.unlink(connection, ids))]
+
+
+def _index(connection: Connection, renamed: Sequence[tuple[Match, Match]]) -> None:
+    stale = [before.id for before, _ in renamed if before.rev]
+    rows = [
+        row
+        for _, it in renamed
+        for row in suffixes.rows_for(it.id, it.created_at, it.search, it.id)
+    ]
+    suffixes.keep(connection, match_suffixes, stale, rows)
 
 
 def _update(before: Match, after: Match) -> dict[str, object]:

@@ -43,7 +43,8 @@ class Notices:
         if self.shared:
             changed = [f"match {it.after.id} {it.after.rev}" for it in changes]
             holders = {f"holder {holder}" for it in changes for holder in it.listed_for}
-            self.send(connection, [*changed, *holders])
+            leagues = {f"league {it.league_told}" for it in changes if it.league_told}
+            self.send(connection, [*changed, *holders, *leagues])
 
     def listen(self, heard: Callable[[list[str]], object], connected: Callable[[], object]) -> None:
         """Call back from a thread. Notices sent before a `connected` call may have been missed."""

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from msgspec.structs import asdict
-from sqlalchemy import Connection, delete, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, tuple_, update
 
 from hemloch.model.names import Likeness
 from hemloch.model.player import Login, Player
-from hemloch.storage.schema import players
+from hemloch.storage import suffixes
+from hemloch.storage.schema import player_suffixes, players
 
 FIELDS: Final = tuple(players.c[name] for name in Player.__struct_fields__)
 _LOGIN: Final = select(*FIELDS, players.c.password, players.c.recovery)
@@ -21,8 +22,27 @@ def add(connection: Connection, player: Player) -> None:
 
 def give_name(connection: Connection, player_id: str, name: str) -> bool:
     """False if they have one already. It breaks a key if the name is taken."""
-    guest = update(players).where(players.c.id == player_id, players.c.name.is_(None))
-    return bool(connection.execute(guest.values(name=name, **Likeness.of(name)._asdict())).rowcount)
+    return _name(connection, player_id, name, players.c.name.is_(None))
+
+
+def rename(connection: Connection, player_id: str, name: str) -> bool:
+    """False if it is theirs already. It breaks a key if the name is another's."""
+    return _name(connection, player_id, name, players.c.name != name)
+
+
+def _name(connection: Connection, player_id: str, name: str, only: ColumnElement[bool]) -> bool:
+    likeness, naming = Likeness.of(name), update(players).where(players.c.id == player_id, only)
+    at = connection.scalar(naming.values(name=name, **likeness._asdict()).returning(players.c.at))
+    if at is not None:
+        rows = suffixes.rows_for(player_id, at, likeness.key)
+        suffixes.keep(connection, player_suffixes, [player_id], rows)
+    return at is not None
+
+
+def set_flag(connection: Connection, player_id: str, flag: str, to: bool) -> bool:
+    """`silenced` or `suspended`. False if it was so already."""
+    otherwise = update(players).where(players.c.id == player_id, players.c[flag] != to)
+    return bool(connection.execute(otherwise.values({flag: to})).rowcount)
 
 
 def set_secrets(connection: Connection, player_id: str, **secrets: str) -> None:
@@ -50,8 +70,9 @@ def newest(
     query = select(*FIELDS).where(players.c.key.contains(part, autoescape=True))
     if before:
         query = query.where(tuple_(players.c.at, players.c.id) < before)
-    query = query.order_by(players.c.at.desc(), players.c.id.desc()).limit(most)
-    return [Player(*row) for row in connection.execute(query)]
+    query = query.order_by(players.c.at.desc(), players.c.id.desc())
+    rows = suffixes.search(connection, player_suffixes, part.split(), query, before, most)
+    return [Player(*it) for it in (connection.execute(query.limit(most)) if rows is None else rows)]
 
 
 def remove(connection: Connection, player_id: str) -> None:

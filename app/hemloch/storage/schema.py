@@ -1,7 +1,9 @@
 """The schema, the same on SQLite and Postgres. Times are milliseconds since 1970, UTC."""
 
+from typing import Any
+
 import sqlalchemy as sa
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
 metadata = sa.MetaData(
     naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s_%(column_0_name)s"}
@@ -30,6 +32,36 @@ def _time(name: str = "at") -> Column[int]:
     return Column(name, BigInteger, nullable=False)
 
 
+def _count(name: str) -> Column[int]:
+    return Column(name, Integer, nullable=False)
+
+
+def _flag(name: str) -> Column[bool]:
+    return Column(name, Boolean, nullable=False, server_default=sa.false())
+
+
+def _rating() -> list[Column[Any]]:
+    skill = [Column(it, Double, nullable=False) for it in ("rating", "deviation", "volatility")]
+    return [*skill, *map(_count, ("gain", "won", "drawn", "lost")), _time()]
+
+
+def _league_id() -> Column[str]:
+    return Column("league_id", Text, ForeignKey("leagues.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _suffixes(name: str, owners: str) -> Table:
+    """Bytes, so that a prefix is one range whatever the database's collation."""
+    return Table(
+        name,
+        metadata,
+        Column("suffix", sa.LargeBinary, primary_key=True),
+        Column("at", BigInteger, primary_key=True, autoincrement=False),
+        Column("owner", Text, ForeignKey(f"{owners}.id", ondelete="CASCADE"), primary_key=True),
+        Index(f"ix_{name}_owner", "owner"),
+        sqlite_with_rowid=False,
+    )
+
+
 # No index covers a column that a move changes, so a move costs the same at any size.
 matches = Table(
     "matches",
@@ -55,12 +87,19 @@ matches = Table(
     Column("orange_player", Text),
     Column("blue_player", Text),
     Column("challenged", Text),
+    _flag("rated"),
+    Column("league", Text),
+    Column("muted", Text, nullable=False, server_default=""),
     Index("ix_matches_created", "created_at", "id"),
     Index("ix_matches_status", "status", "created_at", "id"),
     Index("ix_matches_mode", "mode", "status", "created_at", "id"),
     Index("ix_matches_public", "public", "status", "created_at"),
     Index("ix_matches_rematch", "rematch"),
+    Index("ix_matches_orange", "orange_player", "public", "created_at", "id"),
+    Index("ix_matches_blue", "blue_player", "public", "created_at", "id"),
 )
+
+match_suffixes = _suffixes("match_suffixes", "matches")
 
 entries = Table(
     "entries",
@@ -125,10 +164,14 @@ players = Table(
     Column("recovery", Text),
     _text("secret"),
     _time(),
+    _flag("silenced"),
+    _flag("suspended"),
     Index("ix_players_key", "key", unique=True),
     Index("ix_players_look", "look", unique=True),
     Index("ix_players_at", "at", "id"),
 )
+
+player_suffixes = _suffixes("player_suffixes", "players")
 
 devices = Table(
     "devices",
@@ -181,6 +224,124 @@ alerts = Table(
     Column("due", BigInteger, nullable=False, info=UPTIME),
     Column("tries", Integer, nullable=False),
     Index("ix_alerts_due", "due"),
+)
+
+# A deleted player's scores stay, as their rivals' ratings follow from them.
+scores = Table(
+    "scores",
+    metadata,
+    _match_id(),
+    Column("seat", Text, primary_key=True),
+    _text("player_id"),
+    Column("points", Double, nullable=False),
+    *_rating(),
+    Index("ix_scores_at", "at", "match_id", "seat"),
+    Index("ix_scores_player", "player_id", "at", "match_id"),
+)
+
+# Each player's latest score again, in the leaderboard's order.
+ratings = Table(
+    "ratings",
+    metadata,
+    _player_id(primary_key=True),
+    *_rating(),
+    _flag("settled"),
+    _flag("active"),
+    Index("ix_ratings_best", "active", "settled", "rating", "player_id"),
+    Index("ix_ratings_at", "active", "at"),
+)
+
+voids = Table("voids", metadata, _match_id())
+
+# At most one row: the score from which ratings are still to be counted again. While `reading`,
+# the logs after that of `match_id` are first to be read.
+recounts = Table(
+    "recounts",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    _flag("reading"),
+    _time(),
+    _text("match_id"),
+)
+
+seeks = Table(
+    "seeks",
+    metadata,
+    Column("holder", Text, primary_key=True),
+    *map(_flag, ("of_player", "named")),
+    *map(_text, ("browser", "name", "clock")),
+    _flag("rated"),
+    _count("rating"),
+    _time(),
+    _time("seen_at"),
+    Column("match_id", Text),
+    Index("ix_seeks_seen", "seen_at"),
+    info=TRANSIENT,
+)
+
+# A league outlives its players and its matches, so no key refers to either.
+leagues = Table(
+    "leagues",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *map(_text, ("name", "format", "status", "organiser", "invite", "options")),
+    *map(_count, ("round", "rounds", "rev")),
+    _flag("due"),
+    _time(),
+    Index("ix_leagues_due", "due"),
+    Index("ix_leagues_organiser", "organiser"),
+)
+
+league_members = Table(
+    "league_members",
+    metadata,
+    _league_id(),
+    Column("player_id", Text, primary_key=True),
+    _count("seed"),
+    Column("withdrawn", Text),
+    Index("ix_league_members_player", "player_id"),
+)
+
+league_pairings = Table(
+    "league_pairings",
+    metadata,
+    _league_id(),
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    _text("orange"),
+    *(Column(it, Text) for it in ("blue", "match_id", "winner", "decided")),
+    Index("ix_league_pairings_match", "match_id"),
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    _player_id(primary_key=True),
+    Column("blocked", Text, ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    _time(),
+    Index("ix_blocks_blocked", "blocked"),
+)
+
+reports = Table(
+    "reports",
+    metadata,
+    _match_id(),
+    Column("seat", Text, primary_key=True),
+    _text("reason"),
+    _flag("open"),
+    _time(),
+    Index("ix_reports_open", "open", "at"),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _text("digest"),
+    *map(_count, ("uses", "used")),
+    _flag("revoked"),
+    _time(),
+    Index("ix_invitations_digest", "digest"),
 )
 
 idempotency = Table(

@@ -82,6 +82,16 @@ def ids(connection: Connection, holder: Caller) -> Sequence[str]:
     return connection.scalars(_of(holder, matches.c.id).order_by(matches.c.created_at)).all()
 
 
+def open_ids(connection: Connection, holder: Caller, rival_id: str | None = None) -> Sequence[str]:
+    """The open matches with a person, or with that named player alone."""
+    query = _of(holder, matches.c.id).where(matches.c.mode + "" == Mode.REMOTE, _STATUS.in_(OPEN))
+    if rival_id:
+        query = query.where(
+            literal(rival_id).in_([matches.c.orange_player + "", matches.c.blue_player + ""])
+        )
+    return connection.scalars(query).all()
+
+
 def yet_to_be_named(connection: Connection, holder: Caller) -> Sequence[str]:
     """The matches that the player has from when they were a guest."""
     own = case(

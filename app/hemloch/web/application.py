@@ -15,7 +15,9 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.peers import Peers
 from hemloch.services.alerts import sending
 from hemloch.services.computer import opponent
+from hemloch.services.leagues import rounds
 from hemloch.services.matches import clocks
+from hemloch.services.ratings import recounting
 from hemloch.settings import Settings
 from hemloch.web import admin, api, companions, health
 from hemloch.web.drawing.board import whole_board
@@ -49,6 +51,8 @@ def create_app(settings: Settings) -> FastAPI:
             clocks.start(runtime)
             sending.start(runtime)
             opponent.start(runtime)
+            rounds.start(runtime)
+            recounting.start(runtime)
             yield {"runtime": runtime}
 
     # Traces would carry query strings, and so invites, to whatever the environment names.

@@ -10,7 +10,7 @@ from hemloch.engine import SEATS, rival_of
 from hemloch.model.admin import Dossier
 from hemloch.model.credentials import BOTH, Proof
 from hemloch.model.ending import Status
-from hemloch.model.log import Award, Close, Damage, Entry, Kind, Takeback
+from hemloch.model.log import ORGANISER, Award, Close, Damage, Entry, Kind, Takeback
 from hemloch.model.match import Match, Summary
 from hemloch.model.offers import Offer, Offered
 from hemloch.text import tidy
@@ -26,6 +26,8 @@ _DISAGREEMENTS_TOLD: Final = 4
 _AUDIT_DETAILS: Final = {
     "hide-chat": "line {said.number}, by {said.seat}",
     "award": "{winner}; {reason}",
+    "sanction": "{name}; {reason}",
+    "rename": "{name} → {new_name}; {reason}",
     "delete": "{title}; {match.mode}, {match.status}",
     "everything": "the match, with everything shown",
     "orange": "the match, as orange sees it",
@@ -223,6 +225,8 @@ def entry_text(entry: Entry, viewer: Viewer) -> str:
             return _("{name} ran out of time.", name=name)
         case Kind.AWARD if entry.actor in SEATS:
             return _("{name} claimed the win, after a long silence.", name=name)
+        case Kind.AWARD if entry.actor == ORGANISER:
+            return _("The league’s organiser gave this result.")
         case Kind.AWARD:
             with suppress(msgspec.DecodeError):
                 award = entry.read(Award)
@@ -230,7 +234,7 @@ def entry_text(entry: Entry, viewer: Viewer) -> str:
                     return _("The admin awarded a draw: {why}", why=award.reason)
                 name = viewer.name(award.winner)
                 return _("The admin awarded it to {name}: {why}", name=name, why=award.reason)
-        case Kind.CLOSE if entry.actor == "clock":
+        case Kind.CLOSE if entry.actor in ("clock", ORGANISER):
             return closing_text(Close.of(entry))
         case Kind.CLOSE:
             return _("{name} closed it: {why}", name=name, why=closing_text(Close.of(entry)))

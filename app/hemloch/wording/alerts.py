@@ -16,6 +16,9 @@ def alert_text(match: Match, news: News, seat: str, left: int | None) -> tuple[s
     if news == News.CHALLENGE:
         terms = pace_text(match.clock.pace) if match.clock else _("No clock")
         return _("A challenge from {name}", name=name), terms
+    if news == News.PAIRED:
+        title = _("Your league has a new round") if match.league else _("A rival has come")
+        return title, _("Against {name}.", name=name)
     if news == News.OVER:
         title = (
             _("Match over, against {name}", name=name)

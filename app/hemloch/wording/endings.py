@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from hemloch.engine import DRAW, Reason, Result, rival_of
 from hemloch.model.clock import DAY, SILENCE
-from hemloch.model.log import Cause, Close
+from hemloch.model.log import ORGANISER, Cause, Close
 from hemloch.model.match import Match
 from hemloch.wording.language import N_, _
 from hemloch.wording.prompts import Prompt
@@ -69,6 +69,7 @@ _CAUSES: Final = {
     Cause.CANCELLED: N_("The host cancelled it."),
     Cause.DECLINED: N_("The challenge was declined."),
     Cause.UNSTARTED: N_("It did not get under way in time."),
+    Cause.ORGANISER: N_("The league’s organiser closed it."),
     Cause.SILENCE: N_("A player waited {days} days for a move, and then closed it."),
 }
 
@@ -112,6 +113,8 @@ def closing_text(close: Close) -> str:
 def awarded_because(match: Match) -> str | None:
     if not (award := match.award):
         return None
+    if match.entries[-1].actor == ORGANISER:
+        return _("The league’s organiser gave this result.")
     return award.reason or _(
         "The win was claimed after {days} days with no move.", days=SILENCE // DAY
     )

@@ -1,15 +1,17 @@
 """A match's chat, which the two players and the admin see."""
 
+from functools import partial
 from typing import Final
 
 from hemloch.model.change import Change
 from hemloch.model.credentials import Caller
-from hemloch.model.guards import require_seat
+from hemloch.model.guards import require_chat, require_seat
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import clean
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
+from hemloch.storage import players
 
 CHAT_LINES_IN_A_MATCH: Final = 2000
 
@@ -19,8 +21,13 @@ async def say(
 ) -> Match:
     """`said` is how many lines the speaker had seen, so that a line sent again is said once."""
     line = clean(text, "message")
-    you = require_seat(await runtime.matches.fetch(match_id), caller)
+    you = require_seat(match := await runtime.matches.fetch(match_id), caller)
     runtime.limits.spend(limits.CHAT, f"{match_id} {you}")
+    # It is the seat's player who counts, as a seat link lets in a browser that is not signed in.
+    if player_id := match.named.get(you):
+        player = await runtime.db.read(partial(players.with_id, player_id=player_id))
+        if player and (player.silenced or player.suspended):
+            raise Refusal("silenced")
 
     def decide(change: Change) -> None:
         since = [it for it in change.before.chat if said is not None and it.number > said]
@@ -29,5 +36,14 @@ async def say(
         if change.before.lines_said >= CHAT_LINES_IN_A_MATCH:
             raise Refusal("chat-full", most=CHAT_LINES_IN_A_MATCH)
         change.say(require_seat(change.before, caller), line)
+
+    return await runtime.matches.change(match_id, decide)
+
+
+async def mute(runtime: Runtime, match_id: str, caller: Caller, muted: bool) -> Match:
+    """Show the caller none of the rival's lines, or all of them again. The rival is not told."""
+
+    def decide(change: Change) -> None:
+        change.mute(require_chat(change.before, caller), muted)
 
     return await runtime.matches.change(match_id, decide)

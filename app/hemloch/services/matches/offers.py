@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hemloch.engine import rival_of
 from hemloch.model.change import Change
-from hemloch.model.credentials import Caller, Proof
+from hemloch.model.credentials import SPECTATOR, Caller, Proof
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_playable, require_playing_at, require_seat
 from hemloch.model.log import Kind, Takeback
@@ -18,6 +18,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.services.matches.seating import NewMatch, begin, set_up
+from hemloch.services.players import blocking
 
 TAKEBACKS_IN_A_MATCH: Final = 200
 
@@ -29,6 +30,8 @@ async def ask_takeback(runtime: Runtime, match_id: str, caller: Caller, seq: int
         match = change.before
         you = require_seat(match, caller)
         require_playing_at(match, seq)
+        if match.rated:
+            raise Refusal("no-takeback/rated")
         keep = match.takeback_point(match.held_by(caller))
         if keep is None:
             raise Refusal("no-takeback")
@@ -79,6 +82,9 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
     Supremacy first.
     """
     made: list[str] = []
+    require_seat(earlier := await runtime.matches.fetch(match_id), caller)
+    if not earlier.rematch:
+        await blocking.require_willing(runtime, list(earlier.named.values()))
 
     def decide(change: Change) -> None:
         match = change.before
@@ -105,9 +111,11 @@ def _again(match: Match, uptime: int) -> Change:
     setup, first = match.play.state.setup, rival_of(match.play.first_holder)
     options = setup.backs, setup.agendas, first, match.start.level or "normal", match.public
     wish = NewMatch(match.mode, match.orange, setup.cards, *options, match.blue)
-    change = set_up(replace(wish, pace=match.start.pace), uptime)
+    named = {seat: Caller(Proof.PLAYER, digest=id_) for seat, id_ in match.named.items()}
+    wish = replace(wish, pace=match.start.pace, rated=match.rated and len(set(named.values())) == 2)
+    change = set_up(wish, uptime, named.get("orange", SPECTATOR))
     if match.mode == Mode.REMOTE:
-        begin(change, match.blue, first)
+        begin(change, match.blue, first, blue=named.get("blue", SPECTATOR))
     for held in match.credentials:
         if held.kind in (Proof.TOKEN, Proof.BROWSER, Proof.LINK):
             change.grant(Caller(held.kind, digest=held.digest), held.seat)

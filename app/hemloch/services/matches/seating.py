@@ -25,16 +25,19 @@ from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
+from hemloch.services.matches import terms
 from hemloch.services.matches.idempotency import at_most_once
-from hemloch.services.players import accounts
+from hemloch.services.players import accounts, blocking
 
 DEVICES_FOR_A_SEAT: Final = 20
+_LATER_FIELDS: Final = ("pace", "challenge", "rated", "league")
+"""A stored receipt may have been made from a wish that had none of these."""
 
 
 class NewMatch(Struct, frozen=True):
     """As asked for, unchecked. `rival` names blue in hot-seat; play begins after `steps`.
 
-    `challenge` names the player for whom blue's seat is kept.
+    `challenge` names the player for whom blue's seat is kept; `league` is a league's id.
     """
 
     mode: str
@@ -49,6 +52,8 @@ class NewMatch(Struct, frozen=True):
     steps: tuple[str, ...] = ()
     pace: Pace | None = None
     challenge: str = ""
+    rated: bool = False
+    league: str = ""
 
 
 async def create(
@@ -61,8 +66,10 @@ async def create(
     """The new match and its host: `browser`, or else the holder of a new token."""
 
     async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
+        if wish.rated:
+            terms.require_rateable(wish.mode, wish.pace, wish.cards, bool(host.name))
         challenged = await _challenged(runtime, wish, host)
-        change = set_up(await _as_shown(runtime, wish, host), await runtime.uptime.now())
+        change = set_up(await _as_shown(runtime, wish, host), await runtime.uptime.now(), host)
         if challenged:
             runtime.limits.spend(limits.CHALLENGES, client)
             change.challenge(challenged)
@@ -71,8 +78,7 @@ async def create(
         with runtime.limits.spending(limits.NEW_MATCHES, client):
             return await runtime.matches.commit(change)
 
-    # A stored receipt was made from a wish that had neither of these fields.
-    asked = {k: it for k, it in asdict(wish).items() if it or k not in ("pace", "challenge")}
+    asked = {k: it for k, it in asdict(wish).items() if it or k not in _LATER_FIELDS}
     return await at_most_once(runtime, key, "create", asked, browser, attempt)
 
 
@@ -84,6 +90,7 @@ async def _challenged(runtime: Runtime, wish: NewMatch, host: Caller) -> Player 
         raise Refusal("no-such-player", name=wish.challenge)
     if login.player.id == host.holder.digest:
         raise Refusal("own-table/challenge")
+    await blocking.require_willing(runtime, [login.player.id, host.holder.digest])
     return login.player
 
 
@@ -91,13 +98,13 @@ async def _as_shown(runtime: Runtime, wish: NewMatch, host: Caller) -> NewMatch:
     """Names need care only where a stranger will read them. A challenge is never public."""
     if wish.mode != Mode.REMOTE and not wish.public:
         return replace(wish, name=host.name or wish.name)
-    name, rival = await _name_for(runtime, wish.name, host), wish.rival
+    name, rival = await name_for(runtime, wish.name, host), wish.rival
     if wish.mode == Mode.HOTSEAT:
-        rival = await _name_for(runtime, rival, SPECTATOR)
+        rival = await name_for(runtime, rival, SPECTATOR)
     return replace(wish, name=name, rival=rival, public=wish.public and not wish.challenge.strip())
 
 
-async def _name_for(runtime: Runtime, typed: str, caller: Caller) -> str:
+async def name_for(runtime: Runtime, typed: str, caller: Caller) -> str:
     """A named player plays under their own. A guest under another's is marked as a guest."""
     if caller.name:
         return caller.name
@@ -105,12 +112,22 @@ async def _name_for(runtime: Runtime, typed: str, caller: Caller) -> str:
     return as_guest(name) if await accounts.find(runtime, name) else name
 
 
-def creation(game: str, mode: Mode, public: bool = False, uptime: int = 0) -> Change:
+def creation(
+    game: str,
+    mode: Mode,
+    public: bool = False,
+    uptime: int = 0,
+    *,
+    rated: bool = False,
+    league: str | None = None,
+) -> Change:
     at = now()
-    return Change(Match(new_id(), game, mode, at, at, public), at, uptime)
+    return Change(
+        Match(new_id(), game, mode, at, at, public, rated=rated, league=league), at, uptime
+    )
 
 
-def set_up(wish: NewMatch, uptime: int = 0) -> Change:
+def set_up(wish: NewMatch, uptime: int = 0, host: Caller = SPECTATOR) -> Change:
     """A new match with nobody's credentials yet. All but a remote one have begun."""
     require_one_of("mode", wish.mode, (Mode.REMOTE, Mode.HOTSEAT, Mode.BOT))
     require_one_of("first", wish.first, (*SEATS, "random"))
@@ -122,8 +139,11 @@ def set_up(wish: NewMatch, uptime: int = 0) -> Change:
     mode, name, cards = Mode(wish.mode), clean(wish.name, "name"), pinned(wish.cards)
     level = wish.level if mode == Mode.BOT else ""
     options = setup.backs, wish.agendas, wish.first
-    start = Start(RULES_VERSION, cards, *options, mode, name, level, wish.pace)
-    change = creation(HEMLOCH, mode, wish.public, uptime)
+    rated = wish.rated, host.holder.digest if wish.rated else ""
+    start = Start(RULES_VERSION, cards, *options, mode, name, level, wish.pace, *rated)
+    change = creation(
+        HEMLOCH, mode, wish.public, uptime, rated=wish.rated, league=wish.league or None
+    )
     if wish.pace:
         require_pace(wish.pace)
         change.set_clock(Clock.at(wish.pace))
@@ -136,13 +156,27 @@ def set_up(wish: NewMatch, uptime: int = 0) -> Change:
     return change
 
 
-def begin(change: Change, name: str, first: str, steps: tuple[str, ...] = ()) -> None:
+def begin(
+    change: Change, name: str, first: str, steps: tuple[str, ...] = (), blue: Caller = SPECTATOR
+) -> None:
     """Blue sits down, and setup's chance is drawn."""
     if not steps and first in SEATS:
         steps = (f"supremacy {first}",)
     play = change.after.play.after(steps).after_chance(secrets.randbelow)
     change.name(change.after.orange, name)
-    change.append(Kind.JOIN, "blue", Steps(steps, play.steps[len(steps) :], name), play)
+    player = blue.holder.digest if change.after.rated else ""
+    change.append(
+        Kind.JOIN, "blue", Steps(steps, play.steps[len(steps) :], name, None, player), play
+    )
+
+
+def between(wish: NewMatch, orange: Caller, blue: Caller, uptime: int) -> Change:
+    """A remote match that has begun, with both seats granted."""
+    change = set_up(wish, uptime, orange)
+    begin(change, wish.rival, wish.first, blue=blue)
+    change.seat(orange, "orange")
+    change.seat(blue, "blue")
+    return change
 
 
 async def join(
@@ -158,7 +192,9 @@ async def join(
     async def attempt(guest: Caller, add_receipt: Callable[[Change], None]) -> Match:
         shown = name
         with suppress(Refusal):  # the seat is judged before the name
-            shown = await _name_for(runtime, name, guest)
+            shown = await name_for(runtime, name, guest)
+        if guest.name and (match := await runtime.matches.fetch(match_id)).status == Status.WAITING:
+            await blocking.require_willing(runtime, [*match.named.values(), guest.holder.digest])
 
         def decide(change: Change) -> None:
             held = change.before.held_by(guest) if browser else None
@@ -167,7 +203,11 @@ async def join(
             if held and change.before.status == Status.WAITING:
                 raise Refusal("own-table")
             require_free_seat(change.before, invite, guest)
-            begin(change, clean(shown, "name"), change.before.start.first)
+            if change.before.rated and not guest.name:
+                raise Refusal("no-name")
+            if change.before.rated and change.before.start.player == guest.holder.digest:
+                raise Refusal("own-table")
+            begin(change, clean(shown, "name"), change.before.start.first, blue=guest)
             _seat(change, guest, "blue")
             add_receipt(change)
 

@@ -21,9 +21,9 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id, new_secret
 from hemloch.services.players.devices import Newcomer, let_in, remove_all_but, signing_out
-from hemloch.storage import players
+from hemloch.storage import invitations, players
 from hemloch.storage.matches import Conflict
-from hemloch.text import tidy
+from hemloch.text import as_first_sent, tidy
 
 
 class Welcome(NamedTuple):
@@ -44,11 +44,32 @@ async def find(runtime: Runtime, name: str) -> Login | None:
     return await runtime.db.read(partial(players.called, name=likeness))
 
 
-async def register(runtime: Runtime, typed: str, password: str, who: Newcomer) -> Welcome:
+async def called(runtime: Runtime, name: str) -> Player:
+    if login := await find(runtime, name):
+        return login.player
+    raise Refusal("no-such-player/name", name=name)
+
+
+async def require_invitation(runtime: Runtime, invitation: str) -> list[str]:
+    """The digests that it may have; none if anybody may take a name here."""
+    if not runtime.settings.invited_only:
+        return []
+    if not invitation.strip():
+        raise Refusal("no-invitation")
+    digests = [digest(each) for each in as_first_sent(invitation)]
+    if not await runtime.db.read(partial(invitations.is_good, digests=digests, now=now())):
+        raise Refusal("no-invitation/used")
+    return digests
+
+
+async def register(
+    runtime: Runtime, typed: str, password: str, who: Newcomer, invitation: str = ""
+) -> Welcome:
     """A guest who has linked devices stays signed in on them all."""
     name, code = own_name(typed), _new_code(who)
     if not await find(runtime, name):
         who.require_no_name()
+        invited = await require_invitation(runtime, invitation)
         with runtime.limits.spending(limits.NEW_PLAYERS, who.client):
             secrets = {"password": await passwords.hashed(password), "recovery": _digest(code)}
         guest = who.browser.player if who.browser else None
@@ -60,6 +81,8 @@ async def register(runtime: Runtime, typed: str, password: str, who: Newcomer) -
                 players.add(connection, player)
             if not players.give_name(connection, player.id, name):
                 raise Conflict
+            if invited and not invitations.use(connection, invited, now()):
+                raise Refusal("no-invitation/used")
             players.set_secrets(connection, player.id, **secrets)
             let_in(connection, player, who, session)
 

@@ -56,6 +56,8 @@ class Newcomer(NamedTuple):
 
 def let_in(connection: Connection, player: Player, who: Newcomer, session: str) -> None:
     """The seats follow at the device's first request, which shows that it was given the secret."""
+    if (stored := players.with_id(connection, player.id)) and stored.suspended:
+        raise Refusal("suspended")
     browser, at = who.browser, now()
     was = browser.player if browser else None
     absorbs = was.id if was and not was.name and was.id != player.id else None
@@ -70,7 +72,7 @@ def let_in(connection: Connection, player: Player, who: Newcomer, session: str) 
 async def recognise(runtime: Runtime, caller: Caller, session: str) -> Caller:
     """The caller with their player, if the session is a signed-in device's."""
     found = await runtime.db.read(partial(devices.find, digest=digest(session)))
-    if not found:
+    if not found or found[1].suspended:
         return caller
     device, player = found
     caller = replace(caller, player=player, device=device.digest)

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from hemloch.model.change import Change
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
+from hemloch.model.league.league import Withdrawal
 from hemloch.model.log import Cause, Close, Kind
 from hemloch.model.match import ChatLine, Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
+from hemloch.services.leagues import membership
 from hemloch.services.players.accounts import require_password
 from hemloch.services.players.devices import change_each, remove_player, signing_out
-from hemloch.storage import chat, seats, subscriptions
+from hemloch.storage import chat, seats, seeks, subscriptions
 
 
 class Played(NamedTuple):
@@ -38,6 +40,8 @@ async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
     done again if it is cut short."""
     if caller.name:
         await require_password(runtime, caller, password)
+        await membership.leave_all(runtime, caller.holder.digest, Withdrawal.SELF)
+    await runtime.db.write(partial(seeks.drop, holder=caller.holder.digest, paired_too=True))
     alone: set[str] = set()
 
     def decide(change: Change) -> None:
@@ -61,7 +65,7 @@ async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
     await runtime.db.write(partial(subscriptions.drop_for, devices=[caller.digest]))
 
 
-def _leave(change: Change, seat: str) -> None:
+def walk_out(change: Change, seat: str) -> None:
     match = change.before
     if match.status == Status.WAITING:
         cause = Cause.CANCELLED if seat == "orange" else Cause.DECLINED
@@ -69,5 +73,9 @@ def _leave(change: Change, seat: str) -> None:
     elif match.status == Status.PLAYING and not match.damage:
         change.append(Kind.RESIGN, seat, {})
     change.set_offer(None)
+
+
+def _leave(change: Change, seat: str) -> None:
+    walk_out(change, seat)
     change.forget(seat)
-    change.also(partial(seats.forget, match_id=match.id, seat=seat))
+    change.also(partial(seats.forget, match_id=change.before.id, seat=seat))

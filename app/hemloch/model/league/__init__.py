@@ -1,0 +1,1 @@
+"""Leagues: their members and pairings, who meets whom, and the standings."""

@@ -1,0 +1,55 @@
+"""Reports, what the admin can do to a player, and invitations to take a name."""
+
+from enum import StrEnum, auto
+from typing import Final, NamedTuple
+
+from msgspec import Struct
+
+from hemloch.model.clock import DAY
+from hemloch.model.match import ChatLine, Summary
+
+BLOCKS_FOR_A_PLAYER: Final = 500
+INVITATION_USES: Final = range(1, 101)
+INVITATION_LASTS: Final = 14 * DAY
+
+
+class Report(Struct, frozen=True):
+    """`seat` made it. A seat has one for each match, which a second report opens again."""
+
+    match_id: str
+    seat: str
+    reason: str
+    open: bool
+    at: int
+
+
+class Case(NamedTuple):
+    """A report with its match, and the end of its chat."""
+
+    report: Report
+    match: Summary
+    chat: list[ChatLine]
+
+
+class Sanction(StrEnum):
+    RENAME = auto()
+    SILENCE = auto()
+    UNSILENCE = auto()
+    SUSPEND = auto()
+    REINSTATE = auto()
+    VOID = auto()
+
+
+class Invitation(Struct, frozen=True):
+    """It lets up to `uses` people take a name on a server that is closed to others."""
+
+    id: str
+    digest: str
+    uses: int
+    used: int
+    revoked: bool
+    at: int
+
+    @property
+    def ends_at(self) -> int:
+        return self.at + INVITATION_LASTS

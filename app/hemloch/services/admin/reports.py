@@ -1,0 +1,56 @@
+"""The queue of reports."""
+
+from typing import Final
+
+from sqlalchemy import Connection
+
+from hemloch.engine import SEATS
+from hemloch.model.match import MATCH_ID
+from hemloch.model.moderation import Case, Report
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services.admin.audit import line
+from hemloch.services.paging import Page, key_from, page_of
+from hemloch.storage import audit, chat, listing, reports
+
+CASES_ON_A_PAGE: Final = 20
+LINES_IN_A_CASE: Final = 50
+
+
+def _case(connection: Connection, report: Report) -> Case:
+    (match,) = listing.with_ids(connection, [report.match_id])
+    return Case(report, match, chat.latest(connection, match.id, LINES_IN_A_CASE))
+
+
+async def queue(runtime: Runtime, is_open: bool = True, before: str = "") -> Page[Case]:
+    """Newest first."""
+    key = key_from(before)
+
+    def read(connection: Connection) -> Page[Case]:
+        found = reports.newest(connection, is_open, key, CASES_ON_A_PAGE + 1)
+        page = page_of(found, CASES_ON_A_PAGE, lambda it: (it.at, it.match_id + it.seat))
+        return Page([_case(connection, it) for it in page.items], page.older)
+
+    return await runtime.db.read(read)
+
+
+async def count_open(runtime: Runtime) -> int:
+    return await runtime.db.read(reports.count_open)
+
+
+async def case(runtime: Runtime, match_id: str, seat: str) -> Case:
+    def read(connection: Connection) -> Case:
+        could_be = MATCH_ID.fullmatch(match_id) and seat in SEATS
+        if could_be and (report := reports.find(connection, match_id, seat)):
+            return _case(connection, report)
+        raise Refusal("no-such-report")
+
+    return await runtime.db.read(read)
+
+
+async def close(runtime: Runtime, report: Report, address: str) -> None:
+    def work(connection: Connection) -> None:
+        if reports.close(connection, report):
+            audit.add(connection, line("close-report", report.match_id, report.reason, address))
+
+    await runtime.db.write(work)

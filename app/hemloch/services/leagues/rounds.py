@@ -1,0 +1,160 @@
+"""What follows by itself in a league: forfeits, the next round, and the end.
+
+Whatever may call for one marks the league `due` in its own transaction. Each step lands only if the
+league is still as it was read, so any number of servers may try, and any of them may die.
+"""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import Any, Final
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from hemloch.engine import SEATS, rival_of
+from hemloch.model.change import Change
+from hemloch.model.credentials import Caller
+from hemloch.model.ending import Status
+from hemloch.model.league.league import NOBODY, Decided, League, Options, Pairing, Withdrawal
+from hemloch.model.league.rounds import next_round
+from hemloch.model.log import ORGANISER, Award, Cause, Close, Kind
+from hemloch.model.match import Mode
+from hemloch.model.player import Player
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.topics import league_topic
+from hemloch.services.matches import seating
+from hemloch.storage import blocks, leagues
+from hemloch.storage.matches import Conflict
+
+_AT_ONCE: Final = 20
+
+
+def start(runtime: Runtime) -> None:
+    runtime.scheduler.every(0, partial(advance_the_due, runtime))
+
+
+async def advance_the_due(runtime: Runtime) -> None:
+    for league_id in await runtime.db.read(partial(leagues.due, most=_AT_ONCE)):
+        await catch_up(runtime, league_id)
+
+
+async def catch_up(runtime: Runtime, league_id: str) -> None:
+    """Those who ask at once share one try, which goes on even if they leave."""
+    advance = partial(_advance, runtime, league_id)
+    await asyncio.shield(runtime.tasks.start("league", league_id, advance))
+
+
+async def _advance(runtime: Runtime, league_id: str) -> None:
+    while (
+        league := await runtime.db.read(partial(leagues.load, league_id=league_id))
+    ) and league.due:
+        with suppress(Conflict):
+            if forfeits := _forfeits(league):
+                await asyncio.gather(*(_forfeit(runtime, league, *it) for it in forfeits))
+            elif league.undecided or league.status != Status.PLAYING:
+                await runtime.db.write(partial(_step, league=league, due=False))
+            else:
+                await _begin_round(runtime, league)
+
+
+def _step(connection: Connection, league: League, **values: Any) -> None:
+    if not leagues.take(connection, league.id, league.rev, **values):
+        raise Conflict
+
+
+def _forfeits(league: League) -> list[tuple[Pairing, str, str]]:
+    """The matches that somebody has withdrawn from, each with their seat and who withdrew them."""
+    gone = {it.player_id: it.withdrawn for it in league.members if it.withdrawn}
+    found = {
+        pairing: (pairing, seat, gone[player])
+        for pairing in league.undecided
+        for seat, player in zip(SEATS, (pairing.orange, pairing.blue), strict=True)
+        if player in gone
+    }
+    return list(found.values())
+
+
+async def _forfeit(runtime: Runtime, league: League, pairing: Pairing, seat: str, by: str) -> None:
+    """Whoever leaves resigns, so that leaving spares nobody's rating."""
+    winner = rival_of(seat)
+    noted = partial(
+        leagues.decide, league_id=league.id, pairing=pairing, winner=winner, how=Decided.FORFEIT
+    )
+
+    def decide(change: Change) -> None:
+        if not change.before.is_open:
+            change.also(partial(leagues.note_ends, ended=[change.before]))
+            return
+        if by == Withdrawal.ORGANISER or change.before.damage:
+            end_by_word(change, winner)
+        else:
+            change.append(Kind.RESIGN, seat, {})
+        change.also(noted)
+
+    try:
+        await runtime.matches.change(pairing.match_id or "", decide)
+    except Refusal:  # it has been deleted
+        await runtime.db.write(noted)
+
+
+def end_by_word(change: Change, winner: str) -> None:
+    """As the organiser says. A damaged match can only be closed."""
+    if winner == NOBODY or change.before.damage:
+        change.append(Kind.CLOSE, ORGANISER, Close(cause=Cause.ORGANISER))
+    else:
+        change.append(Kind.AWARD, ORGANISER, Award(winner))
+
+
+def wish_for(options: Options, league_id: str, orange: str, blue: str) -> seating.NewMatch:
+    return seating.NewMatch(
+        Mode.REMOTE,
+        orange,
+        options.cards,
+        options.backs,
+        options.agendas,
+        "orange",
+        public=options.public,
+        rival=blue,
+        pace=options.pace,
+        rated=options.rated,
+        league=league_id,
+    )
+
+
+async def _begin_round(runtime: Runtime, league: League) -> None:
+    """The round and all of its matches are one transaction."""
+    pairings, names = (
+        await asyncio.to_thread(next_round, league),
+        {it.player_id: it.name for it in league.members},
+    )
+    blocked = await runtime.db.read(partial(blocks.among, player_ids=names))
+    uptime, changes = await runtime.uptime.now(), []
+    for number, pairing in enumerate(pairings):
+        if pairing.winner or not pairing.blue:
+            continue
+        pair = pairing.orange, pairing.blue
+        orange, blue = (Caller(player=Player(it, names[it], "", 0)) for it in pair)
+        wish = wish_for(league.options, league.id, *(names[it] for it in pair))
+        changes.append(change := seating.between(wish, orange, blue, uptime))
+        change.paired = True
+        change.mute("orange", pair in blocked)
+        change.mute("blue", pair[::-1] in blocked)
+        pairings[number] = replace(pairing, match_id=change.after.id)
+
+    def work(connection: Connection) -> None:
+        if pairings:
+            _step(connection, league, round=league.round + 1, due=not changes)
+        else:
+            _step(connection, league, status=Status.FINISHED, rounds=league.round, due=False)
+        leagues.add_round(connection, league.id, pairings)
+        runtime.db.notices.send(connection, [f"league {league.id}"] * (not changes))
+
+    if changes:
+        changes[0].also(work)
+        changes[0].others = tuple(changes[1:])
+        await runtime.matches.commit(changes[0])
+    else:
+        await runtime.db.write(work)
+        runtime.topics.wake(league_topic(league.id))

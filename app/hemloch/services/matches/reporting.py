@@ -1,0 +1,37 @@
+"""Reporting a match to the admin."""
+
+from functools import partial
+
+from hemloch.model.credentials import Caller
+from hemloch.model.guards import require_seat
+from hemloch.model.match import Match
+from hemloch.model.moderation import Report
+from hemloch.model.refusal import Refusal
+from hemloch.model.typed import clean
+from hemloch.runtime import limits
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.storage import reports
+from hemloch.storage.matches import Conflict
+
+
+def require_reporter(match: Match, caller: Caller) -> str:
+    you = require_seat(match, caller)
+    if not match.has_chat:
+        raise Refusal("no-report")
+    return you
+
+
+async def report(runtime: Runtime, match: Match, caller: Caller, reason: str, client: str) -> None:
+    """The rival is not told. Sending it twice does no harm."""
+    made = Report(match.id, require_reporter(match, caller), clean(reason, "reason"), True, now())
+    runtime.limits.spend(limits.REPORTS, client)
+    try:
+        await runtime.db.write(partial(reports.keep, report=made))
+    except Conflict:
+        raise Refusal("no-such-match") from None
+
+
+async def own(runtime: Runtime, match: Match, caller: Caller) -> Report | None:
+    seat = require_reporter(match, caller)
+    return await runtime.db.read(partial(reports.find, match_id=match.id, seat=seat))

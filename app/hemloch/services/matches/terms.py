@@ -1,0 +1,23 @@
+"""What a rated match must be played with."""
+
+from hemloch.engine import CardSet
+from hemloch.formats.shipped import house_cards
+from hemloch.model.clock import Pace
+from hemloch.model.match import Mode
+from hemloch.model.refusal import Refusal
+
+
+def newest_cards() -> CardSet:
+    """What strangers are paired with."""
+    return house_cards()
+
+
+def require_rateable(mode: str, pace: Pace | None, cards: CardSet, named: bool) -> None:
+    if mode != Mode.REMOTE:
+        raise Refusal("bad-rated/mode")
+    if not named:
+        raise Refusal("bad-rated/guest")
+    if not pace:
+        raise Refusal("bad-rated/clock")
+    if cards != house_cards():
+        raise Refusal("bad-rated/cards")

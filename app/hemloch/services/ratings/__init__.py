@@ -1,0 +1,1 @@
+"""Ratings: showing them, and counting them again."""

@@ -1,0 +1,57 @@
+"""A named player's profile, and the leaderboard."""
+
+from functools import partial
+from typing import Final, NamedTuple
+
+from sqlalchemy import Connection
+
+from hemloch.model.match import Summary
+from hemloch.model.player import Player
+from hemloch.model.rating import ACTIVE_FOR, Leader, Rating
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.services.paging import Page, key_from, page_of
+from hemloch.services.players import accounts
+from hemloch.storage import profiles, ratings
+
+LEADERS: Final = 100
+CHARTED: Final = 100
+MATCHES_ON_A_PAGE: Final = 20
+
+
+class Profile(NamedTuple):
+    """`gains` has what each of the `matches` that counts did to the rating."""
+
+    player: Player
+    rating: Rating
+    history: list[Rating]
+    matches: Page[Summary]
+    gains: dict[str, int]
+
+
+async def profile(runtime: Runtime, name: str, before: str = "") -> Profile:
+    player, key = await accounts.called(runtime, name), key_from(before)
+
+    def read(connection: Connection) -> Profile:
+        history = profiles.history(connection, player.id, CHARTED)
+        found = profiles.public_matches(connection, player.id, key, MATCHES_ON_A_PAGE + 1)
+        page = page_of(found, MATCHES_ON_A_PAGE, lambda it: (it.created_at, it.id))
+        gains = profiles.gains(connection, player.id, [it.id for it in page.items])
+        return Profile(player, history[-1] if history else Rating(), history, page, gains)
+
+    return await runtime.db.read(read)
+
+
+async def leaderboard(runtime: Runtime) -> list[Leader]:
+    return await runtime.db.read(partial(profiles.leaders, since=now() - ACTIVE_FOR, most=LEADERS))
+
+
+async def rating_of(runtime: Runtime, player: Player) -> Rating:
+    return await runtime.db.read(partial(ratings.of, player_id=player.id))
+
+
+async def after_match(runtime: Runtime, match: Summary) -> dict[str, Rating]:
+    """By seat; empty unless the match counts."""
+    if not (match.rated and match.result):
+        return {}
+    return await runtime.db.read(partial(ratings.after_match, match_id=match.id))

@@ -1,0 +1,209 @@
+"""Scores, and the ratings that follow from them.
+
+Whatever adds or removes a score counts again from there, a batch at once and the rest later. So the
+order in which transactions land never shows in a rating.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Final, NamedTuple
+
+from msgspec.structs import asdict
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    true,
+    tuple_,
+    update,
+)
+
+from hemloch.model.ending import Status
+from hemloch.model.rating import SETTLED_DEVIATION, Rating, Score
+from hemloch.storage.connection import upsert
+from hemloch.storage.schema import matches, players, ratings, recounts, scores, voids
+
+MATCHES_AT_ONCE: Final = 50
+_LOCK: Final = select(func.pg_advisory_xact_lock(int.from_bytes(b"ratings")))
+_FIELDS: Final = Rating.__struct_fields__
+_ORDER: Final = scores.c.at, scores.c.match_id
+_LATEST: Final = (
+    select(*(scores.c[it] for it in _FIELDS))
+    .where(scores.c.player_id == bindparam("player"))
+    .order_by(*(it.desc() for it in _ORDER))
+    .limit(1)
+)
+_BEFORE: Final = _LATEST.where(
+    scores.c.at <= bindparam("then"),
+    tuple_(*_ORDER) < tuple_(bindparam("then"), bindparam("match")),
+)
+_CORRECT: Final = update(scores).where(
+    scores.c.match_id == bindparam("match"), scores.c.seat == bindparam("side")
+)
+
+
+class Recount(NamedTuple):
+    reading: bool
+    at: int
+    match_id: str
+
+
+def rating_in(row: Row[*tuple[Any, ...]] | None) -> Rating:
+    return Rating(*(getattr(row, it) for it in _FIELDS)) if row else Rating()
+
+
+def of(connection: Connection, player_id: str) -> Rating:
+    query = select(ratings).where(ratings.c.player_id == player_id)
+    return rating_in(connection.execute(query).first())
+
+
+def after_match(connection: Connection, match_id: str) -> dict[str, Rating]:
+    """By seat; empty unless the match counts."""
+    rows = connection.execute(select(scores).where(scores.c.match_id == match_id))
+    return {row.seat: rating_in(row) for row in rows}
+
+
+def add(connection: Connection, new: Sequence[Score]) -> None:
+    """In the transaction that ends their matches. A second score for a seat breaks a key."""
+    if new:
+        _lock(connection)
+        _insert(connection, new)
+        if rest := _count(connection, (min(it.at for it in new), ""), len(new) + MATCHES_AT_ONCE):
+            recount_from(connection, rest[0])
+
+
+def drop_match(connection: Connection, match_id: str) -> None:
+    if after_match(connection, match_id):
+        _lock(connection)
+        _drop(connection, scores.c.match_id == match_id)
+
+
+def void(connection: Connection, player_id: str) -> int:
+    """None of the player's rated matches so far counts, for either seat. Returns how many."""
+    _lock(connection)
+    own = scores.alias()
+    theirs = select(own.c.match_id).where(own.c.player_id == player_id)
+    connection.execute(insert(voids).from_select(["match_id"], theirs))
+    return _drop(connection, scores.c.match_id.in_(theirs)) // 2
+
+
+def pending(connection: Connection) -> Recount | None:
+    row = connection.execute(select(*(recounts.c[it] for it in Recount._fields))).first()
+    return Recount(*row) if row else None
+
+
+def recount_from(connection: Connection, at: int) -> None:
+    _lock(connection)
+    if not (was := pending(connection)) or (not was.reading and at <= was.at):
+        _set(connection, Recount(False, at, ""))
+
+
+def recount_some(connection: Connection) -> None:
+    _lock(connection)
+    if (was := pending(connection)) and not was.reading:
+        rest = _count(connection, (was.at, was.match_id), MATCHES_AT_ONCE)
+        _set(connection, Recount(False, *rest) if rest else None)
+
+
+def begin_rebuild(connection: Connection) -> None:
+    _lock(connection)
+    _set(connection, Recount(True, 0, ""))
+
+
+def rated_after(connection: Connection, match_id: str, most: int) -> Sequence[str]:
+    """The next finished rated matches, in the order of their ids."""
+    # Concatenating keeps the planner off the status index, which is in another order.
+    rated = matches.c.rated == true(), matches.c.status + "" == Status.FINISHED
+    query = select(matches.c.id).where(matches.c.id > match_id, *rated).order_by(matches.c.id)
+    return connection.scalars(query.limit(most)).all()
+
+
+def rebuild_some(
+    connection: Connection, was: Recount, read: dict[str, list[Score]], last: str | None
+) -> None:
+    """Keep the scores that the logs up to that of `last` give. With no `last`, all are read."""
+    _lock(connection)
+    if pending(connection) != was:
+        return
+    void_ids = set(connection.scalars(select(voids.c.match_id).where(voids.c.match_id.in_(read))))
+    due = {score for id_, some in read.items() if id_ not in void_ids for score in some}
+    held = select(*(scores.c[it] for it in Score._fields)).where(scores.c.match_id.in_(read))
+    wrong = {it.match_id for it in due ^ {Score(*row) for row in connection.execute(held)}}
+    _drop(connection, scores.c.match_id.in_(wrong))
+    _insert(connection, [it for it in due if it.match_id in wrong])
+    if not last:
+        connection.execute(
+            delete(ratings).where(ratings.c.player_id.not_in(select(scores.c.player_id)))
+        )
+    _set(connection, Recount(bool(last), 0, last or ""))
+
+
+def _lock(connection: Connection) -> None:
+    """One transaction at a time changes ratings. SQLite has only one writer anyway."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(_LOCK)
+
+
+def _set(connection: Connection, recount: Recount | None) -> None:
+    connection.execute(delete(recounts))
+    if recount:
+        connection.execute(insert(recounts).values(id=1, **recount._asdict()))
+
+
+def _insert(connection: Connection, new: Sequence[Score]) -> None:
+    if new:
+        connection.execute(insert(scores), [asdict(Rating()) | it._asdict() for it in new])
+
+
+def _drop(connection: Connection, which: ColumnElement[bool]) -> int:
+    dropping = delete(scores).where(which).returning(scores.c.player_id, scores.c.at)
+    if gone := connection.execute(dropping).all():
+        _refresh(connection, {row.player_id for row in gone})
+        recount_from(connection, min(row.at for row in gone))
+        recount_some(connection)
+    return len(gone)
+
+
+def _count(connection: Connection, since: tuple[int, str], most: int) -> tuple[int, str] | None:
+    """Work out the ratings after so many matches. Returns where the next batch starts."""
+    later = select(scores).where(scores.c.at >= since[0], tuple_(*_ORDER) >= since)
+    rows = connection.execute(later.order_by(*_ORDER, scores.c.seat).limit(2 * most + 1)).all()
+    batch, start = rows[: 2 * most], {"then": since[0], "match": since[1]}
+    held = {
+        player: rating_in(connection.execute(_BEFORE, start | {"player": player}).first())
+        for player in {row.player_id for row in batch}
+    }
+    corrected = []
+    for pair in zip(batch[::2], batch[1::2], strict=False):
+        before = [held[row.player_id] for row in pair]
+        for row, own, rival in zip(pair, before, reversed(before), strict=True):
+            held[row.player_id] = rating = own.after(rival, row.points, row.at)
+            if rating != rating_in(row):
+                corrected.append(asdict(rating) | {"match": row.match_id, "side": row.seat})
+    if corrected:
+        connection.execute(_CORRECT, corrected)
+    _refresh(connection, held)
+    return (rows[-1].at, rows[-1].match_id) if len(rows) > len(batch) else None
+
+
+def _refresh(connection: Connection, player_ids: Collection[str]) -> None:
+    """Copy each one's latest score, unless they have been deleted."""
+    rows = []
+    for player in connection.scalars(
+        select(players.c.id).where(players.c.id.in_(player_ids))
+    ).all():
+        if latest := connection.execute(_LATEST, {"player": player}).first():
+            listed = {"settled": latest.deviation <= SETTLED_DEVIATION, "active": True}
+            rows.append(latest._asdict() | listed | {"player_id": player})
+        else:
+            connection.execute(delete(ratings).where(ratings.c.player_id == player))
+    if rows:
+        new = upsert(connection, ratings)
+        fresh = {it: new.excluded[it] for it in rows[0] if it != "player_id"}
+        connection.execute(
+            new.on_conflict_do_update(index_elements=["player_id"], set_=fresh), rows
+        )
