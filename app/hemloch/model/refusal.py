@@ -30,7 +30,7 @@ Why: TypeAlias = Literal[
     "own-block", "too-many/blocks", "too-many/leagues", "silenced", "suspended", "no-invitation",
     "no-invitation/used", "no-such-league", "no-such-member", "no-such-pairing", "no-such-report",
     "not-organiser", "not-admin", "league-begun", "league-over", "league-full", "too-few",
-    "wrong-invite/league", "bad-option/number", "no-report",
+    "wrong-invite/league", "bad-option/number", "no-report", "no-token/admin",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""
 

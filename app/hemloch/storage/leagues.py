@@ -67,7 +67,7 @@ def add(connection: Connection, league: League) -> None:
 
 
 def take(connection: Connection, league_id: str, was: int | None = None, **values: Any) -> bool:
-    """Set the values, and hold the row. False if there is none, or its `rev` is not what it `was`."""
+    """Set the values, and hold the row. False if its `rev` is no longer what it `was`."""
     which = [leagues.c.id == league_id, *([] if was is None else [leagues.c.rev == was])]
     taking = update(leagues).where(*which).values(rev=leagues.c.rev + 1, **values)
     return bool(connection.execute(taking).rowcount)
@@ -88,6 +88,24 @@ def of_player(
         query = query.where(tuple_(leagues.c.at, leagues.c.id) < before)
     rows = connection.execute(query.order_by(leagues.c.at.desc(), leagues.c.id.desc()).limit(most))
     return [Listing(*row) for row in rows]
+
+
+def next_for(connection: Connection, league_id: str, player_id: str) -> tuple[bool, str | None]:
+    """Whether the league has more for that player, and the match that they are to play now."""
+    row = connection.execute(select(*_LISTED).where(leagues.c.id == league_id)).first()
+    if not row or row.status not in OPEN:
+        return False, None
+    member = members.c.league_id == league_id, members.c.player_id == player_id
+    active = connection.scalar(select(members.c.withdrawn.is_(None)).where(*member))
+    now = (
+        pairings.c.league_id == league_id,
+        pairings.c.round == row.round,
+        pairings.c.winner.is_(None),
+    )
+    theirs = (pairings.c.orange == player_id) | (pairings.c.blue == player_id)
+    return bool(active and row.round < row.rounds), connection.scalar(
+        select(pairings.c.match_id).where(*now, theirs)
+    )
 
 
 def open_run_by(connection: Connection, player_id: str) -> int:

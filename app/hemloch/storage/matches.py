@@ -139,7 +139,7 @@ def remove(connection: Connection, match_id: str) -> bool:
 
 
 def after_removing(connection: Connection, ids: Sequence[str]) -> list[str]:
-    """Unlink the leagues, and the matches whose rematch has gone. Returns the notices for it all."""
+    """Unlink leagues, and the matches whose rematch has gone. Returns the notices for it all."""
     unlink = update(matches).where(matches.c.rematch.in_(ids))
     changed = connection.execute(
         unlink.values(rematch=None, rev=matches.c.rev + 1).returning(matches.c.id, matches.c.rev)

@@ -47,6 +47,8 @@ class View(Struct, frozen=True, gc=False):
     names: dict[str, str]
     closed_because: str | None
     awarded_because: str | None
+    rated: bool
+    league: str | None
     clock: ClockView | None
 
 
@@ -99,7 +101,8 @@ def _fields(
     options = play.state.decision.options if you and you == to_act else ()
     return (
         match.id, match.status, match.seq, you, to_act, options, steps, match.result, shown,
-        match.mode, match.names, closed_because(match), awarded_because(match),
+        match.mode, match.names, closed_because(match), awarded_because(match), match.rated,
+        match.league,
     )  # fmt: skip
 
 

@@ -28,6 +28,7 @@ class Listed(NamedTuple):
     pace: str
     left: str
     named: Collection[str]
+    rated: bool
 
 
 def listed(match: Summary, seat: str | None, now: int, uptime: int = 0) -> Listed:
@@ -46,7 +47,16 @@ def listed(match: Summary, seat: str | None, now: int, uptime: int = 0) -> Liste
     left = "" if due is None else span(due - max(uptime, match.since))
     names = told_apart({"orange": match.orange, "blue": match.blue or match.challenged or ""})
     return Listed(
-        match.id, match.mode, names, seat, stands, ago(now - since), pace, left, match.named
+        match.id,
+        match.mode,
+        names,
+        seat,
+        stands,
+        ago(now - since),
+        pace,
+        left,
+        match.named,
+        match.rated,
     )
 
 

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import msgspec
 
 from hemloch.model.credentials import BOTH, Caller, tag
+from hemloch.model.league.league import Listing
 from hemloch.model.match import ChatLine, Match
 from hemloch.model.player import Device
+from hemloch.model.rating import Rating
 from hemloch.views.api import view_json
 from hemloch.wording.times import clock
 
@@ -43,6 +45,14 @@ def player_data(caller: Caller, devices: list[Device]) -> dict[str, Any]:
             {"user_agent": it.agent, "signed_in": clock(it.at), "last_seen": clock(it.seen_at)}
             for it in devices
         ],
+    }
+
+
+def club_data(rating: Rating, blocked: list[str], leagues: list[Listing]) -> dict[str, Any]:
+    return {
+        "rating": rating.shown if rating.matches else None,
+        "blocked": blocked,
+        "leagues": [{"id": it.id, "name": it.name} for it in leagues],
     }
 
 

@@ -19,6 +19,7 @@ class Terms(NamedTuple):
     pace: Pace | None
     named_host: bool
     challenged: str | None
+    rated: bool
 
 
 def terms(match: Match) -> Terms:
@@ -32,4 +33,5 @@ def terms(match: Match) -> Terms:
         match.start.pace,
         "orange" in match.named,
         match.challenged,
+        match.rated,
     )

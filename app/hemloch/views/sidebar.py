@@ -55,10 +55,10 @@ class Sidebar(Struct, frozen=True):
     patience: int | None
     awarded: str | None
     named: tuple[str, ...]
-
-    @property
-    def lines_said(self) -> int:
-        return self.chat[-1].number if self.chat else 0
+    rated: bool
+    league: str | None
+    muted: bool
+    lines_said: int
 
 
 class Moment(Struct, frozen=True):
@@ -80,9 +80,10 @@ def sidebar(match: Match, caller: Caller, moment: Moment) -> Sidebar:
     you, remote = match.you(caller), match.mode == Mode.REMOTE
     names, offer = told_apart(match.names), match.offer if you else None
     keep = match.takeback_point(offer.seat) if offer else None
-    said = [
-        Said(it.number, it.seat, None if it.hidden else it.text) for it in match.chat[-_CHAT_SHOWN:]
-    ]
+    muted = bool(you and you in match.muted)
+    heard = [it for it in match.chat if it.seat == you] if muted else match.chat
+    said = [Said(it.number, it.seat, None if it.hidden else it.text) for it in heard[-_CHAT_SHOWN:]]
+    has_chat = bool(you and match.has_chat)
     others = [seat for seat in match.human_seats if remote and seat != you]
     gone = {
         it: moment.now - _last_seen(match, it, moment) for it in others if it not in moment.online
@@ -103,11 +104,15 @@ def sidebar(match: Match, caller: Caller, moment: Moment) -> Sidebar:
         reply_goes=keep is not None and you in match.play.actors[keep:],
         can_take_back=match.takeback_point(match.held_by(caller)) is not None,
         rematch=match.rematch,
-        chat=said if you and remote and match.blue else None,
+        chat=said if has_chat else None,
         away={seat: span(it - it % MINUTE) for seat, it in gone.items() if it >= MINUTE},
         clock=match.clock,
         faces=faces(match),
         patience=patience and patience + -patience % MINUTE,
         awarded=awarded_because(match),
         named=tuple(match.named),
+        rated=match.rated,
+        league=match.league,
+        muted=muted,
+        lines_said=said[-1].number if has_chat and said else 0,
     )

@@ -27,6 +27,7 @@ from hemloch.web.http.rendering import templates
 from hemloch.web.pages import (
     alerts,
     cards,
+    club,
     home,
     learn,
     players,
@@ -62,7 +63,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     pages = (table, sidebar, seats, home, learn, cards, replay, review, players, alerts)
-    for part in (*pages, health, companions, admin):
+    for part in (*pages, club, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board
     for suffix, media in _MEDIA.items():

@@ -142,6 +142,7 @@ REFUSALS: Final[dict[Why, str]] = {
     "no-such-report": N_("There is no such report."),
     "no-report": N_("Only a match against another person can be reported."),
     "not-organiser": N_("Only the league’s organiser can do that."),
+    "no-token/admin": N_("That needs the admin token."),
     "not-admin": N_("That needs the admin token."),
     "league-begun": N_("This league has already started."),
     "league-over": N_("This league is over."),

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from hemloch.model.change import Change
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
-from hemloch.model.league.league import Withdrawal
+from hemloch.model.league.league import Listing, Withdrawal
 from hemloch.model.log import Cause, Close, Kind
 from hemloch.model.match import ChatLine, Match, Mode
+from hemloch.model.rating import Rating
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.leagues import membership
 from hemloch.services.players.accounts import require_password
 from hemloch.services.players.devices import change_each, remove_player, signing_out
-from hemloch.storage import chat, seats, seeks, subscriptions
+from hemloch.storage import blocks, chat, leagues, ratings, seats, seeks, subscriptions
 
 
 class Played(NamedTuple):
@@ -33,6 +34,18 @@ async def everything_of(runtime: Runtime, caller: Caller) -> AsyncIterator[Playe
             if seat := match.held_by(caller):
                 said = await runtime.db.read(partial(chat.of_match, match_id=match_id))
                 yield Played(match, seat, [line for line in said if line.seat == seat])
+
+
+async def in_the_club(runtime: Runtime, caller: Caller) -> tuple[Rating, list[str], list[Listing]]:
+    """The caller's rating, whom they have blocked, and their leagues."""
+    own = caller.holder.digest
+    return await runtime.db.read(
+        lambda it: (
+            ratings.of(it, own),
+            list(blocks.by(it, own).values()),
+            leagues.of_player(it, own, None, None),
+        )
+    )
 
 
 async def delete(runtime: Runtime, caller: Caller, password: str) -> None:

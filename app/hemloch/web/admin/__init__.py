@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from hemloch.web.admin import access, actions, lists, match, players
+from hemloch.web.admin import access, actions, invitations, lists, match, moderation, players
 
 router = APIRouter()
 for _part in (
@@ -12,5 +12,7 @@ for _part in (
     match.router,
     actions.router,
     players.router,
+    moderation.router,
+    invitations.router,
 ):
     router.include_router(_part)

@@ -4,7 +4,7 @@ from fastapi import Request, Response
 
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
-from hemloch.services.admin import audit, overview, search, verification
+from hemloch.services.admin import audit, overview, reports, search, verification
 from hemloch.services.admin.search import Wanted
 from hemloch.services.paging import Page
 from hemloch.views.admin.inspection import Brief, brief, discreet
@@ -25,7 +25,14 @@ async def _found(runtime: Runtime, wanted: Wanted, before: str = "") -> Page[Bri
 async def show_overview(request: Request, runtime: TheRuntime, period: str = "day") -> Response:
     found, latest = await overview.overview(runtime, period)
     refused = [discreet(each) for each in latest]
-    return admin_page(request, "overview.html", overview=found, refused=refused, period=period)
+    return admin_page(
+        request,
+        "overview.html",
+        overview=found,
+        refused=refused,
+        period=period,
+        reports=await reports.count_open(runtime),
+    )
 
 
 @router.get("/matches")

@@ -6,6 +6,7 @@ from hemloch.model.credentials import Caller
 from hemloch.runtime.ids import new_secret
 from hemloch.services.admin import players
 from hemloch.services.players import matches
+from hemloch.services.ratings import profiles
 from hemloch.views.admin.inspection import brief
 from hemloch.views.players import device_view
 from hemloch.web.admin.access import admin_router
@@ -27,7 +28,7 @@ async def list_players(
 
 @router.get("/{player_id}")
 async def show_player(
-    request: Request, runtime: TheRuntime, player_id: str, before: str = ""
+    request: Request, runtime: TheRuntime, player_id: str, before: str = "", done: str = ""
 ) -> Response:
     player, devices = await players.named(runtime, player_id)
     found = await matches.of(runtime, Caller(player=player).holder, before)
@@ -35,6 +36,8 @@ async def show_player(
         request,
         "player.html",
         player=player,
+        rating=await profiles.rating_of(runtime, player),
+        done=done,
         devices=[device_view(it) for it in devices],
         listed=[brief(it.match) for it in found.items],
         found=found,

@@ -1,6 +1,6 @@
 """The JSON API under /api/v1."""
 
-from hemloch.web.api import matches, players
+from hemloch.web.api import admin, leagues, matches, moderation, players, ratings
 from hemloch.web.api.operations import openapi, routes
 
-__all__ = ["matches", "openapi", "players", "routes"]
+__all__ = ["admin", "leagues", "matches", "moderation", "openapi", "players", "ratings", "routes"]

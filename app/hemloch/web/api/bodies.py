@@ -35,6 +35,7 @@ class CreateBody(Struct, frozen=True):
     rival: Name = "Blue"
     clock: Pace | None = None
     challenge: Name | None = None
+    rated: bool = False
 
 
 class JoinBody(Struct, frozen=True):

@@ -103,7 +103,7 @@ async def create(call: Call) -> Response:
     wish = seating.NewMatch(
         mode=body.mode,
         name=_name(call, body.name),
-        cards=await _cards(call.runtime, body.cards),
+        cards=await cards_from(call.runtime, body.cards),
         backs=body.backs or (),
         agendas=bool(body.agendas),
         first=body.first or "random",
@@ -112,6 +112,7 @@ async def create(call: Call) -> Response:
         rival=body.rival,
         pace=body.clock,
         challenge=body.challenge or "",
+        rated=body.rated,
     )
     match, host = await seating.create(
         call.runtime, wish, client_of(call.request), call.player, call.key
@@ -127,7 +128,7 @@ def _name(call: Call, given: str | None) -> str:
     return call.caller.name or given or ""
 
 
-async def _cards(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSet:
+async def cards_from(runtime: Runtime, cards: str | dict[str, Any] | None) -> CardSet:
     if not isinstance(cards, dict):
         return await cardsets.find(runtime, HOUSE if cards is None else cards)
     try:

@@ -28,7 +28,7 @@ _ANY_POST: Final = (403, 413)
 
 
 class Call(NamedTuple):
-    """What every route is given. `id` is that of the match in the address, if there is one."""
+    """What every route is given. `id` is the one in the address, if there is one."""
 
     request: Request
     runtime: Runtime
@@ -103,7 +103,11 @@ async def openapi(request: Request) -> Response:
 
 
 def routes() -> list[Route]:
-    described = [Route(each.path, each, methods=[each.method]) for each in OPERATIONS]
+    described = [
+        # A name may hold a slash.
+        Route(each.path.replace("{name}", "{name:path}"), each, methods=[each.method])
+        for each in OPERATIONS
+    ]
     return [*described, Route(f"{PREFIX}/openapi.json", openapi)]
 
 
@@ -141,7 +145,11 @@ def _describe(each: Operation, schema: dict[Any, dict[str, Any]]) -> dict[str, A
     refusals = {*_ANY_ROUTE, *each.refusals, *(_ANY_POST if each.method == "POST" else ())}
     media = "application/json" if each.answer else "text/event-stream"
     text = {"schema": {"type": "string"}}
-    parameters = [{"name": "id", "in": "path", "required": True, **text}] * ("{id}" in each.path)
+    parameters = [
+        {"name": it, "in": "path", "required": True, **text}
+        for it in ("id", "name")
+        if f"{{{it}}}" in each.path
+    ]
     parameters += [{"name": "Idempotency-Key", "in": "header", **text}] * each.keyed
     parameters += [{"name": "before", "in": "query", **text}] * each.paged
     described: dict[str, Any] = {

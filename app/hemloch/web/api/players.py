@@ -21,6 +21,12 @@ class LoginBody(Struct, frozen=True):
     password: Annotated[str, Meta(description=f"{SHORTEST} to {LONGEST} characters")]
 
 
+class RegisterBody(LoginBody, frozen=True):
+    """`invitation` is needed only where registration is closed."""
+
+    invitation: str = ""
+
+
 class Session(Struct, frozen=True):
     name: str
     token: str
@@ -49,12 +55,14 @@ class OwnMatches(Struct, frozen=True):
     next: str | None
 
 
-@operation("POST", "/players", Registered, status=201, body=LoginBody, refusals=(409, 422, 429))
+@operation("POST", "/players", Registered, status=201, body=RegisterBody, refusals=(409, 422, 429))
 async def register(call: Call) -> Response:
     """Take a name. The token creates and joins as that player, and holds all their seats."""
     await require_known_token(call.runtime, call.caller)
-    body, who = await body_of(call.request, LoginBody), Newcomer(client_of(call.request))
-    player, token, code = await accounts.register(call.runtime, body.name, body.password, who)
+    body, who = await body_of(call.request, RegisterBody), Newcomer(client_of(call.request))
+    player, token, code = await accounts.register(
+        call.runtime, body.name, body.password, who, body.invitation
+    )
     return json_of(Registered(player.name or "", token, code), 201)
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -13,12 +13,14 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
+from hemloch.model.names import FORMER_PLAYER
 from hemloch.runtime.clock import now
 from hemloch.runtime.ids import new_secret
+from hemloch.text import signed
 from hemloch.views.sharing import Share
 from hemloch.web.http.cookies import keep_player
 from hemloch.web.http.dependencies import origin_of
-from hemloch.wording import cards, times
+from hemloch.wording import cards, leagues, times
 from hemloch.wording.language import Language, spoken
 from hemloch.wording.viewer import colour_name
 
@@ -34,6 +36,13 @@ def address(path: str, **query: object) -> str:
     """Empty parameters are left out. A name that Python reserves is written like `as_`."""
     given = {name.rstrip("_"): value for name, value in query.items() if value not in ("", None)}
     return f"{path}?{urlencode(given)}" if given else path
+
+
+def profile_address(name: str) -> str:
+    """Browsers and messaging apps mend or cut a path that has odd punctuation."""
+    if name[-1:].isalnum() and not {"/", "\\"} & set(name):
+        return f"/players/{quote(name)}"
+    return address("/players", name=name)
 
 
 def share(request: Request, path: str, **secret: str) -> Share:
@@ -79,10 +88,12 @@ templates: Any = Environment(
 # Jinja's own callables copy the template's context, and a board has dozens of messages.
 templates.newstyle_gettext = True
 templates.globals.update(_=_gettext, gettext=_gettext, ngettext=_ngettext, pgettext=_pgettext)
-templates.globals.update(static=static, address=address, cached=cached)
+templates.globals.update(former_player=FORMER_PLAYER, static=static, address=address, cached=cached)
 templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken, form_key=new_secret)
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals
+templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
+templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(pace=times.pace_text, face=times.face)
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
 

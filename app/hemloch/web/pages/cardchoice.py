@@ -34,6 +34,11 @@ class CardChoice(NamedTuple):
         return self.chosen == OWN
 
 
+def backs_in(form: FormData) -> tuple[str, ...]:
+    """The Districts to turn over, as row numbers, since any card set has four."""
+    return tuple(row for row in "0123" if row in form.getlist("backs"))
+
+
 async def first_choice(runtime: Runtime, set_id: str = HOUSE) -> CardChoice:
     """For a form not yet sent. An unknown id, as from an old link, gives the house set."""
     sets = await cardsets.names(runtime)

@@ -1,6 +1,6 @@
 """The home page, and the form that creates a match."""
 
-from typing import Any, Final, Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Struct
@@ -27,13 +27,11 @@ from hemloch.web.http.dependencies import TheBrowser, TheClient, TheNewcomer, Th
 from hemloch.web.http.forms import typed
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, kept_for_back, page, redirect
-from hemloch.web.pages.cardchoice import CardChoice, first_choice, read_choice
+from hemloch.web.pages.cardchoice import CardChoice, backs_in, first_choice, read_choice
 from hemloch.wording.refusals import refusal_text
 from hemloch.wording.viewer import colour_name
 
 router = APIRouter()
-
-_ROWS: Final = ("0", "1", "2", "3")
 
 
 class Typed(Struct, frozen=True):
@@ -49,6 +47,7 @@ class Typed(Struct, frozen=True):
     backs: tuple[str, ...] = ()
     agendas: bool = False
     public: bool = False
+    rated: bool = False
 
     @classmethod
     def read(cls, form: FormData) -> "Typed":
@@ -58,9 +57,10 @@ class Typed(Struct, frozen=True):
             given["mode"] = Mode.HOTSEAT
         return cls(
             **given,
-            backs=tuple(row for row in _ROWS if row in form.getlist("backs")),
+            backs=backs_in(form),
             agendas="agendas" in form,
             public="public" in form,
+            rated="rated" in form,
         )
 
     def names(self) -> dict[str, str]:
@@ -94,6 +94,7 @@ class Typed(Struct, frozen=True):
             level=self.level,
             public=self.public,
             pace=PRESETS.get(self.clock),
+            rated=self.rated and self.mode == Mode.REMOTE,
             challenge=self.challenge if self.mode == Mode.REMOTE else "",
         )
 
@@ -165,7 +166,11 @@ async def create(
             match, _ = await seating.create(runtime, form.wish(choice.cards), client, browser, key)
         except (Refusal, Unavailable) as error:
             problem = problem_of(request, error)
-            field = "challenge" if problem.code in ("no-such-player", "own-table") else "form"
+            field = (
+                "challenge"
+                if problem.code in ("no-such-player", "own-table", "blocked")
+                else "form"
+            )
             status, faults = problem.status, {field: problem.detail}
         else:
             response = redirect(request, f"/m/{match.id}")

@@ -34,7 +34,13 @@ _NO_SEAT: Final = ("wrong-invite", "seat-taken", "not-in-play", "own-table")
 def idle_page(request: Request, runtime: Runtime, match: Match, browser: Caller) -> Response:
     """The match's own address while it has no board: before it begins, or once it is closed."""
     if match.status == Status.CLOSED:
-        return page(request, "seats/closed.html", id=match.id, why=closed_because(match))
+        return page(
+            request,
+            "seats/closed.html",
+            id=match.id,
+            why=closed_because(match),
+            league=match.league,
+        )
     shown = sidebar_for(runtime, match, browser)
     if not shown.you and (match.public or match.challenges(browser)):
         return _join_page(request, match, browser, "", remembered_name(request))

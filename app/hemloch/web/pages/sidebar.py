@@ -133,6 +133,11 @@ async def rematch(sent: Sent, client: TheClient) -> Response:
     return await sent.answer(offers.rematch(*sent.by, client))
 
 
+@router.post("/mute")
+async def mute(sent: Sent, muted: Text = "") -> Response:
+    return await sent.answer(chat.mute(*sent.by, bool(muted)))
+
+
 @router.get("/chat")
 async def still_chat(sent: Sent) -> Response:
     """Without JavaScript the match page refreshes itself, which would wipe a half-typed line."""

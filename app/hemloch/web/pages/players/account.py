@@ -10,8 +10,8 @@ from hemloch.model.credentials import Caller, tag
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
-from hemloch.services.players import accounts, devices, leaving
-from hemloch.views.players import device_view, match_data, player_data
+from hemloch.services.players import accounts, blocking, devices, leaving
+from hemloch.views.players import club_data, device_view, match_data, player_data
 from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
 from hemloch.web.http.forms import Text
 from hemloch.web.http.rendering import redirect
@@ -32,9 +32,8 @@ async def _account(
         device_view(it, browser.device) for it in await devices.of_caller(runtime, browser)
     ]
     signed_in.sort(key=lambda it: not it.this)
-    return form_page(
-        request, "account.html", error, name=browser.name, devices=signed_in, about=about
-    )
+    own = {"devices": signed_in, "blocked": (await blocking.blocked_by(runtime, browser)).values()}
+    return form_page(request, "account.html", error, name=browser.name, about=about, **own)
 
 
 @router.get("/account")
@@ -77,10 +76,11 @@ async def renew_code(
 async def data(runtime: TheRuntime, browser: TheBrowser, client: TheClient) -> Response:
     """It is written as it is read, so its size costs no memory."""
     runtime.limits.spend(limits.DOWNLOADS, client)
-    own = msgspec.json.encode(player_data(browser, await devices.of_caller(runtime, browser)))
+    own = player_data(browser, await devices.of_caller(runtime, browser))
+    own |= club_data(*await leaving.in_the_club(runtime, browser))
 
     async def parts() -> AsyncIterator[bytes]:
-        yield b'{"player":%b,"matches":[' % own
+        yield b'{"player":%b,"matches":[' % msgspec.json.encode(own)
         between = b"\n"
         async for played in leaving.everything_of(runtime, browser):
             yield between + msgspec.json.encode(match_data(*played, runtime.uptime.estimate()))

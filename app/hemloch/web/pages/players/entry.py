@@ -1,8 +1,5 @@
 """Taking a name, signing in and out, and getting back in."""
 
-import re
-from typing import Final
-
 from fastapi import APIRouter, Request, Response
 
 from hemloch.model.credentials import tag
@@ -21,48 +18,60 @@ from hemloch.web.pages.players.welcome import (
     Asking,
     form_page,
     seen_out,
+    way_on,
     welcomed,
 )
 
 router = APIRouter()
 
-_A_MATCH: Final = re.compile(r"/m/[a-z0-9]{12}")
-
 
 @router.get("/sign-up")
-async def ask_to_register(request: Request, browser: TheBrowser) -> Response:
+async def ask_to_register(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, invitation: str = "", then: str = ""
+) -> Response:
     if browser.name:
-        return redirect(request, "/me")
-    return form_page(request, "sign-up.html", name=remembered_name(request))
+        return redirect(request, way_on(then))
+    try:
+        await accounts.require_invitation(runtime, invitation)
+    except Refusal as refusal:
+        return form_page(request, "uninvited.html", refusal, then=way_on(then))
+    kept = {"invitation": invitation, "then": way_on(then)}
+    return form_page(request, "sign-up.html", name=remembered_name(request), **kept)
 
 
 @router.post("/sign-up")
 async def register(
-    request: Request, runtime: TheRuntime, who: Asking, name: Text = "", password: Text = ""
+    request: Request,
+    runtime: TheRuntime,
+    who: Asking,
+    name: Text = "",
+    password: Text = "",
+    invitation: Text = "",
+    then: Text = "",
 ) -> Response:
     try:
-        return welcomed(request, await accounts.register(runtime, name, password, who), who)
+        welcome = await accounts.register(runtime, name, password, who, invitation)
     except (Refusal, Unavailable) as error:
-        return form_page(request, "sign-up.html", error, name=name)
+        kept = {"invitation": invitation, "then": way_on(then)}
+        return form_page(request, "sign-up.html", error, name=name, **kept)
+    return welcomed(request, welcome, who, way_on(then))
 
 
 @router.get(CODE_PAGE)
-async def recovery_code(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+async def recovery_code(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, then: str = ""
+) -> Response:
     code = request.cookies.get(CODE_COOKIE, "")
     if not await accounts.is_code_of(runtime, browser, code):
         return redirect(request, "/me/account")
-    return form_page(request, "code.html", name=browser.name, code=code)
-
-
-def _way_on(then: str) -> str:
-    return then if _A_MATCH.fullmatch(then) else "/me"
+    return form_page(request, "code.html", name=browser.name, code=code, then=way_on(then))
 
 
 @router.get("/sign-in")
 async def ask_to_sign_in(request: Request, browser: TheBrowser, then: str = "") -> Response:
     if browser.name and not then:
         return redirect(request, "/me")
-    return form_page(request, "sign-in.html", name="", then=_way_on(then))
+    return form_page(request, "sign-in.html", name="", then=way_on(then))
 
 
 @router.post("/sign-in")
@@ -78,8 +87,8 @@ async def sign_in(
     try:
         welcome = await accounts.sign_in(runtime, name, password, who, known)
     except (Refusal, Unavailable) as error:
-        return form_page(request, "sign-in.html", error, name=name, then=_way_on(then))
-    return welcomed(request, welcome, who, _way_on(then))
+        return form_page(request, "sign-in.html", error, name=name, then=way_on(then))
+    return welcomed(request, welcome, who, way_on(then))
 
 
 @router.post("/sign-out")

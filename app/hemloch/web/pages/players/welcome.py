@@ -1,5 +1,6 @@
 """What the pages that let a browser in or out have in common."""
 
+import re
 from typing import Annotated, Any, Final
 
 from fastapi import Depends, Request, Response
@@ -12,12 +13,22 @@ from hemloch.web.http.cookies import LONGEST_SECONDS, keep_session, remember_nam
 from hemloch.web.http.dependencies import TheClient, TheNewcomer
 from hemloch.web.http.forms import Text
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import never_kept, page, redirect
+from hemloch.web.http.rendering import address, never_kept, page, redirect
 
 KNOWN_COOKIE: Final = "hemloch_known"
 CODE_COOKIE: Final = "hemloch_code"
 CODE_PAGE: Final = "/me/code"
 _CODE_SECONDS: Final = 15 * 60
+_OWN_PAGE: Final = re.compile(
+    r"/m/\w{12}(/report|/join\?invite=[\w-]{0,64})?|/club|/me/account"
+    r"|/leagues(/new|/\w{12}(\?invite=\w{1,64})?)?",
+    re.ASCII,
+)
+
+
+def way_on(then: str) -> str:
+    """Where a form leads, which is only ever to a page of ours."""
+    return then if _OWN_PAGE.fullmatch(then) else "/me"
 
 
 async def _asking(
@@ -39,15 +50,15 @@ def form_page(
     return never_kept(page(request, f"players/{template}", status, **shared, **context))
 
 
-def show_code(request: Request, code: str) -> Response:
+def show_code(request: Request, code: str, then: str = "/me") -> Response:
     """A cookie takes it to its page, so that no address holds it and a reload sends no password."""
-    response = redirect(request, CODE_PAGE)
+    response = redirect(request, address(CODE_PAGE, then="" if then == "/me" else then))
     set_cookie(request, response, CODE_COOKIE, code, _CODE_SECONDS, CODE_PAGE)
     return response
 
 
 def welcomed(request: Request, welcome: Welcome, who: Newcomer, then: str = "/me") -> Response:
-    response = show_code(request, welcome.code) if welcome.code else redirect(request, then)
+    response = show_code(request, welcome.code, then) if welcome.code else redirect(request, then)
     keep_session(request, response, welcome.session)
     if welcome.player.name and who.browser:
         mark = mark_for(welcome.player, who.browser)

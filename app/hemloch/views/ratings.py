@@ -1,0 +1,54 @@
+"""A profile's chart and its list of matches."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Final, NamedTuple
+
+from hemloch.model.match import Summary
+from hemloch.model.rating import Rating
+from hemloch.text import signed
+from hemloch.views.home import Listed, listed
+
+_STEPS: Final = (25, 50, 100, 200, 500)
+_MOST_LINES: Final = 5
+
+
+class Chart(NamedTuple):
+    """Places are in per cent, from the left and the top. `lines` has a height for each rating."""
+
+    points: list[tuple[float, float]]
+    lines: dict[int, float]
+    first: int
+    lowest: int
+    highest: int
+
+
+def chart(history: Sequence[Rating]) -> Chart | None:
+    """One step for each match, from the rating before the first of them."""
+    if not history:
+        return None
+    ratings = [history[0].shown - history[0].gain, *(it.shown for it in history)]
+    lowest, highest = min(ratings), max(ratings)
+    step = next((it for it in _STEPS if highest - lowest < it * (_MOST_LINES - 1)), _STEPS[-1])
+    bottom, top = (lowest - 1) // step * step, (highest // step + 1) * step
+
+    def height(rating: int) -> float:
+        return round(100 * (top - rating) / (top - bottom), 1)
+
+    points = [(round(100 * n / len(history), 2), height(it)) for n, it in enumerate(ratings)]
+    lines = {it: height(it) for it in range(bottom, top + 1, step)}
+    return Chart(points, lines, ratings[0], lowest, highest)
+
+
+def played(
+    matches: Iterable[Summary], player_id: str, gains: Mapping[str, int], now: int
+) -> list[tuple[Listed, str]]:
+    """Each from the player's side, with what it did to their rating."""
+    return [
+        (
+            listed(it, "orange" if it.orange_player == player_id else "blue", now)._replace(
+                left=""
+            ),
+            signed(gains[it.id]) if it.id in gains else "",
+        )
+        for it in matches
+    ]

@@ -1,0 +1,56 @@
+"""The admin's invitations to take a name."""
+
+from fastapi import Request, Response
+
+from hemloch.model.clock import DAY
+from hemloch.model.moderation import INVITATION_LASTS, INVITATION_USES
+from hemloch.services.admin import invitations
+from hemloch.text import whole_number
+from hemloch.web.admin.access import admin_router
+from hemloch.web.admin.rendering import admin_page
+from hemloch.web.http.dependencies import TheClient, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import address, redirect, share
+
+router = admin_router("/invitations")
+
+
+@router.get("")
+async def listed(request: Request, runtime: TheRuntime, show: str = "") -> Response:
+    good = await invitations.good(runtime)
+    secrets = {it.id: invitations.secret_of(runtime, it) for it in good}
+    return admin_page(
+        request,
+        "invitations.html",
+        good=good,
+        secrets=secrets,
+        show=show,
+        link=share(request, "/sign-up", invitation=secret)
+        if (secret := secrets.get(show))
+        else None,
+        needed=runtime.settings.invited_only,
+        most=INVITATION_USES[-1],
+        days=INVITATION_LASTS // DAY,
+    )
+
+
+@router.post("")
+async def issue(
+    request: Request, runtime: TheRuntime, client: TheClient, uses: Text = "1", key: Text = ""
+) -> Response:
+    issued = await invitations.issue(runtime, whole_number(uses.strip()), client, key)
+    return redirect(request, address(router.prefix, show=issued.id))
+
+
+@router.post("/revoke")
+async def revoke(
+    request: Request, runtime: TheRuntime, client: TheClient, id: Text = ""
+) -> Response:
+    await invitations.revoke(runtime, id, client)
+    return redirect(request, router.prefix)
+
+
+@router.get("/revoke")
+async def after_signing_in(request: Request) -> Response:
+    """Where a revocation leads if the session had ended."""
+    return redirect(request, router.prefix)

@@ -1,0 +1,177 @@
+"""The routes that need the admin token. Unlike the pages, they do not ask first."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from starlette.responses import Response
+
+from hemloch.model.credentials import ADMIN
+from hemloch.model.moderation import INVITATION_USES, Case, Invitation, Sanction
+from hemloch.model.refusal import Refusal
+from hemloch.services.admin import invitations, reports, sanctions
+from hemloch.services.admin import players as found_players
+from hemloch.services.matches.lobby import require_known_token
+from hemloch.services.players import accounts
+from hemloch.services.ratings import recounting
+from hemloch.web.api.bodies import Name, body_of, json_of
+from hemloch.web.api.moderation import Reason
+from hemloch.web.api.operations import Call, operation
+from hemloch.web.http.dependencies import client_of
+from hemloch.web.http.rendering import share
+
+
+class Line(Struct, frozen=True):
+    seat: str
+    text: str
+    hidden: bool
+    at: int
+
+
+class OpenReport(Struct, frozen=True):
+    """`seat` made it. Times are in milliseconds since 1970."""
+
+    match: str
+    seat: str
+    names: dict[str, str]
+    reason: str
+    at: int
+    chat: list[Line]
+
+
+class OpenReports(Struct, frozen=True):
+    """`next` is the `before` of the next page, or null on the last."""
+
+    reports: list[OpenReport]
+    next: str | None
+
+
+class ReportBody(Struct, frozen=True):
+    match: str
+    seat: str
+
+
+class SanctionBody(Struct, frozen=True):
+    name: Name
+    action: Sanction
+    reason: Reason
+    new_name: Name = ""
+
+
+class Sanctioned(Struct, frozen=True):
+    name: str
+    silenced: bool
+    suspended: bool
+
+
+class Recounting(Struct, frozen=True):
+    under_way: bool
+
+
+class InvitationBody(Struct, frozen=True):
+    uses: Annotated[int, Meta(description=f"1 to {INVITATION_USES[-1]}")] = 1
+
+
+class Invited(Struct, frozen=True):
+    """`invitation` and `url` are null if the admin token has changed since it was made."""
+
+    id: str
+    invitation: str | None
+    url: str | None
+    uses: int
+    used: int
+
+
+class Invitations(Struct, frozen=True):
+    invitations: list[Invited]
+
+
+async def _address_of_admin(call: Call) -> str:
+    if call.caller is not ADMIN:
+        await require_known_token(call.runtime, call.caller)
+        raise Refusal("not-admin" if call.caller.secret else "no-token/admin")
+    return client_of(call.request)
+
+
+def _open_report(case: Case) -> OpenReport:
+    report, lines = case.report, [Line(it.seat, it.text, it.hidden, it.at) for it in case.chat]
+    return OpenReport(
+        report.match_id, report.seat, case.match.names, report.reason, report.at, lines
+    )
+
+
+@operation("GET", "/admin/reports", OpenReports, refusals=(403, 422), paged=True)
+async def open_reports(call: Call) -> Response:
+    """The queue, newest first, each with the end of its chat."""
+    await _address_of_admin(call)
+    found = await reports.queue(call.runtime, before=call.before)
+    return json_of(OpenReports(list(map(_open_report, found.items)), found.older or None))
+
+
+@operation("POST", "/admin/reports/close", OpenReports, body=ReportBody, refusals=(422,))
+async def close_report(call: Call) -> Response:
+    """Take a report out of the queue. The answer is what is left."""
+    address, body = await _address_of_admin(call), await body_of(call.request, ReportBody)
+    case = await reports.case(call.runtime, body.match, body.seat)
+    await reports.close(call.runtime, case.report, address)
+    return await open_reports(call)
+
+
+@operation("POST", "/admin/sanctions", Sanctioned, body=SanctionBody, refusals=(409, 422))
+async def sanction(call: Call) -> Response:
+    """Rename, silence or suspend a player, lift either, or void their rated matches."""
+    address, body = await _address_of_admin(call), await body_of(call.request, SanctionBody)
+    player = await accounts.called(call.runtime, body.name)
+    await sanctions.impose(call.runtime, player, body.action, body.reason, address, body.new_name)
+    player, _ = await found_players.named(call.runtime, player.id)
+    return json_of(Sanctioned(player.name or "", player.silenced, player.suspended))
+
+
+@operation("GET", "/admin/ratings", Recounting, refusals=(403,))
+async def ratings_recount(call: Call) -> Response:
+    """Whether ratings are still being counted again."""
+    await _address_of_admin(call)
+    return json_of(Recounting(await recounting.is_under_way(call.runtime)))
+
+
+@operation("POST", "/admin/ratings/rebuild", Recounting)
+async def rebuild_ratings(call: Call) -> Response:
+    """Begin to work out every rating again from the logs."""
+    await sanctions.rebuild_ratings(call.runtime, await _address_of_admin(call))
+    return json_of(Recounting(True))
+
+
+def _invited(call: Call, invitation: Invitation) -> Invited:
+    secret = invitations.secret_of(call.runtime, invitation)
+    url = secret and share(call.request, "/sign-up", invitation=secret).url
+    return Invited(invitation.id, secret, url, invitation.uses, invitation.used)
+
+
+@operation("GET", "/admin/invitations", Invitations, refusals=(403,))
+async def good_invitations(call: Call) -> Response:
+    """Those that can still be used."""
+    await _address_of_admin(call)
+    return json_of(Invitations([_invited(call, it) for it in await invitations.good(call.runtime)]))
+
+
+@operation(
+    "POST",
+    "/admin/invitations",
+    Invited,
+    status=201,
+    body=InvitationBody,
+    refusals=(422,),
+    keyed=True,
+)
+async def invite(call: Call) -> Response:
+    """Let so many people take a name, where registration is closed."""
+    address, body = await _address_of_admin(call), await body_of(call.request, InvitationBody)
+    return json_of(
+        _invited(call, await invitations.issue(call.runtime, body.uses, address, call.key)), 201
+    )
+
+
+@operation("POST", "/admin/invitations/{id}/revoke", Invitations)
+async def revoke_invitation(call: Call) -> Response:
+    """The answer is those that are left."""
+    await invitations.revoke(call.runtime, call.id, await _address_of_admin(call))
+    return await good_invitations(call)

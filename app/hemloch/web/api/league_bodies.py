@@ -1,0 +1,138 @@
+"""What the routes for leagues take and give."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from hemloch.model.clock import Pace
+from hemloch.model.credentials import Caller
+from hemloch.model.league.league import SWISS_ROUNDS, League, Listing, invite_for
+from hemloch.model.league.standings import TIE_BREAKS, standings
+from hemloch.web.api.bodies import Name
+
+
+class LeagueBody(Struct, frozen=True):
+    """The match options are as for `POST /matches`. Without a `clock`, a move may take 3 days."""
+
+    name: Name
+    format: Literal["round-robin", "swiss"]
+    rounds: Annotated[int, Meta(description=f"of a Swiss: 1 to {SWISS_ROUNDS[-1]}")] | None = None
+    clock: Pace | None = None
+    cards: str | dict[str, Any] | None = None
+    backs: tuple[str, ...] | None = None
+    agendas: bool | None = None
+    rated: bool = False
+    public: bool = False
+
+
+class InviteBody(Struct, frozen=True):
+    invite: str | None = None
+
+
+class MemberBody(Struct, frozen=True):
+    name: Name
+
+
+class AwardBody(Struct, frozen=True):
+    """`name` is either player of the pairing. Rounds count from 1."""
+
+    round: int
+    name: Name
+    winner: Literal["orange", "blue", "draw", "nobody"]
+
+
+class LeagueCreated(Struct, frozen=True):
+    id: str
+    invite: str
+    invite_url: str
+
+
+class Paired(Struct, frozen=True):
+    """`winner` is a seat, `draw` or `nobody`; `decided` is `played`, `forfeit`, `awarded` or `bye`.
+    Both are null while the match runs."""
+
+    round: int
+    match: str | None
+    orange: str
+    blue: str | None
+    winner: str | None
+    decided: str | None
+
+
+class Placed(Struct, frozen=True):
+    """`withdrawn` is null, or by whom: `organiser`, `self` or `admin`."""
+
+    name: str
+    points: float
+    rank: int
+    won: int
+    drawn: int
+    lost: int
+    tie_breaks: dict[str, float]
+    withdrawn: str | None
+
+
+class LeagueState(Struct, frozen=True):
+    """`unplayed` has the byes, and the pairings that have no match. Only the organiser is given
+    the `invite`."""
+
+    id: str
+    name: str
+    format: str
+    status: str
+    organiser: str
+    total_rounds: int | None
+    clock: Pace
+    cards: str
+    backs: tuple[str, ...]
+    agendas: bool
+    rated: bool
+    public: bool
+    rounds: list[list[Paired]]
+    unplayed: list[Paired]
+    standings: list[Placed]
+    invite: str | None
+
+
+class OwnLeagues(Struct, frozen=True):
+    """`next` is the `before` of the next page, or null on the last."""
+
+    leagues: list[Listing]
+    next: str | None
+
+
+def state_of(league: League, caller: Caller) -> LeagueState:
+    names, options = {it.player_id: it.name for it in league.members}, league.options
+    rounds: list[list[Paired]] = [[] for _ in range(league.round)]
+    unplayed: list[Paired] = []
+    for it in league.pairings:
+        seats = names[it.orange], names.get(it.blue or "")
+        listed = rounds[it.round - 1] if it.match_id else unplayed
+        listed.append(Paired(it.round, it.match_id, *seats, it.winner, it.decided))
+    placed = [
+        Placed(
+            *(it.member.name, it.points, it.rank, it.won, it.drawn, it.lost),
+            dict(zip(TIE_BREAKS[league.format], it.tie_breaks, strict=True)),
+            it.member.withdrawn,
+        )
+        for it in standings(league)
+    ]
+    organiser = caller.player if league.is_run_by(caller) else None
+    return LeagueState(
+        id=league.id,
+        name=league.name,
+        format=league.format,
+        status=league.status,
+        organiser=league.organiser.name,
+        total_rounds=league.rounds or None,
+        clock=options.pace,
+        cards=options.cards.id,
+        backs=options.backs,
+        agendas=options.agendas,
+        rated=options.rated,
+        public=options.public,
+        rounds=rounds,
+        unplayed=unplayed,
+        standings=placed,
+        invite=invite_for(organiser, league.id) if organiser else None,
+    )

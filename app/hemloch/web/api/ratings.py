@@ -1,0 +1,134 @@
+"""The routes for profiles, the leaderboard and quick pairing."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from starlette.responses import Response
+
+from hemloch.engine import Result
+from hemloch.model.clock import PRESETS
+from hemloch.model.guards import require_player
+from hemloch.model.rating import Rating
+from hemloch.model.seeks import Seek
+from hemloch.services.matches import seeking
+from hemloch.services.matches.lobby import require_known_token
+from hemloch.services.ratings import profiles
+from hemloch.web.api.bodies import body_of, json_of
+from hemloch.web.api.operations import Call, operation
+from hemloch.web.http.dependencies import client_of
+
+
+class Rated(Struct, frozen=True):
+    """The record is that of the rated matches."""
+
+    name: str
+    rating: int
+    rated_matches: int
+    provisional: bool
+    deviation: int
+    won: int
+    drawn: int
+    lost: int
+
+
+class Point(Struct, frozen=True):
+    """`at` is in milliseconds since 1970."""
+
+    at: int
+    rating: int
+
+
+class PublicMatch(Struct, frozen=True):
+    """`gain` is what it did to the player's rating, or null if it does not count."""
+
+    id: str
+    names: dict[str, str]
+    status: str
+    result: Result | None
+    gain: int | None
+
+
+class Profile(Rated, frozen=True):
+    """`next` is the `before` of the next page of `matches`, or null on the last."""
+
+    suspended: bool
+    history: list[Point]
+    matches: list[PublicMatch]
+    next: str | None
+
+
+class Leaderboard(Struct, frozen=True):
+    players: list[Rated]
+
+
+class SeekBody(Struct, frozen=True):
+    clock: Annotated[str, Meta(description=", ".join(PRESETS), examples=["10+20"])]
+    rated: bool = True
+
+
+class Seeking(Struct, frozen=True):
+    status: Literal["none", "waiting", "paired"]
+    match: str | None
+
+
+def _fields(name: str, it: Rating) -> tuple[str, int, int, bool, int, int, int, int]:
+    return (
+        name,
+        it.shown,
+        it.matches,
+        it.provisional,
+        round(it.deviation),
+        it.won,
+        it.drawn,
+        it.lost,
+    )
+
+
+@operation("GET", "/players/{name}", Profile, refusals=(422,), paged=True)
+async def profile(call: Call) -> Response:
+    """A named player's rating, its history, and their public matches."""
+    await require_known_token(call.runtime, call.caller)
+    name = call.request.path_params["name"]
+    player, rating, history, found, gains = await profiles.profile(call.runtime, name, call.before)
+    points = [Point(it.at, it.shown) for it in history]
+    matches = [
+        PublicMatch(it.id, it.names, it.status, it.result, gains.get(it.id)) for it in found.items
+    ]
+    own = _fields(player.name or "", rating)
+    return json_of(Profile(*own, player.suspended, points, matches, found.older or None))
+
+
+@operation("GET", "/leaderboard", Leaderboard)
+async def leaderboard(call: Call) -> Response:
+    """The best active players. Those whose ratings have settled come first."""
+    await require_known_token(call.runtime, call.caller)
+    leaders = await profiles.leaderboard(call.runtime)
+    return json_of(Leaderboard([Rated(*_fields(*it)) for it in leaders]))
+
+
+def _seeking(seek: Seek | None) -> Response:
+    if not seek:
+        return json_of(Seeking("none", None))
+    return json_of(Seeking("paired" if seek.match_id else "waiting", seek.match_id))
+
+
+@operation("POST", "/me/seek", Seeking, body=SeekBody, refusals=(422, 429))
+async def seek(call: Call) -> Response:
+    """Wait for a rival. Then GET this address every second or two, or be passed over."""
+    require_player(call.caller)
+    body, client = await body_of(call.request, SeekBody), client_of(call.request)
+    return _seeking(await seeking.begin(call.runtime, call.caller, body.clock, body.rated, client))
+
+
+@operation("GET", "/me/seek", Seeking)
+async def own_seek(call: Call) -> Response:
+    """Show that you are still waiting, and learn whether a rival has come."""
+    require_player(call.caller)
+    return _seeking(await seeking.ask(call.runtime, call.caller))
+
+
+@operation("POST", "/me/seek/cancel", Seeking)
+async def cancel_seek(call: Call) -> Response:
+    """Stop waiting. The answer is `paired` if that was too late."""
+    require_player(call.caller)
+    return _seeking(await seeking.stop(call.runtime, call.caller))

@@ -1,0 +1,87 @@
+"""What a league's organiser can do. A GET asks, and only its form's POST acts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from hemloch.model.league.league import League, require_organiser
+from hemloch.model.league.rounds import rounds_for
+from hemloch.model.refusal import Refusal
+from hemloch.services.leagues import organising
+from hemloch.views.leagues import board
+from hemloch.web.http.dependencies import TheBrowser, TheRuntime
+from hemloch.web.http.forms import Number, Text
+from hemloch.web.http.rendering import page, redirect
+from hemloch.web.pages.club.leagues import TheLeague, answer
+
+router = APIRouter(prefix="/leagues/{league_id}")
+
+
+async def _own(league: TheLeague, browser: TheBrowser) -> League:
+    require_organiser(league, browser)
+    return league
+
+
+OwnLeague = Annotated[League, Depends(_own)]
+
+
+@router.get("/start")
+async def ask_to_start(request: Request, league: OwnLeague) -> Response:
+    if league.round:
+        return redirect(request, f"/leagues/{league.id}")
+    rounds = rounds_for(league.format, len(league.members), league.rounds)
+    return page(request, "club/ask/start.html", league=league, rounds=rounds)
+
+
+@router.post("/start")
+async def start(
+    request: Request, runtime: TheRuntime, league_id: str, browser: TheBrowser
+) -> Response:
+    return await answer(request, league_id, browser, organising.start(runtime, league_id, browser))
+
+
+@router.get("/cancel")
+async def ask_to_cancel(request: Request, league: OwnLeague) -> Response:
+    return page(request, "club/ask/cancel.html", league=league)
+
+
+@router.post("/cancel")
+async def cancel(
+    request: Request, runtime: TheRuntime, league_id: str, browser: TheBrowser
+) -> Response:
+    return await answer(request, league_id, browser, organising.cancel(runtime, league_id, browser))
+
+
+@router.get("/withdraw")
+async def ask_to_withdraw(request: Request, league: OwnLeague, player: str = "") -> Response:
+    if not (member := league.member(player)):
+        raise Refusal("no-such-member")
+    return page(request, "club/ask/withdraw.html", league=league, member=member)
+
+
+@router.post("/withdraw")
+async def withdraw(
+    request: Request, runtime: TheRuntime, league_id: str, browser: TheBrowser, player: Text = ""
+) -> Response:
+    withdrawing = organising.withdraw(runtime, league_id, browser, player)
+    return await answer(request, league_id, browser, withdrawing)
+
+
+@router.get("/award")
+async def ask_to_award(request: Request, league: OwnLeague, round: int, player: str) -> Response:
+    asked = board(league, organising.require_pairing(league, round, player))
+    return page(request, "club/ask/award.html", league=league, board=asked)
+
+
+@router.post("/award")
+async def award(
+    request: Request,
+    runtime: TheRuntime,
+    league_id: str,
+    browser: TheBrowser,
+    round: Number,
+    player: Text = "",
+    winner: Text = "",
+) -> Response:
+    awarding = organising.award(runtime, league_id, browser, round, player, winner)
+    return await answer(request, league_id, browser, awarding)

@@ -1,0 +1,92 @@
+"""Quick pairing, and the call that reaches a player at another table."""
+
+from fastapi import APIRouter, Request, Response
+from starlette.responses import HTMLResponse
+
+from hemloch.model.calls import Call
+from hemloch.model.clock import PRESETS
+from hemloch.model.seeks import Seek
+from hemloch.runtime.clock import now
+from hemloch.runtime.context import Runtime
+from hemloch.services.matches import calls, seeking
+from hemloch.services.ratings import profiles
+from hemloch.web.http.cookies import remembered_name
+from hemloch.web.http.dependencies import (
+    PlayableMatch,
+    TheBrowser,
+    TheClient,
+    TheNewcomer,
+    TheRuntime,
+)
+from hemloch.web.http.forms import Text
+from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
+
+router = APIRouter()
+
+
+@router.get("/club")
+async def club(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    """It never leads on to a match, so that Back can leave one."""
+    seek = await seeking.own(runtime, browser)
+    player = browser.player if browser.name else None
+    return page(
+        request,
+        "club/pairing.html",
+        name=browser.name,
+        typed=remembered_name(request),
+        rating=await profiles.rating_of(runtime, player) if player else None,
+        paces=PRESETS,
+        seek=seek if seek and not seek.match_id else None,
+        found=await seeking.match_for(runtime, seek),
+        others=await seeking.waiting(runtime, browser),
+        now=now(),
+    )
+
+
+async def _way_on(request: Request, runtime: Runtime, seek: Seek | None) -> Response:
+    match = await seeking.match_for(runtime, seek)
+    return redirect(request, f"/m/{match.id}" if match else "/club")
+
+
+@router.post("/club/seek")
+async def seek(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheNewcomer,
+    client: TheClient,
+    clock: Text = "",
+    rated: Text = "",
+) -> Response:
+    begun = await seeking.begin(
+        runtime, browser, clock, bool(rated), client, remembered_name(request)
+    )
+    return await _way_on(request, runtime, begun)
+
+
+@router.get("/club/seek")
+async def ask(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    seek = await seeking.ask(runtime, browser)
+    if is_htmx(request) and seek and not seek.match_id:
+        return HTMLResponse(fragment("club/waited.html", seek=seek, now=now()))
+    return await _way_on(request, runtime, seek)
+
+
+@router.post("/club/seek/stop")
+async def stop(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    return await _way_on(request, runtime, await seeking.stop(runtime, browser))
+
+
+@router.get("/m/{match_id}/call")
+async def call(runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser) -> Response:
+    called = await calls.call_at(runtime, match, browser) or Call()
+    return HTMLResponse(fragment("club/call.html", id=match.id, call=called))
+
+
+@router.post("/m/{match_id}/call/stop")
+async def stop_at_a_table(
+    request: Request, runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser
+) -> Response:
+    await seeking.stop(runtime, browser)
+    if is_htmx(request):
+        return await call(runtime, match, browser)
+    return redirect(request, f"/m/{match.id}")

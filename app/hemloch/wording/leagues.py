@@ -1,0 +1,54 @@
+"""A league's formats, tie-breaks and results, in words."""
+
+from typing import Final
+
+from hemloch.model.league.league import Format, Withdrawal
+from hemloch.model.league.standings import TieBreak
+from hemloch.wording.language import N_, _
+
+_FORMATS: Final[dict[str, str]] = {
+    Format.ROUND_ROBIN: N_("Round robin"),
+    Format.SWISS: N_("Swiss"),
+}
+_TIE_BREAKS: Final = {
+    TieBreak.HEAD_TO_HEAD: (
+        N_("Head to head"),
+        N_("Points won against those who have the same points."),
+    ),
+    TieBreak.BUCHHOLZ: (N_("Buchholz"), N_("The points of everyone you have met.")),
+    TieBreak.SONNEBORN_BERGER: (
+        N_("Sonneborn–Berger"),
+        N_("The points of everyone you beat, and half of those you drew with."),
+    ),
+    TieBreak.WINS: (N_("Wins"), N_("How many matches you won.")),
+}
+_WITHDRAWALS: Final[dict[str, str]] = {
+    Withdrawal.ORGANISER: N_("Withdrawn by the organiser"),
+    Withdrawal.SELF: N_("Left the league"),
+    Withdrawal.ADMIN: N_("Withdrawn by the admin"),
+}
+
+
+def format_name(format_: str) -> str:
+    return _(_FORMATS[format_])
+
+
+def tie_break_text(tie_break: TieBreak) -> tuple[str, str]:
+    """Its name, and what it counts."""
+    name, counts = _TIE_BREAKS[tie_break]
+    return _(name), _(counts)
+
+
+def withdrawal_text(by: str | None) -> str:
+    return _(_WITHDRAWALS[by]) if by else ""
+
+
+def points_text(points: float) -> str:
+    """Points come in halves, and a tie-break in quarters."""
+    whole, quarters = divmod(round(4 * points), 4)
+    return f"{whole if whole or not quarters else ''}{('', '¼', '½', '¾')[quarters]}"
+
+
+def sheet_headings(tie_breaks: tuple[TieBreak, ...]) -> list[str]:
+    names = [tie_break_text(it)[0] for it in tie_breaks]
+    return [_("Name"), _("Rank"), _("Points"), _("Won"), _("Drawn"), _("Lost"), *names, _("Note")]
