@@ -1,0 +1,115 @@
+import random
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from hemloch.formats.shipped import house_cards
+from hemloch.model.league.league import MEMBERS, League, Member, Options, Pairing
+from hemloch.model.league.rounds import MOST_UNEVEN, next_round, rounds_for
+from hemloch.model.league.standings import standings
+from hemloch.views.leagues import standings_sheet
+
+
+def league_of(names, format_, rounds=0, pairings=()):
+    members = tuple(Member(str(it), str(it)) for it in names)
+    listing = "id", "Dusk", format_, "playing", 0, rounds_for(format_, len(members), rounds), 0
+    return League(*listing, members[0], "", Options(house_cards()), 0, False, members, pairings)
+
+
+def play(league, winner):
+    """The league after each round."""
+    while paired := next_round(league):
+        decided = [it if it.winner else replace(it, winner=winner(it)) for it in paired]
+        league = replace(league, round=league.round + 1, pairings=(*league.pairings, *decided))
+        yield league
+
+
+def played_fairly(league):
+    """Everyone was in each round once, and met nobody twice, the bye included. Returns by how
+    much each has started more often than not."""
+    sides = [(it.round, side) for it in league.pairings for side in it.sides()]
+    assert league.round == league.rounds
+    assert len(sides) == league.rounds * len(league.members)
+    assert len({(number, player) for number, (player, *_) in sides}) == len(sides)
+    assert len({(player, rival) for _, (player, rival, _) in sides}) == len(sides)
+    starts = Counter(it.orange for it in league.pairings if it.blue)
+    starts.subtract(it.blue for it in league.pairings if it.blue)
+    return set(map(abs, starts.values()))
+
+
+def test_in_a_round_robin_of_any_size_all_meet_once_and_start_as_evenly_as_can_be():
+    for count in MEMBERS:
+        *_, league = play(league_of(range(count), "round-robin"), lambda it: "draw")
+        assert sum(bool(it.blue) for it in league.pairings) == count * (count - 1) // 2
+        assert played_fairly(league) == {1 - count % 2}
+        assert {it.points for it in standings(league)} == {(count - 1) / 2}
+
+
+@pytest.mark.parametrize(("count", "rounds"), [*((n, 15) for n in range(3, 14)), (33, 0), (64, 3)])
+def test_a_swiss_plays_all_its_rounds_with_no_second_meeting_or_bye(count, rounds):
+    chance = random.Random(count)
+    for winners in (("orange", "blue", "draw"), ("orange",))[: 1 if count > 30 else 2]:
+        league = league_of(range(count), "swiss", rounds)
+        *_, league = play(league, lambda it, winners=winners: chance.choice(winners))
+        assert max(played_fairly(league)) <= MOST_UNEVEN
+
+
+def test_a_swiss_pairs_equal_scores_and_so_finds_one_winner():
+    def stronger(pairing):
+        return "orange" if int(pairing.orange) < int(pairing.blue) else "blue"
+
+    first, *_, league = play(league_of(range(16), "swiss"), stronger)
+    assert {abs(int(it.orange) - int(it.blue)) for it in first.pairings} == {8}
+    assert Counter(it.points for it in standings(league)) == {4: 1, 3: 4, 2: 6, 1: 4, 0: 1}
+
+
+def test_a_swiss_bye_goes_to_the_lowest_who_has_had_none():
+    before = league_of(range(9), "swiss")
+    for league in play(before, lambda it: "blue"):
+        had = {it.orange for it in before.pairings if not it.blue}
+        due = {it.member.name: it.points for it in standings(before) if it.member.name not in had}
+        assert (league.pairings[-1].blue, due[league.pairings[-1].orange]) == (
+            None,
+            min(due.values()),
+        )
+        before = league
+
+
+def test_a_swiss_ends_early_once_those_who_are_left_have_all_met():
+    league = next(play(league_of("ABCD", "swiss"), lambda it: "draw"))
+    left = league.pairings[0].orange, league.pairings[0].blue
+    members = [it if it.name in left else replace(it, withdrawn="self") for it in league.members]
+    assert next_round(replace(league, members=tuple(members))) == []
+
+
+def results(*games):
+    return tuple(Pairing(1, it[0], it[1].strip() or None, None, it[3:]) for it in games)
+
+
+def test_ties_are_broken_as_stated():
+    games = results("AB blue", "AC orange", "AD orange", "BC blue", "BD orange", "CD blue")
+    places = standings(league_of("ABCD", "round-robin", pairings=games))
+    assert [(it.member.name, it.rank, it.points, it.tie_breaks) for it in places] == [
+        ("B", 1, 2, (1, 3, 2)),
+        ("A", 2, 2, (0, 2, 2)),
+        ("D", 3, 1, (1, 1, 1)),
+        ("C", 4, 1, (0, 2, 1)),
+    ]
+    games = results("AB orange", "C  orange", "CA draw", "B  orange")
+    places = standings(league_of("ABC", "swiss", pairings=games))
+    assert [(it.member.name, it.points, it.tie_breaks) for it in places] == [
+        ("C", 1.5, (3, 2.25, 0)),
+        ("A", 1.5, (2.5, 1.75, 1)),
+        ("B", 1, (2.5, 1, 0)),
+    ]
+    assert [it.rank for it in standings(league_of("ABC", "swiss"))] == [1, 1, 1]
+
+
+def test_in_the_sheet_a_name_stays_text():
+    odd = ["=1+1", "+1", "-1", "@SUM", "＝1", "007", "1/2", "TRUE", "May 5", "'a"]
+    plain = ["Zoë", "May", "Ada 2", "a;=1+1", "李"]
+    heading, *rows = standings_sheet(league_of([*odd, *plain, 'a,"b'], "swiss")).splitlines()
+    assert heading.startswith('\ufeff"Name","Rank","Points"')
+    names = [*(f"'{it}" for it in odd), *plain, 'a,""b']
+    assert rows == [f'"{it}",1,0,0,0,0,0,0,0,""' for it in names]

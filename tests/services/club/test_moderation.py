@@ -1,0 +1,149 @@
+import asyncio
+import dataclasses
+
+import pytest
+
+from hemloch.model.moderation import Sanction
+from hemloch.model.refusal import Refusal
+from hemloch.services.admin import audit, invitations, players, reports, sanctions, search
+from hemloch.services.leagues import organising
+from hemloch.services.matches import chat, endings, offers, reporting, seating
+from hemloch.services.players import accounts, blocking
+from hemloch.services.players.devices import Newcomer
+from hemloch.views.sidebar import Moment, sidebar
+from tests.support.admin import ADDRESS
+from tests.support.club import Club, beats, begun, named, wish
+from tests.support.matches import new_browser
+from tests.support.refusals import raises_saying
+
+pytestmark = pytest.mark.anyio
+
+
+async def heard(runtime, match_id, caller):
+    return [
+        it.text for it in sidebar(await runtime.matches.reload(match_id), caller, Moment()).chat
+    ]
+
+
+async def audited(runtime):
+    return sorted((it.action, it.detail) for it in (await audit.lines(runtime)).items)
+
+
+async def test_muting_hides_the_rivals_lines_from_one_seat_until_it_is_undone(lite):
+    orange, blue = new_browser(), new_browser()
+    match_id = await begun(lite, orange, blue, rated=False)
+    await chat.say(lite, match_id, blue, "Oaf")
+    for _ in range(2):
+        await chat.mute(lite, match_id, orange, True)
+    await chat.say(lite, match_id, orange, "Bye")
+    assert [await heard(lite, match_id, it) for it in (orange, blue)] == [["Bye"], ["Oaf", "Bye"]]
+    await chat.mute(lite, match_id, orange, False)
+    assert await heard(lite, match_id, orange) == ["Oaf", "Bye"]
+
+
+async def test_a_block_shuts_every_way_to_a_new_match_and_mutes_the_rest(runtime):
+    club = await Club.gather(runtime, 4, start=False)
+    ada, rude = club.players[1:3]
+    over, running = await beats(runtime, ada, rude), await begun(runtime, rude, ada)
+    challenge, _ = await seating.create(runtime, wish(challenge="B"), "client", rude)
+    for _ in range(2):
+        await blocking.block(runtime, ada, "c")
+    assert (await runtime.matches.fetch(challenge.id)).status == "closed"
+    assert (await runtime.matches.fetch(running)).muted == "blue"
+    for refused in (
+        seating.create(runtime, wish(challenge="B"), "client", rude),
+        begun(runtime, ada, rude, public=True),
+        offers.rematch(runtime, over, rude, "client"),
+    ):
+        with raises_saying(Refusal, "cannot play each other"):
+            await refused
+    with raises_saying(Refusal, "yourself"):
+        await blocking.block(runtime, ada, "B")
+    league = await organising.start(runtime, club.id, club.organiser)
+    match = await runtime.matches.fetch(league.match_of(ada.player.id))
+    assert match.muted == match.held_by(ada)
+    await blocking.unblock(runtime, ada, "C")
+    assert await begun(runtime, ada, rude)
+
+
+async def test_a_report_waits_in_the_queue_with_its_chat_until_it_is_closed(runtime, monkeypatch):
+    monkeypatch.setattr(reports, "CASES_ON_A_PAGE", 1)
+    ada, rude = await named(runtime, "Ada", "Rude")
+    match = await chat.say(runtime, await begun(runtime, ada, rude), rude, "Oaf")
+    with raises_saying(Refusal, "do not hold a seat"):
+        await reporting.report(runtime, match, new_browser(), "Nosy", "client")
+    for caller, reason in ((ada, "Insults"), (ada, "Insults"), (rude, "Slow")):
+        await reporting.report(runtime, match, caller, reason, "client")
+    first = await reports.queue(runtime)
+    second = await reports.queue(runtime, before=first.older)
+    cases = {it.report.reason: it for it in (*first.items, *second.items)}
+    assert (sorted(cases), second.older) == (["Insults", "Slow"], "")
+    assert [it.text for it in cases["Insults"].chat] == ["Oaf"]
+    for _ in range(2):
+        await reports.close(runtime, cases["Insults"].report, ADDRESS)
+        await reporting.report(runtime, match, ada, "Insults", "client")
+    assert (await reports.count_open(runtime), await audited(runtime)) == (
+        1,
+        [("close-report", "Insults")],
+    )
+    await reporting.report(runtime, match, ada, "More insults", "client")
+    assert await reports.count_open(runtime) == 2
+
+
+async def test_a_new_name_replaces_the_old_everywhere(runtime):
+    club = await Club.gather(runtime, 3)
+    (foul,) = await named(runtime, "Foul")
+    played = await beats(runtime, club.organiser, foul)
+    waiting, _ = await seating.create(runtime, wish(challenge="foul"), "client", club.organiser)
+    with raises_saying(Refusal, "is taken"):
+        await sanctions.impose(runtime, foul.player, Sanction.RENAME, "Rude", ADDRESS, "a")
+    for _ in range(2):
+        await sanctions.impose(runtime, foul.player, Sanction.RENAME, "Rude", ADDRESS, "Fair")
+    assert await audited(runtime) == [("rename", "Foul → Fair; Rude")]
+    assert (await runtime.matches.reload(waiting.id)).challenged == "Fair"
+    for part, due in (("oul", 0), ("air", 1)):
+        assert len((await players.find(runtime, part)).items) == due
+        found = await search.find(runtime, search.Wanted(part))
+        assert [it.id for it, _ in found.items] == [played] * due
+
+
+async def test_a_silence_follows_the_seat_and_a_suspension_ends_its_matches(lite):
+    ada, rude = await named(lite, "Ada", "Rude")
+    match_id, linked = await begun(lite, ada, rude), new_browser()
+    await seating.claim(lite, match_id, await seating.seat_link(lite, match_id, rude), linked)
+    await sanctions.impose(lite, rude.player, Sanction.SILENCE, "Insults", ADDRESS)
+    for caller in (rude, linked):
+        with raises_saying(Refusal, "silenced you"):
+            await chat.say(lite, match_id, caller, "Oaf")
+    await sanctions.impose(lite, rude.player, Sanction.UNSILENCE, "Sorry", ADDRESS)
+    await chat.say(lite, match_id, rude, "Sorry")
+    await sanctions.impose(lite, rude.player, Sanction.SUSPEND, "Again", ADDRESS)
+    assert (await endings.resign(lite, match_id, linked)).entries[-1].actor == "blue"
+    assert (await lite.matches.fetch(match_id)).result.winner == "orange"
+    with raises_saying(Refusal, "cannot play each other"):
+        await offers.rematch(lite, match_id, linked, "client")
+    assert [it for it, _ in await audited(lite)] == ["silence", "suspend", "unsilence"]
+
+
+async def test_closed_registration_takes_only_as_many_as_were_invited(runtime, other):
+    runtime.settings = other.settings = dataclasses.replace(runtime.settings, invited_only=True)
+
+    def register(name, invitation, server=runtime):
+        return accounts.register(server, name, "a long wait", Newcomer("client"), invitation)
+
+    one, revoked = [await invitations.issue(runtime, 1, ADDRESS, key) for key in "ab"]
+    await invitations.revoke(runtime, revoked.id, ADDRESS)
+    for invitation, said in (
+        ("", "needs an invitation"),
+        (invitations.secret_of(runtime, revoked), "revoked"),
+    ):
+        with raises_saying(Refusal, said):
+            await register("Ada", invitation)
+    secret = invitations.secret_of(runtime, one)
+    both = register("Ada", secret), register("Ben", secret, other)
+    answers = await asyncio.gather(*both, return_exceptions=True)
+    assert [it.why for it in answers if isinstance(it, Refusal)] == ["no-invitation/used"]
+    assert (len((await players.find(runtime, "")).items), await invitations.good(runtime)) == (
+        1,
+        [],
+    )

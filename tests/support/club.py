@@ -1,0 +1,80 @@
+"""Named players, rated matches and leagues through the service layer."""
+
+from hemloch.formats.shipped import house_cards
+from hemloch.model.clock import Pace
+from hemloch.model.credentials import Caller, Proof, digest
+from hemloch.model.league.league import Options, invite_for
+from hemloch.model.player import Player
+from hemloch.runtime.ids import new_id, new_secret
+from hemloch.services.leagues import lookup, membership, organising
+from hemloch.services.matches import endings, seating
+from hemloch.services.ratings import profiles
+from hemloch.storage import players
+
+PACE = Pace(600, 20)
+
+
+async def named(runtime, *names):
+    """Callers, with no password to spend time on."""
+    made = [Player(new_id(), name, new_secret(), number) for number, name in enumerate(names)]
+
+    def add(connection):
+        for player in made:
+            players.add(connection, player)
+            players.give_name(connection, player.id, player.name)
+
+    await runtime.db.write(add)
+    return [Caller(Proof.BROWSER, it.secret, digest(it.secret), it) for it in made]
+
+
+def wish(**options):
+    return seating.NewMatch("remote", "Host", **{"cards": house_cards(), "pace": PACE} | options)
+
+
+async def begun(runtime, orange, blue, rated=True, **options):
+    """The id of a match between the two."""
+    match, _ = await seating.create(runtime, wish(rated=rated, **options), "client", orange)
+    await seating.join(runtime, match.id, "Guest", match.invite_of(orange), blue)
+    return match.id
+
+
+async def beats(runtime, winner, loser, **options):
+    match_id = await begun(runtime, winner, loser, **options)
+    await endings.resign(runtime, match_id, loser)
+    return match_id
+
+
+async def ratings_of(runtime, *callers):
+    return [await profiles.rating_of(runtime, it.player) for it in callers]
+
+
+class Club:
+    """A league that the first of its players runs."""
+
+    @classmethod
+    async def gather(cls, runtime, count=4, format_="round-robin", start=True, **options):
+        self = cls()
+        self.runtime, self.players = runtime, await named(runtime, *"ABCDEFGH"[:count])
+        self.organiser, self.by_id = self.players[0], {it.player.id: it for it in self.players}
+        asked = organising.NewLeague("Dusk", format_, Options(house_cards(), PACE, **options))
+        self.id = (await organising.create(runtime, asked, self.organiser, "client")).id
+        self.invite = invite_for(self.organiser.player, self.id)
+        for player in self.players:
+            await membership.join(runtime, self.id, player, self.invite)
+        if start:
+            await organising.start(runtime, self.id, self.organiser)
+        return self
+
+    async def now(self):
+        return await lookup.fetch(self.runtime, self.id)
+
+    async def resign(self, pairing, runtime=None):
+        """Whoever is later in the alphabet loses."""
+        loser = max(self.by_id[pairing.orange], self.by_id[pairing.blue], key=lambda it: it.name)
+        await endings.resign(runtime or self.runtime, pairing.match_id, loser)
+
+    async def play_out(self):
+        while (league := await self.now()).undecided:
+            for pairing in league.undecided:
+                await self.resign(pairing)
+        return league
