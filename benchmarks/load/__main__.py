@@ -4,7 +4,7 @@ import argparse
 import asyncio
 import resource
 
-from benchmarks.load import clocks, idle, latency, memory, restoring, scale, throughput
+from benchmarks.load import clocks, club, idle, latency, memory, restoring, scale, throughput
 
 
 def main() -> None:
@@ -23,6 +23,8 @@ def main() -> None:
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
     kinds.add_parser("clocks", help=clocks.__doc__)
     kinds.add_parser("scale", help=scale.__doc__)
+    kind = kinds.add_parser("club", help=club.__doc__)
+    kind.add_argument("--databases", nargs=2, default=[], metavar="URL", help="small, then large")
     kinds.add_parser("memory", help=memory.__doc__).add_argument(
         "--matches", type=int, default=3000
     )
@@ -42,6 +44,8 @@ def main() -> None:
     elif given.kind == "clocks":
         asyncio.run(clocks.cost_of_a_move(given.database))
         asyncio.run(clocks.lateness_of_timeouts())
+    elif given.kind == "club":
+        asyncio.run(club.measure(given.databases))
     elif given.kind == "memory":
         memory.measure(given.matches, given.database)
     elif given.kind == "restoring":

@@ -4,7 +4,7 @@ import random
 import statistics
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AsyncExitStack
 from typing import Final
 
@@ -89,12 +89,18 @@ async def measure() -> None:
             fill(database_url, size)
             server = stack.enter_context(hemloch(database_url))
             sets.append(await probes(await stack.enter_async_context(session(server.url))))
-        for name in sets[0]:
-            times: list[list[float]] = [[] for _ in sets]
-            for _ in range(SAMPLES):  # in turn, so that both meet the same noise
-                for taken, each in zip(times, sets, strict=True):
-                    began = time.perf_counter()
-                    await each[name]()
-                    taken.append(time.perf_counter() - began)
-            small, large = (statistics.median(taken) * 1000 for taken in times)
-            print(f"{name}: {small:.2f} ms, then {large:.2f} ms: {large / small:.2f} times")
+        await compare(sets, SAMPLES)
+
+
+async def compare(
+    sets: Sequence[Mapping[str, Callable[[], Awaitable[None]]]], samples: int
+) -> None:
+    for name in sets[0]:
+        times: list[list[float]] = [[] for _ in sets]
+        for _ in range(samples):  # in turn, so that both meet the same noise
+            for taken, each in zip(times, sets, strict=True):
+                began = time.perf_counter()
+                await each[name]()
+                taken.append(time.perf_counter() - began)
+        small, large = (statistics.median(taken) * 1000 for taken in times)
+        print(f"{name}: {small:.2f} ms, then {large:.2f} ms: {large / small:.2f} times")

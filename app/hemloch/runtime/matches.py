@@ -116,6 +116,8 @@ class Matches:
             self._db.notices.send(connection, matches.after_removing(connection, [match_id]))
 
         await self._db.write(work)
+        if (held := self.cached(match_id)) and held.league:
+            self._topics.wake(league_topic(held.league))
         self.forget(match_id)
         for earlier in [it for it in self.followed() if it.rematch == match_id]:
             await self.fetch(earlier.id)

@@ -20,6 +20,7 @@ from sqlalchemy import (
 )
 
 from hemloch.errors import Fatal
+from hemloch.storage import leagues as stored_leagues
 from hemloch.storage import ratings, schema, uptime
 from hemloch.storage.connection import (
     describe,
@@ -30,7 +31,7 @@ from hemloch.storage.connection import (
     writing,
     writing_beside_a_server,
 )
-from hemloch.storage.matches import revs
+from hemloch.storage.matches import load, revs
 from hemloch.storage.migrations import migrate, revision
 from hemloch.storage.players import as_restored, with_id
 from hemloch.storage.schema import TRANSIENT, UPTIME, leagues, matches, metadata, players
@@ -152,6 +153,14 @@ def _merge_leagues(origin: Connection, engine: Engine) -> None:
             if not target.scalar(select(leagues.c.id).where(leagues.c.id == league["id"])):
                 _insert(target, leagues, [league])
                 _copy_theirs(origin, target, _OF_A_LEAGUE, [league["id"]])
+                _note_ends_meanwhile(target, league["id"])
+
+
+def _note_ends_meanwhile(target: Connection, league_id: str) -> None:
+    """A server may have ended a match in the time that it was here without its league."""
+    league = stored_leagues.load(target, league_id)
+    found = [load(target, it.match_id or "") for it in (league.undecided if league else ())]
+    stored_leagues.note_ends(target, [it for it in found if it and not it.is_open])
 
 
 def _copy_theirs(

@@ -136,9 +136,8 @@ def rebuild_some(
     _drop(connection, scores.c.match_id.in_(wrong))
     _insert(connection, [it for it in due if it.match_id in wrong])
     if not last:
-        connection.execute(
-            delete(ratings).where(ratings.c.player_id.not_in(select(scores.c.player_id)))
-        )
+        scored = select(scores).where(scores.c.player_id == ratings.c.player_id).exists()
+        connection.execute(delete(ratings).where(~scored))
     _set(connection, Recount(bool(last), 0, last or ""))
 
 

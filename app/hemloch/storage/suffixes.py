@@ -21,8 +21,10 @@ from sqlalchemy import (
 )
 
 _LETTERS: Final = 8
+_LAST: Final = b"\xff"  # no UTF-8 has it
+_MERGED: Final = 6
 COMMON: Final = 1000
-"""What is found so often fills a page sooner if the rows are simply read in order."""
+"""So many rows are too many to sort."""
 
 
 def rows_for(owner: str, at: int, text: str, *beginnings: str) -> list[dict[str, object]]:
@@ -50,32 +52,49 @@ def search(
     before: tuple[int, str] | None,
     most: int,
 ) -> list[Row[*tuple[Any, ...]]] | None:
-    """The newest rows of a query that asks for all these words; None if each word is common."""
-    ends = {part for word in words for part in (word[:_LETTERS], word[-_LETTERS:])}
-    count, rarest = COMMON, ""
-    for part in sorted(ends, key=len, reverse=True):
-        some = select(table.c.at).where(_beginning(table, part)).limit(count).subquery()
-        if (
-            found := connection.execute(select(func.count()).select_from(some)).scalar_one()
-        ) < count:
-            count, rarest = found, part
-        if count <= most:
-            break
-    if not rarest:
-        return None
+    """The newest rows of a query that asks for all these words, in its order.
+
+    None if the words are so common that it is better to read the query's own table.
+    """
+    ranges = _ranges(connection, table, words, most)
     (key,) = (it.column for it in table.c.owner.foreign_keys)
-    owners = select(table.c.at, table.c.owner).where(_beginning(table, rarest)).distinct()
+    owners = select(table.c.at, table.c.owner).order_by(table.c.at.desc(), table.c.owner.desc())
     if before:
-        owners = owners.where(tuple_(table.c.at, table.c.owner) < before)
-    owners = owners.order_by(table.c.at.desc(), table.c.owner.desc())
-    rows: list[Row[*tuple[Any, ...]]] = []
-    for start, size in ((0, most), (most, COMMON)):
-        if start < count and len(rows) < most:
-            ids = [row.owner for row in connection.execute(owners.offset(start).limit(size))]
-            rows += connection.execute(query.where(key.in_(ids)).limit(most - len(rows)))
-    return rows
+        owners = owners.where(table.c.at <= before[0], tuple_(table.c.at, table.c.owner) < before)
+    for limit in (most, COMMON) if ranges else ():
+        found = [connection.execute(owners.where(it).limit(limit)).all() for it in ranges]
+        newest = sorted((tuple(row) for some in found for row in some), reverse=True)[:limit]
+        wanted = key.in_({owner for _, owner in newest})
+        rows = list(connection.execute(query.where(wanted).limit(most)))
+        if len(rows) == most or len(newest) < limit:
+            return rows
+    return None
 
 
-def _beginning(table: Table, part: str) -> ColumnElement[bool]:
-    """No UTF-8 has the byte FF."""
-    return table.c.suffix.between(part.encode(), part.encode() + b"\xff")
+def _ranges(
+    connection: Connection, table: Table, words: Iterable[str], few: int
+) -> list[ColumnElement[bool]]:
+    """Where in the index to look. Each range is short enough to sort, or else is in order."""
+    ends = {part.encode() for word in words for part in (word[:_LETTERS], word[-_LETTERS:])}
+    parts, suffix = sorted(ends, key=lambda it: (-len(it), it)), table.c.suffix
+    count, rarest = COMMON, b""
+    for part in parts:
+        some = select(table.c.at).where(suffix.between(part, part + _LAST)).limit(count).subquery()
+        if (found := connection.scalar(select(func.count()).select_from(some)) or 0) < count:
+            count, rarest = found, part
+        if count <= few:
+            break
+    if rarest or not parts:
+        return [suffix.between(rarest, rarest + _LAST)] if rarest else []
+    # A keen player's name has many rows, but under few suffixes.
+    each: list[bytes] = []
+    under = select(suffix).where(suffix < parts[0] + _LAST).order_by(suffix).limit(1)
+    while len(each) <= _MERGED:
+        if not (
+            following := connection.scalar(
+                under.where(suffix > each[-1] if each else suffix >= parts[0])
+            )
+        ):
+            return [suffix == it for it in each]
+        each.append(following)
+    return []

@@ -95,7 +95,7 @@ async def test_an_end_that_lands_late_takes_its_place_in_the_order(lite, monkeyp
     await beats(lite, ada, ben)
     monkeypatch.setattr(commit_path, "now", lambda: now() - 60_000)
     await beats(lite, cy, ada)
-    assert [it.shown for it in (await profiles.profile(lite, "ada")).history][0] == 1338
+    assert (await profiles.profile(lite, "ada")).history[0].shown == 1338
     held = await ratings_of(lite, ada, ben, cy)
     assert await rebuilt(lite, ada, ben, cy) == held
 

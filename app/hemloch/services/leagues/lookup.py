@@ -26,10 +26,11 @@ def _load(connection: Connection, league_id: str) -> League:
 async def fetch(runtime: Runtime, league_id: str) -> League:
     """A round that is due is made first, so nobody sees the league between two."""
     load = partial(_load, league_id=league_id)
-    if (league := await runtime.db.read(load)).due:
+    for _ in range(2):  # the first try may have begun before the league was due
+        if not (league := await runtime.db.read(load)).due:
+            return league
         await rounds.catch_up(runtime, league_id)
-        return await runtime.db.read(load)
-    return league
+    return await runtime.db.read(load)
 
 
 async def change(

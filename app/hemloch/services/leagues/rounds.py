@@ -5,7 +5,6 @@ league is still as it was read, so any number of servers may try, and any of the
 """
 
 import asyncio
-from contextlib import suppress
 from functools import partial
 from typing import Any, Final
 
@@ -29,6 +28,7 @@ from hemloch.storage import blocks, leagues
 from hemloch.storage.matches import Conflict
 
 _AT_ONCE: Final = 20
+_TRIES: Final = 5
 
 
 def start(runtime: Runtime) -> None:
@@ -47,16 +47,18 @@ async def catch_up(runtime: Runtime, league_id: str) -> None:
 
 
 async def _advance(runtime: Runtime, league_id: str) -> None:
-    while (
-        league := await runtime.db.read(partial(leagues.load, league_id=league_id))
-    ) and league.due:
-        with suppress(Conflict):
+    """After a few lost races it leaves the league to the scheduler."""
+    load, lost = partial(leagues.load, league_id=league_id), 0
+    while lost < _TRIES and (league := await runtime.db.read(load)) and league.due:
+        try:
             if forfeits := _forfeits(league):
                 await asyncio.gather(*(_forfeit(runtime, league, *it) for it in forfeits))
             elif league.undecided or league.status != Status.PLAYING:
                 await runtime.db.write(partial(_step, league=league, due=False))
             else:
                 await _begin_round(runtime, league)
+        except Conflict:
+            lost += 1
 
 
 def _step(connection: Connection, league: League, **values: Any) -> None:

@@ -80,13 +80,3 @@ async def stop(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Re
 async def call(runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser) -> Response:
     called = await calls.call_at(runtime, match, browser) or Call()
     return HTMLResponse(fragment("club/call.html", id=match.id, call=called))
-
-
-@router.post("/m/{match_id}/call/stop")
-async def stop_at_a_table(
-    request: Request, runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser
-) -> Response:
-    await seeking.stop(runtime, browser)
-    if is_htmx(request):
-        return await call(runtime, match, browser)
-    return redirect(request, f"/m/{match.id}")
