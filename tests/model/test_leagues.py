@@ -99,9 +99,9 @@ def test_ties_are_broken_as_stated():
     games = results("AB orange", "C  orange", "CA draw", "B  orange")
     places = standings(league_of("ABC", "swiss", pairings=games))
     assert [(it.member.name, it.points, it.tie_breaks) for it in places] == [
-        ("C", 1.5, (3, 2.25, 0)),
         ("A", 1.5, (2.5, 1.75, 1)),
-        ("B", 1, (2.5, 1, 0)),
+        ("C", 1.5, (1.5, 0.75, 0)),
+        ("B", 1, (1.5, 0, 0)),
     ]
     assert [it.rank for it in standings(league_of("ABC", "swiss"))] == [1, 1, 1]
 

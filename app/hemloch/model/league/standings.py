@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 
 def standings(league: League) -> list[Place]:
-    """Best first. A Swiss bye counts as a win over a rival with one's own points."""
+    """Best first. A bye may give a point, but adds to no tie-break."""
     results: dict[str, list[tuple[str | None, float]]] = defaultdict(list)
     for pairing in league.pairings:
         if pairing.winner not in (None, NOBODY):
@@ -43,8 +43,8 @@ def standings(league: League) -> list[Place]:
 
     def place(member: Member) -> Place:
         own, met = total[member.player_id], results[member.player_id]
-        against = [(total[rival] if rival else own, got) for rival, got in met]
-        won, drawn, lost = (sum(got == it for rival, got in met if rival) for it in (1, 0.5, 0))
+        against = [(total[rival], got) for rival, got in met if rival]
+        won, drawn, lost = (sum(got == it for _, got in against) for it in (1, 0.5, 0))
         figures = {
             TieBreak.HEAD_TO_HEAD: sum(got for theirs, got in against if theirs == own),
             TieBreak.BUCHHOLZ: sum(theirs for theirs, _ in against),

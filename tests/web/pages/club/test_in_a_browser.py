@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+from tests.support.api import bearer
+from tests.support.browser import PHONE, assert_accessible
+from tests.support.players import register
+from tests.support.visitors import press
+
+
+def test_a_guest_is_called_away_from_the_computer_and_a_league_page_is_live(server, new_page):
+    page, http = new_page(viewport=PHONE), server.http
+    first, *others = [bearer(register(server).json()["token"]) for _ in range(3)]
+    page.goto(f"{server.url}/club")
+    page.get_by_role("button", name="3 days").click()
+    press(page, "Play the computer meanwhile")
+    expect(page.locator("#looking")).to_be_visible()
+    http.post("/api/v1/me/seek", json={"clock": "3d", "rated": False}, headers=first)
+    page.get_by_role("link", name="Go to your match").click()
+    page.wait_for_url(f"**/m/{http.get('/api/v1/me/seek', headers=first).json()['match']}")
+
+    made = http.post(
+        "/api/v1/leagues", json={"name": "Dusk", "format": "swiss"}, headers=first
+    ).json()
+    path = f"/leagues/{made['id']}"
+    page.goto(server.url + path)
+    for headers in (first, *others):
+        http.post(f"/api/v1{path}/join", json=made, headers=headers)
+    expect(page.locator("#members-title")).to_have_text("3 players")
+    http.post(f"/api/v1{path}/start", headers=first)
+    expect(page.get_by_role("link", name="Watch")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert_accessible(page)
