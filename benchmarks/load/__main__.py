@@ -23,8 +23,7 @@ def main() -> None:
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
     kinds.add_parser("clocks", help=clocks.__doc__)
     kinds.add_parser("scale", help=scale.__doc__)
-    kind = kinds.add_parser("club", help=club.__doc__)
-    kind.add_argument("--databases", nargs=2, default=[], metavar="URL", help="small, then large")
+    kinds.add_parser("club", help=club.__doc__)
     kinds.add_parser("memory", help=memory.__doc__).add_argument(
         "--matches", type=int, default=3000
     )
@@ -45,7 +44,7 @@ def main() -> None:
         asyncio.run(clocks.cost_of_a_move(given.database))
         asyncio.run(clocks.lateness_of_timeouts())
     elif given.kind == "club":
-        asyncio.run(club.measure(given.databases))
+        asyncio.run(club.measure())
     elif given.kind == "memory":
         memory.measure(given.matches, given.database)
     elif given.kind == "restoring":

@@ -11,6 +11,9 @@ from hemloch.storage import matches, schema
 from tests.support.matches import SeatedMatch
 
 OTHER_VALUES = {
+    "rated": True,
+    "league": "abcdefghjkmn",
+    "muted": "blue orange",
     "clock": Clock.at(Pace(60, 5)),
     "since": 7,
     "orange_player": "abcdefghjkmn",
