@@ -149,12 +149,20 @@ def after_removing(connection: Connection, ids: Sequence[str]) -> list[str]:
 
 
 def _index(connection: Connection, renamed: Sequence[tuple[Match, Match]]) -> None:
-    stale = [before.id for before, _ in renamed if before.rev]
-    rows = [
-        row
-        for _, it in renamed
-        for row in suffixes.rows_for(it.id, it.created_at, it.search, it.id)
-    ]
+    """Blue's joining only adds to a match's rows."""
+    stale: list[str] = []
+    rows: list[dict[str, object]] = []
+    for before, after in renamed:
+        had = (
+            suffixes.rows_for(before.id, before.created_at, before.search, before.id)
+            if before.rev
+            else []
+        )
+        has = suffixes.rows_for(after.id, after.created_at, after.search, after.id)
+        if any(row not in has for row in had):
+            stale.append(after.id)
+            had = []
+        rows += [row for row in has if row not in had]
     suffixes.keep(connection, match_suffixes, stale, rows)
 
 
