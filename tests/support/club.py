@@ -1,5 +1,7 @@
 """Named players, rated matches and leagues through the service layer."""
 
+import pytest
+
 from hemloch.formats.shipped import house_cards
 from hemloch.model.clock import Pace
 from hemloch.model.credentials import Caller, Proof, digest
@@ -12,6 +14,8 @@ from hemloch.services.ratings import profiles
 from hemloch.storage import players
 
 PACE = Pace(600, 20)
+on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+"""For two servers, which only Postgres allows."""
 
 
 async def named(runtime, *names):

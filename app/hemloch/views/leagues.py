@@ -43,10 +43,7 @@ class Board(NamedTuple):
 
 
 class LeagueView(NamedTuple):
-    """Each row of `crossed` has a cell for each rival, or in a Swiss for each round.
-
-    `boards` are those of the round `shown`; `awarded` are all that the organiser has decided.
-    """
+    """`boards` are those of the round `shown`; `awarded` are all that the organiser has decided."""
 
     league: League
     you: Member | None
@@ -54,7 +51,6 @@ class LeagueView(NamedTuple):
     own_match: str | None
     places: list[Place]
     tie_breaks: list[tuple[str, str]]
-    crossed: list[list[Cell | None]]
     shown: int
     boards: list[Board]
     awarded: list[Board]
@@ -83,7 +79,8 @@ def board(league: League, pairing: Pairing, you: str = "") -> Board:
     )
 
 
-def _crossed(league: League, places: list[Place]) -> list[list[Cell | None]]:
+def cross_table(league: League, places: list[Place]) -> list[list[Cell | None]]:
+    """Each place's row has a cell for each rival, or in a Swiss for each round."""
     swiss, row = (
         league.format == Format.SWISS,
         {it.member.player_id: n for n, it in enumerate(places)},
@@ -112,7 +109,6 @@ def league_view(league: League, caller: Caller, round_: int | None = None) -> Le
         league.match_of(you),
         places,
         [tie_break_text(it) for it in TIE_BREAKS[league.format]],
-        _crossed(league, places),
         shown,
         sorted(boards, key=lambda it: not it.yours),
         [board(league, it) for it in league.pairings if it.decided == Decided.AWARDED],

@@ -14,7 +14,7 @@ from hemloch.services.matches import calls, clocks
 from hemloch.services.players import blocking
 from hemloch.storage import leagues, subscriptions
 from tests.support.admin import ADDRESS
-from tests.support.club import Club, named, ratings_of
+from tests.support.club import Club, named, on_postgres, ratings_of
 from tests.support.matches import let_pass
 from tests.support.refusals import raises_saying
 
@@ -29,6 +29,7 @@ async def rows(runtime, query):
     return await runtime.db.read(lambda connection: connection.exec_driver_sql(query).all())
 
 
+@on_postgres
 async def test_each_round_is_made_once_by_two_servers_even_after_a_crash(
     runtime, other, monkeypatch
 ):
@@ -134,6 +135,7 @@ async def test_no_way_of_losing_a_match_or_a_player_stalls_a_round(lite):
     assert (await ratings_of(lite, club.by_id[left.orange]))[0].lost == 1
 
 
+@on_postgres
 async def test_who_may_join_and_when_it_may_start(runtime, other, monkeypatch):
     club = await Club.gather(runtime, 2, start=False)
     run = runtime, club.id, club.organiser

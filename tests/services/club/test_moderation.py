@@ -12,7 +12,7 @@ from hemloch.services.players import accounts, blocking
 from hemloch.services.players.devices import Newcomer
 from hemloch.views.sidebar import Moment, sidebar
 from tests.support.admin import ADDRESS
-from tests.support.club import Club, beats, begun, named, wish
+from tests.support.club import Club, beats, begun, named, on_postgres, wish
 from tests.support.matches import new_browser
 from tests.support.refusals import raises_saying
 
@@ -125,6 +125,7 @@ async def test_a_silence_follows_the_seat_and_a_suspension_ends_its_matches(lite
     assert [it for it, _ in await audited(lite)] == ["silence", "suspend", "unsilence"]
 
 
+@on_postgres
 async def test_closed_registration_takes_only_as_many_as_were_invited(runtime, other):
     runtime.settings = other.settings = dataclasses.replace(runtime.settings, invited_only=True)
 

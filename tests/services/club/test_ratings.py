@@ -16,7 +16,7 @@ from hemloch.services.players import leaving
 from hemloch.services.ratings import profiles, recounting
 from hemloch.storage import ratings
 from tests.support.admin import ADDRESS, Played, sql
-from tests.support.club import beats, begun, named, ratings_of, wish
+from tests.support.club import beats, begun, named, on_postgres, ratings_of, wish
 from tests.support.matches import let_pass, new_browser
 from tests.support.refusals import raises_saying
 
@@ -75,6 +75,7 @@ async def test_each_way_to_a_result_counts_once_and_nothing_else_does(lite):
     assert await rebuilt(lite, ada, ben) == held
 
 
+@on_postgres
 async def test_matches_that_end_at_once_on_two_servers_each_count_once(runtime, other):
     ada, *rivals = await named(runtime, *"ABCDE")
     ids = [await begun(runtime, ada, it) for it in rivals]

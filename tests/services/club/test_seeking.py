@@ -10,7 +10,7 @@ from hemloch.services.matches import calls, seating, seeking
 from hemloch.services.players import blocking
 from hemloch.services.players import matches as own
 from tests.support.admin import sql
-from tests.support.club import named, wish
+from tests.support.club import named, on_postgres, wish
 from tests.support.matches import new_browser
 from tests.support.refusals import raises_saying
 
@@ -38,6 +38,7 @@ async def matches_of(runtime, caller):
     return [it.match for it in (await own.of(runtime, caller.holder)).items]
 
 
+@on_postgres
 async def test_a_crowd_on_two_servers_is_paired_once_each_however_often_they_tap(runtime, other):
     crowd = await named(runtime, *"ABCDEF")
     servers = [(server, it) for it in crowd for server in (runtime, other)]

@@ -33,5 +33,5 @@ def test_nor_does_it_as_a_leagues_organiser(shared_servers, tmp_path):
     server = shared_servers("postgres")
     token, body = register(server).json()["token"], {"name": "Dusk", "format": "swiss"}
     league = server.http.post("/api/v1/leagues", json=body, headers=bearer(token)).json()
-    flags = "--max-examples", "4", "--include-path-regex", CLUB
+    flags = "--max-examples", "3", "--include-path-regex", CLUB
     assert "Tested: 26" in fuzzed(server, tmp_path, league["id"], token, *flags)

@@ -26,15 +26,20 @@ async def is_under_way(runtime: Runtime) -> bool:
 
 
 async def catch_up(runtime: Runtime) -> None:
-    """It rests as long as it works, so that moves keep flowing."""
-    while recount := await runtime.db.read(ratings.pending):
+    """It rests as long as it works, so that moves keep flowing, and gives way to any other server
+    that would fill those rests."""
+    recount = await runtime.db.read(ratings.pending)
+    while recount:
         began = time.monotonic()
         if recount.reading:
             read, last = await runtime.db.read(partial(_read_logs, after=recount.match_id))
             await runtime.db.write(partial(ratings.rebuild_some, was=recount, read=read, last=last))
         else:
             await runtime.db.write(ratings.recount_some)
+        recount = await runtime.db.read(ratings.pending)
         await asyncio.sleep(time.monotonic() - began)
+        if recount != await runtime.db.read(ratings.pending):
+            return
 
 
 def _read_logs(connection: Connection, after: str) -> tuple[dict[str, list[Score]], str | None]:

@@ -1,23 +1,27 @@
 """One's leagues, a league's live page, and joining one."""
 
 from collections.abc import Awaitable
+from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
+from markupsafe import Markup
 
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
 from hemloch.model.league.league import MEMBERS, League, invite_for
+from hemloch.model.league.standings import standings
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.topics import league_topic
 from hemloch.services.leagues import lookup, membership
 from hemloch.text import whole_number
-from hemloch.views.leagues import league_view, standings_sheet
+from hemloch.views.leagues import cross_table, league_view, standings_sheet
 from hemloch.web.http.dependencies import TheBrowser, TheRuntime, runtime_of
 from hemloch.web.http.forms import Text
 from hemloch.web.http.problems import problem_of
-from hemloch.web.http.rendering import address, download, page, redirect, share
+from hemloch.web.http.rendering import address, download, fragment, page, redirect, share
 from hemloch.web.http.streams import EventStream, event
+from hemloch.wording.language import Language, spoken
 
 router = APIRouter(prefix="/leagues")
 
@@ -27,6 +31,14 @@ async def _league(runtime: TheRuntime, league_id: str) -> League:
 
 
 TheLeague = Annotated[League, Depends(_league)]
+
+
+# Every viewer asks after every result, and a large league has thousands of cells.
+@lru_cache(maxsize=16)
+def _crossed(league: League, language: Language) -> Markup:
+    places = standings(league)
+    shown = {"league": league, "places": places, "rows": cross_table(league, places)}
+    return Markup(fragment("club/league/crossed.html", **shown))
 
 
 def _page(
@@ -46,6 +58,7 @@ def _page(
         "club/league.html",
         problem.status if problem else 200,
         view=view,
+        crossed=_crossed(league, spoken()) if league.round else "",
         league=league,
         path=path,
         here=address(path, invite=invited, round=round_),
