@@ -79,7 +79,9 @@ def _ranges(
     parts, suffix = sorted(ends, key=lambda it: (-len(it), it)), table.c.suffix
     count, rarest = COMMON, b""
     for part in parts:
-        some = select(table.c.at).where(suffix.between(part, part + _LAST)).limit(count).subquery()
+        # Without an order, Postgres would gather the whole range before it counted any.
+        within = select(suffix).where(suffix.between(part, part + _LAST)).order_by(suffix)
+        some = within.limit(count).subquery()
         if (found := connection.scalar(select(func.count()).select_from(some)) or 0) < count:
             count, rarest = found, part
         if count <= few:
