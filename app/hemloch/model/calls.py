@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hemloch.model.rating import Rating
 
 
-class Call(NamedTuple):
+class TableCall(NamedTuple):
     """`match_id` is ready for them, or else one `waits` to be made: by quick pairing, or in the
     `league`. `rating` is theirs after this table's match."""
 

@@ -30,7 +30,7 @@ class Cell(NamedTuple):
     address: str
 
 
-class Board(NamedTuple):
+class PairingView(NamedTuple):
     """A pairing, as its round lists it."""
 
     pairing: Pairing
@@ -43,7 +43,7 @@ class Board(NamedTuple):
 
 
 class LeagueView(NamedTuple):
-    """`boards` are those of the round `shown`; `awarded` are all that the organiser has decided."""
+    """`pairings` are those of the round `shown`; `awarded` are all that the organiser has decided."""
 
     league: League
     you: Member | None
@@ -52,8 +52,8 @@ class LeagueView(NamedTuple):
     places: list[Place]
     tie_breaks: list[tuple[str, str]]
     shown: int
-    boards: list[Board]
-    awarded: list[Board]
+    pairings: list[PairingView]
+    awarded: list[PairingView]
 
 
 def _replays(pairing: Pairing) -> bool:
@@ -64,11 +64,11 @@ def _address(pairing: Pairing) -> str:
     return f"/m/{pairing.match_id}{'/replay' * _replays(pairing)}" if pairing.match_id else ""
 
 
-def board(league: League, pairing: Pairing, you: str = "") -> Board:
+def pairing_view(league: League, pairing: Pairing, you: str = "") -> PairingView:
     orange, blue = league.member(pairing.orange), league.member(pairing.blue)
     assert orange
     points = [points_text(it) if pairing.winner else "" for *_, it in pairing.sides()]
-    return Board(
+    return PairingView(
         pairing,
         orange,
         blue,
@@ -101,7 +101,7 @@ def league_view(league: League, caller: Caller, round_: int | None = None) -> Le
     """The latest round is shown, unless another that has begun is asked for."""
     you, places = caller.player.id if caller.player else "", standings(league)
     shown = round_ if round_ and 1 <= round_ <= league.round else league.round
-    boards = [board(league, it, you) for it in league.pairings if it.round == shown]
+    pairings = [pairing_view(league, it, you) for it in league.pairings if it.round == shown]
     return LeagueView(
         league,
         league.member(you),
@@ -110,8 +110,8 @@ def league_view(league: League, caller: Caller, round_: int | None = None) -> Le
         places,
         [tie_break_text(it) for it in TIE_BREAKS[league.format]],
         shown,
-        sorted(boards, key=lambda it: not it.yours),
-        [board(league, it) for it in league.pairings if it.decided == Decided.AWARDED],
+        sorted(pairings, key=lambda it: not it.yours),
+        [pairing_view(league, it) for it in league.pairings if it.decided == Decided.AWARDED],
     )
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from hemloch.model.calls import Call
+from hemloch.model.calls import TableCall
 from hemloch.model.refusal import Refusal
 from hemloch.model.seeks import LEASE
 from hemloch.services.matches import calls, seating, seeking
@@ -98,9 +98,9 @@ async def test_a_guest_plays_the_computer_meanwhile_and_is_called(lite):
     practice, _ = await seating.create(lite, seating.NewMatch("bot", "G", wish().cards), "", guest)
     assert await calls.call_at(lite, practice, guest) is None
     await begin(lite, guest, rated=False, typed="ada")
-    assert await calls.call_at(lite, practice, guest) == Call(waits=True)
+    assert await calls.call_at(lite, practice, guest) == TableCall(waits=True)
     await begin(lite, ada, rated=False)
     called = await calls.call_at(lite, practice, guest)
     (match,) = await matches_of(lite, ada)
-    assert (called, match.rated, match.blue) == (Call(match.id), False, "ada (guest)")
+    assert (called, match.rated, match.blue) == (TableCall(match.id), False, "ada (guest)")
     assert (await lite.matches.fetch(match.id)).held_by(guest) == "blue"

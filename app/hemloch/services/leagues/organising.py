@@ -37,7 +37,7 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
 from hemloch.services.leagues import lookup, membership, rounds
-from hemloch.services.matches import seating, terms
+from hemloch.services.matches import rateable, seating
 from hemloch.services.matches.idempotency import KEY_LENGTH
 from hemloch.storage import leagues, ratings
 from hemloch.storage.matches import Conflict
@@ -65,7 +65,7 @@ async def create(
     if wish.rounds is not None:
         require_within("rounds", wish.rounds, SWISS_ROUNDS)
     if options.rated:
-        terms.require_rateable(Mode.REMOTE, options.pace, options.cards, named=True)
+        rateable.require_rateable(Mode.REMOTE, options.pace, options.cards, named=True)
     seating.set_up(rounds.wish_for(options, "", name, name))  # it refuses as the first round would
     if key and len(key) > KEY_LENGTH:
         raise Refusal("too-long/key", most=KEY_LENGTH)

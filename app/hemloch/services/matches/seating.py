@@ -25,7 +25,7 @@ from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
-from hemloch.services.matches import terms
+from hemloch.services.matches import rateable
 from hemloch.services.matches.idempotency import at_most_once
 from hemloch.services.players import accounts, blocking
 
@@ -67,7 +67,7 @@ async def create(
 
     async def attempt(host: Caller, add_receipt: Callable[[Change], None]) -> Match:
         if wish.rated:
-            terms.require_rateable(wish.mode, wish.pace, wish.cards, bool(host.name))
+            rateable.require_rateable(wish.mode, wish.pace, wish.cards, bool(host.name))
         challenged = await _challenged(runtime, wish, host)
         change = set_up(await _as_shown(runtime, wish, host), await runtime.uptime.now(), host)
         if challenged:

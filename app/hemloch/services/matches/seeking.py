@@ -16,7 +16,7 @@ from hemloch.model.typed import require_one_of
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
-from hemloch.services.matches import seating, terms
+from hemloch.services.matches import rateable, seating
 from hemloch.storage import blocks, ratings, seeks
 from hemloch.storage.matches import Conflict
 from hemloch.wording.viewer import colour_name
@@ -46,7 +46,9 @@ async def begin(
     if not caller.secret:
         raise Refusal("no-cookie")
     if rated:
-        terms.require_rateable(Mode.REMOTE, PRESETS[clock], terms.newest_cards(), bool(caller.name))
+        rateable.require_rateable(
+            Mode.REMOTE, PRESETS[clock], rateable.newest_cards(), bool(caller.name)
+        )
     runtime.limits.spend(limits.SEEKS, client)
     was, holder = await own(runtime, caller), caller.holder.digest
     if (match := await match_for(runtime, was)) and now() - match.created_at < _JUST_PAIRED:
@@ -89,7 +91,7 @@ async def _pair(runtime: Runtime, orange: Seek, blue: Seek) -> None:
     wish = seating.NewMatch(
         Mode.REMOTE,
         orange.name or colour_name("orange"),
-        terms.newest_cards(),
+        rateable.newest_cards(),
         public=True,
         rival=blue.name or colour_name("blue"),
         pace=PRESETS[orange.clock],

@@ -10,7 +10,7 @@ from hemloch.model.league.league import MEMBERS, SWISS_ROUNDS, Format, Options
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.model.typed import require_one_of, require_within
 from hemloch.services.leagues import organising
-from hemloch.services.matches.terms import newest_cards
+from hemloch.services.matches.rateable import newest_cards
 from hemloch.text import whole_number
 from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
 from hemloch.web.http.forms import typed

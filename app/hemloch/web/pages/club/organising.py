@@ -8,7 +8,7 @@ from hemloch.model.league.league import League, require_organiser
 from hemloch.model.league.rounds import rounds_for
 from hemloch.model.refusal import Refusal
 from hemloch.services.leagues import organising
-from hemloch.views.leagues import board
+from hemloch.views.leagues import pairing_view
 from hemloch.web.http.dependencies import TheBrowser, TheRuntime
 from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.rendering import page, redirect
@@ -69,8 +69,8 @@ async def withdraw(
 
 @router.get("/award")
 async def ask_to_award(request: Request, league: OwnLeague, round: int, player: str) -> Response:
-    asked = board(league, organising.require_pairing(league, round, player))
-    return page(request, "club/ask/award.html", league=league, board=asked)
+    asked = pairing_view(league, organising.require_pairing(league, round, player))
+    return page(request, "club/ask/award.html", league=league, asked=asked)
 
 
 @router.post("/award")

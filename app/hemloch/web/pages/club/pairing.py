@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 from starlette.responses import HTMLResponse
 
-from hemloch.model.calls import Call
+from hemloch.model.calls import TableCall
 from hemloch.model.clock import PRESETS
 from hemloch.model.seeks import Seek
 from hemloch.runtime.clock import now
@@ -78,5 +78,5 @@ async def stop(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Re
 
 @router.get("/m/{match_id}/call")
 async def call(runtime: TheRuntime, match: PlayableMatch, browser: TheBrowser) -> Response:
-    called = await calls.call_at(runtime, match, browser) or Call()
+    called = await calls.call_at(runtime, match, browser) or TableCall()
     return HTMLResponse(fragment("club/call.html", id=match.id, call=called))
