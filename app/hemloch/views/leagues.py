@@ -43,7 +43,7 @@ class PairingView(NamedTuple):
 
 
 class LeagueView(NamedTuple):
-    """`pairings` are those of the round `shown`; `awarded` are all that the organiser has decided."""
+    """`pairings` are those of the round `shown`, and `awarded` all that the organiser decided."""
 
     league: League
     you: Member | None

@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from hemloch.model.alerts import Subscription
+from hemloch.model.alerts import Alert, News, Subscription
 from hemloch.model.league.standings import standings
 from hemloch.model.moderation import Sanction
 from hemloch.model.refusal import Refusal, Unavailable
@@ -13,6 +13,7 @@ from hemloch.services.leagues import membership, organising, rounds
 from hemloch.services.matches import calls, clocks
 from hemloch.services.players import blocking
 from hemloch.storage import leagues, subscriptions
+from hemloch.wording.alerts import alert_text
 from tests.support.admin import ADDRESS
 from tests.support.club import Club, named, on_postgres, ratings_of
 from tests.support.matches import let_pass
@@ -65,7 +66,18 @@ async def test_both_players_are_alerted_and_called_to_a_new_round(lite):
     owed = await rows(lite, "SELECT subscription, news FROM alerts WHERE due = 0")
     assert sorted(owed) == [(name, "paired") for name in "ABCD"]
 
+    match, alert = (
+        await lite.matches.fetch(first.match_id),
+        Alert("", "", "paired", "blue", 2, 0, 0),
+    )
+    assert alert.stands(match)
+    assert alert_text(match, News.PAIRED, "blue", None) == (
+        "Your league has a new round",
+        "Against A.",
+    )
+
     await club.resign(first)
+    assert not alert.stands(await lite.matches.fetch(first.match_id))
     table = await lite.matches.fetch(first.match_id), club.by_id[first.orange]
     assert (await calls.call_at(lite, *table)).waits
     await club.resign(second)
