@@ -1,8 +1,8 @@
 """One player against another: `python -m benchmarks.strength hard uct-100 --matches 100`.
 
-A player is a level, `random`, `uct-N` (N random playouts a decision) or `mcts-N` (N iterations a
-decision, with the fitted evaluation in place of playouts). Each deal is played twice, with the
-seats swapped. A draw counts half.
+A player is a level, `random`, `uct-N` (N random playouts a decision), or `LEVEL@FOLDER`: that level
+of the release that is checked out in the folder. Each deal is played twice, with the seats swapped.
+A draw counts half.
 """
 
 import argparse
@@ -11,41 +11,28 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from math import tanh
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.earlier import earlier_move
 from benchmarks.uct import uct_step, whole_move
-from hemloch.bots import LEVELS, choose_move
-from hemloch.bots.evaluation import Evaluation
-from hemloch.bots.selfplay import Player, play_out, wilson_interval
-from hemloch.bots.turns import at_weeks_end, obvious_pick
-from hemloch.engine import SEATS, CardSet, Playthrough, Setup, State, result, setup_of
-from hemloch.engine.game import take
-from hemloch.engine.mutable import MutableState
-from hemloch.formats.shipped import house_cards
-
-
-def evaluated_step(state: State, iterations: int, rng: Random) -> str:
-    evaluation = Evaluation(state)
-
-    def judge(ahead: MutableState) -> float:
-        while at_weeks_end(ahead):
-            take(ahead, obvious_pick(ahead))
-        return (1 + tanh(evaluation.value(ahead) / 10)) / 2
-
-    return uct_step(state, iterations, rng, judge, exploration=0.1)
+from hemloch.bots import LEVELS
+from hemloch.bots.selfplay import Player, computer, play_out, wilson_interval
+from hemloch.engine import SEATS, CardSet, Playthrough, Setup, result, setup_of
+from hemloch.formats.shipped import SHIPPED, house_cards, shipped_cards
 
 
 def player(name: str, rng: Random) -> Player:
+    level, _, folder = name.partition("@")
+    if folder:
+        return partial(earlier_move, Path(folder), level)
     if name in LEVELS:
-        return partial(choose_move, level=name, rng=rng)
+        return computer(name, rng)
     if name == "random":
-        return partial(whole_move, choose=lambda state: rng.choice(state.decision.options))
-    method, _, size = name.partition("-")
-    search = {"uct": uct_step, "mcts": evaluated_step}[method]
-    return partial(whole_move, choose=lambda state: search(state, int(size), rng))
+        return lambda play: whole_move(play.state, lambda it: rng.choice(it.decision.options))
+    playouts = int(name.removeprefix("uct-"))
+    return lambda play: whole_move(play.state, lambda it: uct_step(it, playouts, rng))
 
 
 def widest_setup(deal: int) -> Setup:
@@ -71,7 +58,8 @@ def widest_setup(deal: int) -> Setup:
 
 
 SETUPS: dict[str, Callable[[int], Setup]] = {
-    "house": lambda deal: setup_of(house_cards()),
+    "house": lambda deal: setup_of(shipped_cards(SHIPPED[deal % len(SHIPPED)])),
+    **{id_: partial(lambda id_, deal: setup_of(shipped_cards(id_)), id_) for id_ in SHIPPED},
     "random": lambda deal: import_module("tests.support.cardsets").random_setup(deal),
     "widest": widest_setup,
 }
@@ -85,9 +73,9 @@ def play_match(names: list[str], cards: str, number: int) -> dict[str, Any]:
     def timed(index: int) -> Player:
         move_for = player(names[index], Random(f"{number} {index}"))
 
-        def move(state: State) -> tuple[str, ...]:
+        def move(play: Playthrough) -> tuple[str, ...]:
             began = time.process_time()
-            steps = move_for(state)
+            steps = move_for(play)
             seconds[index].append(round(time.process_time() - began, 4))
             return steps
 
@@ -113,6 +101,8 @@ def report(names: list[str], matches: list[dict[str, Any]]) -> str:
         f" (95%: {low:.1%} to {high:.1%}), mean lead {lead:+.1f}"
     ]
     for index, name in enumerate(names):
+        if "@" in name:  # it thinks in another process
+            continue
         moves = [seconds for match in matches for seconds in match["seconds"][index]]
         mean = sum(moves) / len(moves)
         lines.append(f"  {name}: {mean:.3f} s of CPU a move, {max(moves):.3f} s at most")
@@ -123,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("players", nargs=2)
     parser.add_argument("--matches", type=int, default=100)
-    parser.add_argument("--cards", choices=SETUPS, default="house")
+    parser.add_argument("--cards", choices=SETUPS, default="house", help="house: each in turn")
     parser.add_argument("--log", type=Path, help="keeps each result, and resumes from them")
     arguments = parser.parse_args()
     log: Path | None = arguments.log

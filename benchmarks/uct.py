@@ -11,9 +11,6 @@ from hemloch.engine.game import take
 from hemloch.engine.mutable import MutableState
 from hemloch.engine.seats import SEAT_INDEX
 
-Judge = Callable[[MutableState], float]
-"""Orange's share of the point, from a position that the tree has just reached."""
-
 EXPLORATION = sqrt(2)
 
 
@@ -37,37 +34,29 @@ def playout(ahead: MutableState, rng: Random) -> float:
     return {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]
 
 
-def _select(node: Node, actor: str, options: tuple[str, ...], rng: Random, bonus: float) -> str:
+def _select(node: Node, actor: str, options: tuple[str, ...], rng: Random) -> str:
     if len(node.children) < len(options):
         return rng.choice([step for step in options if step not in node.children])
-    scale, sign = bonus * sqrt(log(node.visits)), 1 if actor == "orange" else -1
+    scale, sign = EXPLORATION * sqrt(log(node.visits)), 1 if actor == "orange" else -1
     return max(
         node.children.items(),
         key=lambda item: sign * item[1].points / item[1].visits + scale / sqrt(item[1].visits),
     )[0]
 
 
-def uct_step(
-    state: State,
-    iterations: int,
-    rng: Random,
-    judge: Judge | None = None,
-    exploration: float = EXPLORATION,
-) -> str:
-    """The most visited step. With a `judge` in place of playouts, the tree stops at chance."""
+def uct_step(state: State, iterations: int, rng: Random) -> str:
+    """The most visited step."""
     root = Node()
     for _ in range(iterations):
         ahead, path = MutableState(state), [root]
         while (actor := ahead.decision.actor) and (path[-1].visits or len(path) == 1):
             if actor != CHANCE:
-                step = _select(path[-1], actor, ahead.decision.options, rng, exploration)
-            elif judge:
-                break
+                step = _select(path[-1], actor, ahead.decision.options, rng)
             else:
                 step = draw(ahead.decision, rng.randrange)
             take(ahead, step)
             path.append(path[-1].children.setdefault(step, Node()))
-        points = judge(ahead) if judge else playout(ahead, rng)
+        points = playout(ahead, rng)
         for node in path:
             node.visits += 1
             node.points += points

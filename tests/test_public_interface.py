@@ -1,10 +1,22 @@
 import doctest
 import json
+import os
+import re
+import subprocess
+import sys
 
+import msgspec
 import pytest
 
 import hemloch
+from hemloch.bots.review import moves_of
+from hemloch.engine import SEATS, result, rival_of
+from hemloch.engine.view import board, visible_steps
 from hemloch.formats.shipped import house_text
+from tests.support.api import ApiMatch
+from tests.support.cardsets import random_card_set, random_match, random_setup
+from tests.support.programs import eventually
+from tests.support.selfplay import sensible_match
 from tests.support.server import ROOT
 
 
@@ -31,3 +43,97 @@ def test_a_position_hides_what_the_rules_hide_until_the_end():
     assert resigned.board()["orange"]["cohort"] is not None
     with pytest.raises(hemloch.IllegalStep, match="over"):
         resigned.after(record["steps"][13])
+
+
+def view_of(play, you):
+    """The parts of the API's view that a position is made from."""
+    sees = [you] if play.to_act else SEATS
+    view = {"you": you, "steps": visible_steps(play.steps, sees), "board": board(play.state, sees)}
+    return msgspec.json.decode(msgspec.json.encode(view | {"result": result(play.state)}))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_seats_view_gives_the_position_as_far_as_the_seat_knows_it(seed):
+    match = random_match(random_setup(seed), seed)
+    cards = match.state.setup.cards
+    for start, _ in list(moves_of(match))[seed::12]:
+        play = match.until(start)
+        for you in SEATS:
+            view = view_of(play, you)
+            position = hemloch.Position.from_view(view, cards.to_data())
+            assert position.board(you) == view["board"]
+            assert position.options == play.state.decision.options
+            held = play.state.agendas[SEATS.index(rival_of(you))] or None
+            true = hemloch.Position.from_view(view, cards, rival_agenda=held)
+            assert sorted(true.steps) == sorted(play.steps)
+    assert hemloch.Position.from_view(view_of(match, None), cards).steps == match.steps
+
+
+def test_a_view_that_gives_no_position_says_why():
+    play = sensible_match(agendas=True).until(30)
+    view, cards = view_of(play, "blue"), hemloch.house_card_set("house-1")
+    for given, told in (
+        (("text", cards), "not a match's view"),
+        ((view | {"board": {}}, cards), "not a match's view"),
+        ((view | {"steps": []}, cards), "has not begun"),
+        ((view_of(play, None), cards), "a spectator cannot see the deal"),
+        ((view, random_card_set(0)), "do not lead to its board"),
+        ((view | {"steps": view["steps"][:-4]}, cards), "do not lead to its board"),
+        ((view, cards, play.state.agendas[1]), "cannot hold the Agenda"),
+    ):
+        with pytest.raises(hemloch.ViewError, match=told):
+            hemloch.Position.from_view(*given)
+    with pytest.raises(hemloch.CardSetError):
+        hemloch.Position.from_view(view, {"format": 1})
+
+
+def test_the_whole_moves_are_those_that_end_the_turn_and_include_the_computers():
+    play = sensible_match()
+    for start, end in list(moves_of(play))[::9]:
+        position = hemloch.Position().after(*play.steps[:start])
+        moves = list(position.moves())
+        assert moves == sorted(set(moves))
+        assert {move[0] for move in moves} == set(position.options)
+        for move in moves[:: len(moves) // 10 + 1]:
+            assert position.after(*move[:-1]).to_act == position.to_act
+            assert position.after(*move).to_act != position.to_act
+        assert {play.steps[start:end], position.advise(), position.advise(2)} <= set(moves)
+        assert position.advise("normal") == position.advise("4")
+
+
+def test_chance_has_no_moves_and_there_are_only_eight_levels():
+    assert (list(hemloch.Position().moves()), hemloch.Position().advise()) == ([], ())
+    for level in (0, 9, "Hard", None):
+        with pytest.raises(ValueError, match="1 to 8"):
+            hemloch.Position().advise(level)
+
+
+def test_a_record_names_either_house_set():
+    position = hemloch.Position(hemloch.house_card_set("house-2"))
+    assert position.record()["cards"] == "house-2"
+    assert hemloch.Position.from_record(json.dumps(position.record())).record() == position.record()
+    with pytest.raises(ValueError, match="house-1 and house-2"):
+        hemloch.house_card_set("house-3")
+
+
+def test_the_documented_bot_finds_a_table_and_plays_it_to_the_end(own_server):
+    server, manual = own_server(), (ROOT / "docs" / "python.md").read_text()
+    options = {"public": True, "agendas": True, "backs": ["spires"], "cards": "house-2"}
+    match = ApiMatch(server, join=False, **options)
+    (program,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    command, env = [sys.executable, "-c", program, server.url], os.environ | {"no_proxy": "*"}
+
+    def hosts_turn():
+        assert bot.poll() in (None, 0)
+        view = match.view("orange")
+        return (view["to_act"] == "orange" or view["result"]) and view
+
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as bot:
+        try:
+            while not (view := eventually(hosts_turn))["result"]:
+                position = hemloch.Position.from_view(view, hemloch.house_card_set("house-2"))
+                body = {"seq": view["seq"], "steps": next(position.moves())}
+                assert match.post("/moves", "orange", **body).status_code == 200
+            assert bot.communicate(timeout=60)[0] == "The winner: blue\n"
+        finally:
+            bot.kill()

@@ -1,22 +1,29 @@
 """Hemloch's public Python interface, which docs/python.md describes. All else here is private."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from hemloch.bots.levels import LEVELS
+from hemloch.bots.player import advice
 from hemloch.engine import CHANCE, SEATS, BadStep, CardSet, Playthrough, UnknownDistrict, setup_of
+from hemloch.engine.lookahead import whole_moves
 from hemloch.engine.refusals import StepFault
 from hemloch.engine.view import board
 from hemloch.formats import cards as card_sets
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import Record, read_record
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.seatviews import record_in_view
+from hemloch.formats.shipped import SHIPPED, house_cards, shipped_cards
 from hemloch.wording.mistakes import mistakes_text, unknown_district
 from hemloch.wording.steps import fault_text
 
-__all__ = ["CardSet", "CardSetError", "IllegalStep", "Position", "RecordError", "read_card_set"]
+__all__ = [
+    "CardSet", "CardSetError", "IllegalStep", "Position", "RecordError", "ViewError",
+    "house_card_set", "read_card_set",
+]  # fmt: skip
 
 
 class IllegalStep(ValueError):
@@ -49,6 +56,17 @@ class RecordError(ValueError):
         self.step = step
 
 
+class ViewError(ValueError):
+    """A view from which no position can be made."""
+
+
+def house_card_set(id: str) -> CardSet:
+    """`house-1` or `house-2`."""
+    if id not in SHIPPED:
+        raise ValueError(f"the house sets are {' and '.join(sorted(SHIPPED))}, not {id!r}")
+    return shipped_cards(id)
+
+
 def read_card_set(raw: bytes | str) -> CardSet:
     """A file or pasted text, in TOML or in the JSON form that records use."""
     try:
@@ -65,7 +83,7 @@ class Position:
     def __init__(
         self, cards: CardSet | None = None, backs: Iterable[str] = (), agendas: bool = False
     ) -> None:
-        """The position before any step, with the house cards unless others are given."""
+        """The position before any step, with `house-1` unless others are given."""
         try:
             self._record = Record(Playthrough.of(setup_of(cards or house_cards(), backs, agendas)))
         except UnknownDistrict as unknown:
@@ -85,6 +103,27 @@ class Position:
         except BadDocument as bad:
             step = bad.mistakes[0].details.get("step")
             raise RecordError("\n".join(mistakes_text(bad.mistakes)), step) from None
+
+    @classmethod
+    def from_view(
+        cls,
+        view: Mapping[str, Any],
+        cards: CardSet | Mapping[str, Any],
+        rival_agenda: str | None = None,
+    ) -> "Position":
+        """The position in a seat's view, as the API gives it and the match's cards.
+
+        While the rival's Agenda is secret, the position has `rival_agenda` in its place, or else
+        the first that the rival could hold. Raises ViewError or CardSetError.
+        """
+        try:
+            cards = cards if isinstance(cards, CardSet) else card_sets.card_set_from(cards)
+        except BadDocument as bad:
+            raise CardSetError(mistakes_text(bad.mistakes)) from None
+        try:
+            return cls._at(record_in_view(view, cards, rival_agenda))
+        except BadDocument as bad:
+            raise ViewError("\n".join(mistakes_text(bad.mistakes))) from None
 
     @property
     def steps(self) -> tuple[str, ...]:
@@ -118,6 +157,16 @@ class Position:
             return self._at(replace(self._record, play=self._record.play.after(steps)))
         except BadStep as bad:
             raise IllegalStep(bad.step, fault_text(bad.fault), bad.index) from None
+
+    def moves(self) -> Iterator[tuple[str, ...]]:
+        """Each whole move of the seat to act, one at a time: there can be very many."""
+        return whole_moves(self._record.play.state) if self.to_act in SEATS else iter(())
+
+    def advise(self, level: str | int = "hard") -> tuple[str, ...]:
+        """The computer's whole move, as `hemloch advise` gives it. Empty if no seat is to act."""
+        if str(level) not in LEVELS:
+            raise ValueError(f"level must be easy, normal, hard or 1 to 8, not {level!r}")
+        return advice(self._record.play, str(level)) if self.to_act in SEATS else ()
 
     def board(self, seat: str | None = None) -> dict[str, Any]:
         """The API's `board`, as that seat or a spectator sees it."""

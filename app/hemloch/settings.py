@@ -30,7 +30,8 @@ class Settings:
     public_url: str = ""
     trusted_proxies: tuple[str, ...] = ()
     log_level: str = "info"
-    bot_workers: int = 1
+    bot_workers: int | None = None
+    """None is one for each core."""
     push_hosts: tuple[str, ...] = PUSH_HOSTS
     push_contact: str = ""
     invited_only: bool = False
@@ -53,7 +54,7 @@ class Settings:
             public_url=_public_url(read("PUBLIC_URL")),
             trusted_proxies=_proxies(read("TRUSTED_PROXIES")),
             log_level=choose("LOG_LEVEL", "info", "debug", "warning", "error"),
-            bot_workers=_bot_workers(read("BOT_WORKERS") or "1"),
+            bot_workers=_bot_workers(read("BOT_WORKERS")),
             push_hosts=_push_hosts(read("PUSH_HOSTS").lower()),
             push_contact=_push_contact(read("PUSH_CONTACT")),
             invited_only=choose("REGISTRATION", "open", "invited") == "invited",
@@ -112,7 +113,9 @@ def _proxies(value: str) -> tuple[str, ...]:
         raise Fatal(f"HEMLOCH_TRUSTED_PROXIES must list addresses or networks: {error}") from None
 
 
-def _bot_workers(value: str) -> int:
+def _bot_workers(value: str) -> int | None:
+    if not value:
+        return None
     if workers := whole_number(value, 1, 64):
         return workers
     raise Fatal(f"HEMLOCH_BOT_WORKERS must be a number from 1 to 64, not {value!r}")

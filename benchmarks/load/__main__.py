@@ -4,7 +4,17 @@ import argparse
 import asyncio
 import resource
 
-from benchmarks.load import clocks, club, idle, latency, memory, restoring, scale, throughput
+from benchmarks.load import (
+    clocks,
+    club,
+    idle,
+    latency,
+    memory,
+    restoring,
+    scale,
+    thinking,
+    throughput,
+)
 
 
 def main() -> None:
@@ -19,6 +29,9 @@ def main() -> None:
     kind.add_argument("--matches", type=int, default=1000)
     kind.add_argument("--bots", type=int, default=0, help="further matches against the computer")
     kind.add_argument("--pages", action="store_true", help="play as browsers, not by the API")
+    kind.add_argument("--seconds", type=int, default=60)
+    kind = kinds.add_parser("thinking", help=thinking.__doc__)
+    kind.add_argument("--matches", type=int, default=50)
     kind.add_argument("--seconds", type=int, default=60)
     kinds.add_parser("idle", help=idle.__doc__).add_argument("--streams", type=int, default=10_000)
     kinds.add_parser("clocks", help=clocks.__doc__)
@@ -38,6 +51,8 @@ def main() -> None:
     elif given.kind == "latency":
         load = given.matches, given.bots, given.seconds, given.pages
         asyncio.run(latency.measure(*load, given.database))
+    elif given.kind == "thinking":
+        asyncio.run(thinking.measure(given.matches, given.seconds, given.database))
     elif given.kind == "idle":
         asyncio.run(idle.measure(given.streams, given.database))
     elif given.kind == "clocks":

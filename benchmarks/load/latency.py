@@ -43,7 +43,7 @@ async def people(table: JsonTable, until: float, delays: list[float]) -> None:
 async def against_the_computer(http: aiohttp.ClientSession, seed: int, replies: list[int]) -> None:
     """Answers at once, so the computer always has every one of these matches to think about."""
     while True:
-        table = await JsonTable(http, random.Random(seed)).open("bot", level="hard")
+        table = await JsonTable(http, random.Random(seed)).open("bot", level="8")
         try:
             while not table.state.over:
                 if table.state.decision.actor == "orange":

@@ -1,4 +1,4 @@
-// The guided Night: keeps the address in step, so that a reload resumes, and the focus on what is advised.
+// The guided Night and puzzles: keeps the address in step, so that a reload resumes, and the focus on what is advised.
 (() => {
   function follow() {
     const taken = $("move").elements.taken.value;

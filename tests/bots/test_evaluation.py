@@ -1,83 +1,66 @@
 import pytest
 from msgspec.structs import replace
 
-from hemloch.bots.evaluation import Evaluation, describe
-from hemloch.bots.features import SCORE
-from hemloch.bots.markers import best_space, gain
-from hemloch.bots.moment import moment_of, stakes_in
-from hemloch.bots.turns import at_weeks_end
-from hemloch.bots.weights import WEIGHTS
-from hemloch.engine import SEATS, result
-from hemloch.engine.grid import BIT, spaces_of
-from hemloch.engine.mutable import MutableState
-from hemloch.engine.night import DAWN, turn_of
-from tests.support.selfplay import sensible_match, states_of
-
-ROW = spaces_of(("####",))
+from benchmarks.fitting import describe
+from benchmarks.learning import Experience, Learner
+from hemloch.bots.network import network_for
+from hemloch.bots.search import Search
+from hemloch.bots.stakes import stakes_in
+from hemloch.engine import SEATS
+from hemloch.formats.shipped import SHIPPED, shipped_cards
+from tests.support.cardsets import random_card_set
+from tests.support.selfplay import positions_of, sensible_match
 
 
 def between_turns(play):
-    stages = ("spoil", "special", "night")
-    return [s for s in states_of(play) if s.pending[0].do in stages and not at_weeks_end(s)]
+    return [state for state in positions_of(play) if not state.at_weeks_end]
 
 
 def value(state):
-    return Evaluation(state).value(MutableState(state))
+    """For the seat to act."""
+    return Search(0).look(state, state)
 
 
-def test_the_value_is_the_weighted_sum_of_the_features_that_are_fitted():
-    for state in between_turns(sensible_match(agendas=True)):
-        stage, features = describe(state)
-        fitted = sum(WEIGHTS[name][stage] * features[name] for name in features if name in WEIGHTS)
-        assert value(state) == pytest.approx(features[SCORE] + fitted)
+def test_the_kernel_has_the_network_that_is_fitted():
+    states = between_turns(sensible_match(agendas=True))
+    network = network_for(states[0].setup.cards)
+    seen = Experience.of([describe(it, it, network) for it in states], [0] * len(states))
+    oranges = [value(it) * (1 if it.decision.actor == "orange" else -1) for it in states]
+    # Fitting rounds each feature to a 32nd.
+    assert Learner(network).values(seen).tolist() == pytest.approx(oranges, abs=0.15)
 
 
-def test_swapping_the_seats_negates_the_value():
+def test_swapping_the_seats_changes_nothing_for_the_seat_to_act():
     def swapped(pairs):
         return tuple(pairs[at ^ 1] for at in range(len(pairs)))
 
     for state in between_turns(sensible_match(agendas=True)):
         paired = ("sides", "markers", "cohorts", "face_up", "face_down", "support", "agendas")
         changes = {field: swapped(getattr(state, field)) for field in paired}
-        mirror = replace(state, supremacy=1 - state.supremacy, **changes)
-        assert value(mirror) == pytest.approx(-value(state))
+        pending = tuple(replace(it, seat=it.seat ^ (it.seat >= 0)) for it in state.pending)
+        mirror = replace(state, supremacy=1 - state.supremacy, pending=pending, **changes)
+        assert value(mirror) == pytest.approx(value(state), abs=1e-4)
 
 
-def test_a_finished_match_is_worth_its_margin():
-    state = sensible_match(agendas=True).state
-    orange, blue = (influence.total for influence in result(state).influence.values())
-    assert abs(value(state) - (orange - blue)) <= 0.5
+@pytest.mark.parametrize("id_", SHIPPED)
+def test_a_shipped_set_has_its_own_network_which_no_other_set_gets(id_):
+    cards = shipped_cards(id_)
+    assert network_for(cards).cards == cards
+    assert network_for(replace(cards, items=random_card_set(0).items)).cards is None
 
 
-def test_the_moment_knows_who_moves_next_and_who_moves_last():
-    states = [s for s in between_turns(sensible_match()) if s.decision.actor in SEATS]
-    assert len(states) == 48
-    for index, state in enumerate(states):
-        moment = moment_of(state, turn_of(MutableState(state)))
-        assert moment.turn == index % 6
-        assert SEATS[moment.mover] == state.decision.actor
-        assert SEATS[moment.closer] == states[23 if index < 24 else 47].decision.actor
-        if index < 42:
-            opener = states[index // 6 * 6 + 6].decision.actor
-            assert SEATS[moment_of(state, DAWN).mover] == opener
+def test_the_kernel_knows_which_turn_of_the_match_it_is():
+    states = between_turns(sensible_match())
+    network = network_for(states[0].setup.cards)
+    seen = Experience.of([describe(it, it, network) for it in states], [0] * len(states))
+    assert seen.turn.tolist() == list(range(48))
+    openers = [SEATS[sign < 0] for sign in seen.sign.tolist()]
+    assert openers == [states[0].decision.actor] * 24 + [states[24].decision.actor] * 24
 
 
 def test_the_stakes_share_out_every_marker_still_to_be_seized():
     for state in between_turns(sensible_match()):
         spent = sum(night.markers for night in state.nights[:4]) if state.week == 2 else 0
-        stakes = stakes_in(state, state.week)
+        stakes = stakes_in(state.setup, state.nights, state.week)
         assert sum(stake.markers + stake.later for stake in stakes) == pytest.approx(12 - spent)
         assert sum(stake.seizures for stake in stakes) == pytest.approx(4)
-
-
-def test_a_marker_goes_where_it_scores_most():
-    assert best_space(ROW, BIT["a1"] | BIT["c1"], 0) == "b1"
-
-
-def test_a_lone_marker_blocks_the_rivals():
-    assert best_space(ROW, 0, BIT["a1"]) == "b1"
-
-
-@pytest.mark.parametrize(("count", "influence"), [(1, 1), (1.5, 2.5), (2, 4), (4, 8), (5, 9)])
-def test_markers_gain_by_joining_and_overflow_into_support(count, influence):
-    assert gain(ROW, 0, 0, count) == influence

@@ -5,15 +5,19 @@ import pytest
 from msgspec.structs import replace
 
 from hemloch.bots import LEVELS, choose_move
+from hemloch.bots.levels import NAMED, NUMBERED, TOP
 from hemloch.bots.player import move_at
+from hemloch.bots.search import Search
 from hemloch.bots.selfplay import play_out
 from hemloch.engine import SEATS, Playthrough, result, setup_of, start
+from hemloch.engine.game import settle
+from hemloch.engine.mutable import MutableState
 from hemloch.formats.shipped import house_cards
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import SECOND_WEEK, WEEK, after, end_of_night, markers
-from tests.support.selfplay import bot, never, positions_of, sensible_match, states_of
+from tests.support.selfplay import bot, never, player, positions_of, sensible_match, states_of
 
-HASTY_HARD = replace(LEVELS["hard"], steps=600)
+HASTY_HARD = replace(LEVELS["hard"], steps=2_000)
 
 
 def is_whole_move(state, move):
@@ -30,7 +34,7 @@ def test_it_plays_any_card_set_from_any_decision(seed):
         assert is_whole_move(state, move_at(state, level, Random(0), never))
 
 
-@pytest.mark.parametrize("level", [LEVELS["easy"], LEVELS["normal"], HASTY_HARD], ids=list(LEVELS))
+@pytest.mark.parametrize("level", [LEVELS["easy"], LEVELS["normal"], HASTY_HARD], ids=list(NAMED))
 def test_the_rivals_agenda_does_not_change_the_move(level):
     for state in positions_of(sensible_match(agendas=True))[-22:]:
         seat = SEATS.index(state.decision.actor)
@@ -56,31 +60,51 @@ def test_it_plays_for_its_own_agenda():
         cohorts=(("ghoul",) * 9,) * 2,
         face_up=(("scepter", "scepter"), ()) if seat == 0 else ((), ("scepter", "scepter")),
         supply=(5,) * 9,
-        decision=replace(last_turn.decision, options=("recruit ghoul", "use scepter")),
     )
+    settle(laid_out := MutableState(state))
+    state = laid_out.freeze()
 
     def first_step(agenda):
         return bot("hard")(replace(state, agendas=(agenda, agenda)))[0]
 
-    assert first_step("courtier") == "recruit ghoul"
+    assert first_step("courtier").startswith("recruit")
     assert first_step("fence") == "use scepter"
 
 
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize("level", NUMBERED)
 def test_it_joins_its_markers(level):
     state = end_of_night(WEEK + SECOND_WEEK, orange={"courtyards": "ghoul b3"})
     move = bot(level)(state)
     assert "b2" in markers(after(state, *move), "orange", "courtyards")
 
 
+def test_the_weakest_level_overlooks_much_but_plays_no_nonsense():
+    losses = []
+    for seed, state in enumerate(positions_of(sensible_match())):
+        if not state.at_weeks_end:
+            ideas, move = Search(10**6).ideas(state, beam=1), bot("1", seed)(state)
+            (chosen,) = [it for it in ideas if move[: len(it.steps)] == it.steps]
+            losses.append(ideas[0].merit - chosen.merit)
+            assert chosen == ideas[0] or not chosen.is_a_pass
+    assert sum(loss > 0 for loss in losses) > len(losses) / 2
+    assert max(losses) < 4
+
+
+def test_haste_takes_steps_only_from_those_who_can_spare_them():
+    assert LEVELS[TOP].hurried(1) == LEVELS[TOP]
+    assert LEVELS[TOP].hurried(10).steps == LEVELS[TOP].steps // 10
+    assert LEVELS[TOP].hurried(10**6).steps == 20_000
+    assert LEVELS["6"].hurried(10**6) == LEVELS["6"]
+
+
 def test_a_move_is_still_whole_when_the_clock_runs_out():
     for state in positions_of(random_match(random_setup(3), 3)):
-        assert is_whole_move(state, choose_move(state, "hard", Random(0), count(step=10).__next__))
+        assert is_whole_move(state, choose_move(state, TOP, Random(0), count(step=10).__next__))
 
 
-def test_hard_stops_thinking_at_its_deadline():
+def test_the_top_level_stops_thinking_at_its_deadline():
     ticks = count()
-    choose_move(positions_of(sensible_match())[0], "hard", Random(0), ticks.__next__)
+    choose_move(positions_of(sensible_match())[0], TOP, Random(0), ticks.__next__)
     assert next(ticks) == 3  # The start, one second later, and two.
 
 
@@ -91,6 +115,6 @@ def test_chance_has_no_move():
 
 @pytest.mark.parametrize("seat", SEATS)
 def test_normal_beats_easy_from_either_seat(seat):
-    players = dict.fromkeys(SEATS, bot("easy")) | {seat: bot("normal")}
+    players = dict.fromkeys(SEATS, player("easy")) | {seat: player("normal")}
     play = play_out(Playthrough.of(setup_of(house_cards())), players, Random(1))
     assert result(play.state).winner == seat

@@ -14,6 +14,7 @@ class Desk:
 
     def __init__(self):
         self.jobs, self.wanted = asyncio.Queue(), Counter()
+        self.crowding = 0
 
     @asynccontextmanager
     async def one(self, job, patience):

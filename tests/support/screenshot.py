@@ -6,7 +6,7 @@ from base64 import b64encode
 
 from hemloch.bots import choose_move
 from hemloch.engine import CHANCE, Playthrough, rival_of, setup_of
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import NEWEST, shipped_cards
 from tests.support.browser import DESKTOP, chromium
 from tests.support.layout import PHONES
 from tests.support.server import ROOT, Server
@@ -16,7 +16,7 @@ PICTURE = ROOT / "docs" / "images" / "table.png"
 
 
 def second_spoil_of_the_sixth_night():
-    rng, play = random.Random(3), Playthrough.of(setup_of(house_cards(), agendas=True))
+    rng, play = random.Random(3), Playthrough.of(setup_of(shipped_cards(NEWEST), agendas=True))
     while (len(play.state.nights), len(play.state.spoils)) != (6, 4) or play.to_act == CHANCE:
         if play.to_act == CHANCE:
             play = play.after_chance(rng.randrange)

@@ -19,10 +19,15 @@ def bot(level, seed=0):
     return partial(choose_move, level=level, rng=Random(seed), clock=never)
 
 
+def player(level, seed=0):
+    move = bot(level, seed)
+    return lambda play: move(play.state)
+
+
 @cache
 def sensible_match(seed=0, agendas=False):
     setup = setup_of(house_cards(), agendas=agendas)
-    return play_out(Playthrough.of(setup), dict.fromkeys(SEATS, bot("easy", seed)), Random(seed))
+    return play_out(Playthrough.of(setup), dict.fromkeys(SEATS, player("easy", seed)), Random(seed))
 
 
 def states_of(play):

@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
 from random import Random
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from hemloch.bots.player import choose_move
-from hemloch.bots.selfplay import play_out
+from hemloch.bots.selfplay import computer, play_out
 from hemloch.engine import DRAW, SEATS, CardSet, Playthrough, Setup, result, rival_of, setup_of
 from hemloch.engine.events import Taken, Triggered
 from hemloch.engine.influence import progress
@@ -112,6 +110,6 @@ def try_out(trial: Trial, numbers: Iterable[int]) -> Tally:
     tally = Tally()
     for number in numbers:
         rng = Random(f"{trial.seed} {number}")
-        players = dict.fromkeys(SEATS, partial(choose_move, level=trial.level, rng=rng))
+        players = dict.fromkeys(SEATS, computer(trial.level, rng))
         tally.count(play_out(Playthrough.of(trial.setup(number, rng)), players, rng))
     return tally

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from hemloch.bots.moment import Stake, stakes_in
-from hemloch.bots.turns import at_weeks_end
+from hemloch.bots.stakes import Stake, stakes_in
 from hemloch.engine import Playthrough, State, Step
 from hemloch.engine.cards import ITEMS, LEADER
 from hemloch.engine.events import Event, Seized, Taken, Triggered, WeekEnded
@@ -28,8 +27,8 @@ def gains_of(before: State, steps: Sequence[str]) -> list[Gain]:
     play = Playthrough(before).after(steps)
     seat, events = SEAT_INDEX[play.actors[0]], list(chain.from_iterable(play.events))
     gains = [*_scored(before, play.state, seat), *_from_cards(before, events, play.actors[0])]
-    if not at_weeks_end(before):
-        stakes = stakes_in(before, before.week)
+    if not before.at_weeks_end:
+        stakes = stakes_in(before.setup, before.nights, before.week)
         for district, stake in zip(before.setup.districts, stakes, strict=True):
             gains += _contest(before, play.state, events, seat, district, stake)
     return sorted(gains, key=lambda gain: -gain.worth)
@@ -83,7 +82,6 @@ def _contest(
         code, weight = ("takes-lead", 1.5) if was <= 0 else ("extends-lead", 0.5)
     else:
         code, weight = ("draws-level", 1.0) if lead == 0 else ("narrows-gap", 0.3)
-    sure = sum(night.markers for night in before.weeks_nights if night.district == district.id)
     worth = weight * (stake.markers + stake.later / 4) + 2 * crowned * stake.seizures
-    details = {"district": district.name, "contest": (own, rival, sure)}
+    details = {"district": district.name, "contest": (own, rival, stake.sure)}
     yield Gain(worth, f"{code}-with-leader" if crowned else code, details)

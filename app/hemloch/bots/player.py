@@ -1,37 +1,22 @@
-"""The computer's levels, and how it makes a whole move."""
+"""How the computer makes a whole move."""
 
 from collections.abc import Callable
+from math import ceil
 from random import Random
 from time import thread_time
 from typing import Final
 
-from msgspec import Struct
-
-from hemloch.bots.evaluation import Evaluation, Weights
 from hemloch.bots.goals import seen_by
-from hemloch.bots.moment import SIGN
-from hemloch.bots.search import Search
-from hemloch.bots.turns import Budget, Turns, at_weeks_end, obvious_pick
-from hemloch.bots.weights import WEIGHTS
-from hemloch.engine import State, apply
+from hemloch.bots.levels import LEVELS, Level
+from hemloch.bots.network import Network
+from hemloch.bots.search import Search, Turn
+from hemloch.engine import Playthrough, State, apply
 from hemloch.engine.seats import SEAT_INDEX
+from hemloch.engine.setup import NIGHTS
 
-
-class Level(Struct, frozen=True):
-    """`blur` is how far the level misjudges a turn: a standard deviation, in Influence."""
-
-    steps: int
-    seconds: float
-    beam: int
-    looks_ahead: bool = False
-    blur: float = 0
-
-
-LEVELS: Final = {
-    "easy": Level(steps=3_000, seconds=0.18, beam=1, blur=2.2),
-    "normal": Level(steps=3_000, seconds=0.18, beam=2, blur=0.5),
-    "hard": Level(steps=20_000, seconds=1.7, beam=2, looks_ahead=True),
-}
+_FEWEST_NOTICED: Final = 2
+_GLARING: Final = 4.0
+"""No level gives away more Influence than this in one turn, as far as it can tell at a look."""
 
 
 def choose_move(
@@ -41,35 +26,54 @@ def choose_move(
     return move_at(state, LEVELS[level], rng, clock)
 
 
+def advice(play: Playthrough, level: str) -> tuple[str, ...]:
+    """The same move whenever it is asked for. The seed holds nothing secret."""
+    return choose_move(play.state, level, Random(len(play.steps)))
+
+
 def move_at(
     state: State,
     level: Level,
     rng: Random,
     clock: Callable[[], float] = thread_time,
-    weights: Weights = WEIGHTS,
+    network: Network | None = None,
 ) -> tuple[str, ...]:
     actor = state.decision.actor
     if actor not in SEAT_INDEX:
         raise ValueError("no seat is to act")
-    seat = SEAT_INDEX[actor]
-    state = seen_by(state, seat)
-    budget = Budget(level.steps, level.seconds, clock)
-    search = Search(Turns(Evaluation(state, weights), budget, level.beam))
+    state = seen_by(state, SEAT_INDEX[actor])
+    search = Search(level.steps, level.seconds, clock, network)
     move: tuple[str, ...] = ()
     while state.decision.actor == actor:
-        if at_weeks_end(state):
-            spent = budget.spent
-            steps = (obvious_pick(state),) if spent else search.candidates(state)[0].steps
-        elif level.looks_ahead:
-            steps = search.best(state, search.candidates(state)).steps
+        if state.at_weeks_end:
+            turn = search.ideas(state, level.beam)[0]
+        elif level.depth:
+            turn = _thought_through(search, state, level)
         else:
-            best, *others = search.candidates(state)
-            # Even a misjudged turn should be one that a person might take, and nobody passes.
-            steps = max(
-                [best, *[turn for turn in others if turn.steps != ("pass",)]],
-                key=lambda turn: SIGN[seat] * turn.value + rng.gauss(0, level.blur),
-            ).steps
-        for step in steps:
+            turn = _at_a_glance(search.ideas(state, level.beam), level, rng)
+        for step in turn.steps:
             state = apply(state, step)
-        move += steps
+            move += (step,)
     return move
+
+
+def _thought_through(search: Search, state: State, level: Level) -> Turn:
+    """Late in the last Night, half the budget goes on trying everything."""
+    if len(state.nights) == NIGHTS and len(state.spoils) <= min(level.depth, 3):
+        reserve = search.steps_left // 2
+        search.steps_left -= reserve
+        if solved := search.solve(state):
+            return solved
+        search.steps_left += reserve
+    return search.best(state, level.beam, level.depth)
+
+
+def _at_a_glance(ideas: list[Turn], level: Level, rng: Random) -> Turn:
+    """The best-looking of the ideas that come to mind. None is absurd, and nobody just passes."""
+    best, *others = ideas
+    sensible = [best] + [
+        idea for idea in others if best.merit - idea.merit < _GLARING and not idea.is_a_pass
+    ]
+    count = max(ceil(level.notices * len(sensible)), _FEWEST_NOTICED)
+    noticed = rng.sample(sensible, min(count, len(sensible)))
+    return max(noticed, key=lambda idea: idea.merit + rng.gauss(0, level.blur))

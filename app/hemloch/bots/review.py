@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from math import tanh
 from random import Random
-from time import thread_time
 from typing import Final
 
 from msgspec import Struct
 
-from hemloch.bots.evaluation import Evaluation, chance_of
 from hemloch.bots.goals import seen_by
-from hemloch.bots.moment import SIGN
-from hemloch.bots.player import Level, move_at
+from hemloch.bots.levels import Level
+from hemloch.bots.network import network_for
+from hemloch.bots.player import move_at
 from hemloch.bots.search import Search
-from hemloch.bots.turns import Budget, Turn, Turns
 from hemloch.engine import CHANCE, Playthrough, State, result
+from hemloch.engine.night import DAWN, turn_of
 from hemloch.engine.seats import SEAT_INDEX
 
-REVIEWER: Final = Level(steps=5_000, seconds=0.8, beam=2, looks_ahead=True)
+REVIEWER: Final = Level(steps=60_000, seconds=0.8, beam=2, depth=DAWN)
+_LAST_SEIZURES_SPREAD: Final = 0.4
 
 
 class Verdict(Struct, frozen=True):
@@ -52,16 +53,16 @@ def judge(state: State, start: int, steps: Sequence[str]) -> Verdict:
     """The move is judged on what its seat knew; the chances count both Agendas."""
     actor = state.decision.actor or ""
     seat = SEAT_INDEX[actor]
-    known, evaluation = seen_by(state, seat), Evaluation(seen_by(state, seat))
+    known, sign = seen_by(state, seat), 1 if actor == "orange" else -1
     best = move_at(known, REVIEWER, Random(0))
-    turns = Turns(evaluation, Budget(REVIEWER.steps, REVIEWER.seconds, thread_time), REVIEWER.beam)
-    moves = [_whole(turns, known, move) for move in dict.fromkeys([tuple(steps), best])]
-    values = Search(turns).values(known, moves)
-    loss = round(max(SIGN[seat] * (values[-1] - values[0]), 0), 1)
-    made, ideal = values[0], values[-1] if loss else values[0]
-    secret = Evaluation(state).value(moves[0].state) - moves[0].value
+    played, bettered = (Playthrough(state).after(move).state for move in (steps, best))
+    search = Search(REVIEWER.steps, REVIEWER.seconds)
+    secret = search.look(state, played) - search.look(known, played)
+    made, ideal = search.compare(known, played, bettered, REVIEWER.beam)
+    loss = round(max(ideal - made, 0), 1)
+    made, ideal, secret = sign * made, sign * (ideal if loss else made), sign * secret
     after = round(chance_of(made + secret, state), 4)
-    if outcome := result(Playthrough(state).after(steps).state):
+    if outcome := result(played):
         after = {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]
     return Verdict(
         start=start,
@@ -75,5 +76,8 @@ def judge(state: State, start: int, steps: Sequence[str]) -> Verdict:
     )
 
 
-def _whole(turns: Turns, state: State, move: tuple[str, ...]) -> Turn:
-    return turns.after(Playthrough(state).after(move[:-1]).state, move[:-1], move[-1])
+def chance_of(lead: float, state: State) -> float:
+    """How often an expected lead becomes a win, from the state's turn of the match."""
+    spreads = (*network_for(state.setup.cards).spreads, _LAST_SEIZURES_SPREAD)
+    spread = spreads[(len(state.nights) - 1) * DAWN + turn_of(state)]
+    return (1 + tanh(lead / max(spread, _LAST_SEIZURES_SPREAD) / 2)) / 2

@@ -1,129 +1,117 @@
-"""Alpha-beta over whole turns, as far as the end of the Night, where chance takes over."""
+"""The questions that the kernel answers. Each is about a state in which a seat is to act."""
 
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from math import inf
-from typing import Final
+from struct import Struct, pack
+from time import thread_time
+from typing import Final, NamedTuple
+from zlib import crc32
 
-from hemloch.bots.moment import SIGN
-from hemloch.bots.turns import Turn, Turns
-from hemloch.engine import State
-from hemloch.engine.mutable import MutableState
-from hemloch.engine.night import DAWN, turn_of
+from hemloch.bots.encoding import STEP_SIZE, state_bytes, step_text, table_bytes
+from hemloch.bots.kernel import Kernel, kernel
+from hemloch.bots.network import Network, network_for
+from hemloch.engine import Setup, State
+from hemloch.engine.night import DAWN
 from hemloch.engine.seats import SEAT_INDEX
-from hemloch.engine.setup import SPOILS_REVEALED
 
-# A second way to use the same Spoil is seldom as instructive as another Spoil's best.
-_SAMENESS: Final = 0.25
-_WIDTH: Final = 3
-_WIDEST: Final = 12
-_ROOT_FACTOR: Final = 3
+_TURN: Final = Struct("<f I 96s 8x")
+_NUMBER: Final = Struct("<i")
+_MERITS: Final = Struct("<2f")
+_BEYOND_ANY_LEAD: Final = 1e6
 
 
-class _OutOfBudget(Exception):
-    pass
+class Turn(NamedTuple):
+    """A Spoil, a Special Action, or one pick at a Week's end.
 
+    `merit` is the final lead in Influence that the seat which takes it can expect.
+    """
 
-def _sign(state: State | MutableState) -> int:
-    """1 if orange is to act, -1 if blue is, and 0 if the search ends here."""
-    seat = SEAT_INDEX.get(state.decision.actor or "")
-    return 0 if seat is None else SIGN[seat]
+    merit: float
+    setup: Setup
+    encoded: bytes
 
+    @property
+    def steps(self) -> tuple[str, ...]:
+        starts = range(0, len(self.encoded), STEP_SIZE)
+        return tuple([step_text(self.setup, self.encoded[at : at + STEP_SIZE]) for at in starts])
 
-def _shortlist(turns: list[Turn], sign: int) -> list[Turn]:
-    """The turns that lead to different positions, the best first and with variety."""
-    distinct: dict[object, Turn] = {}
-    for turn in sorted(turns, key=lambda turn: -sign * turn.value):
-        t = turn.state
-        distinct.setdefault((t.spoils, t.sides, t.markers, t.cohorts, t.face_up, t.support), turn)
-    seen: Counter[str] = Counter()
-
-    def appeal(turn: Turn) -> float:
-        seen[turn.steps[0]] += 1
-        return _SAMENESS * seen[turn.steps[0]] - sign * turn.value
-
-    return sorted(distinct.values(), key=appeal)
+    @property
+    def is_a_pass(self) -> bool:
+        return step_text(self.setup, self.encoded[:STEP_SIZE]) == "pass"
 
 
 class Search:
-    def __init__(self, turns: Turns) -> None:
-        self._turns = turns
-        self._refutations: Counter[str] = Counter()
+    """All its questions share one budget of steps tried. The clock only guards a slow machine."""
 
-    def candidates(self, state: State) -> list[Turn]:
-        """The seat's turns by their look alone, the best first: at least one, on any budget."""
-        found: list[Turn] = []
-        for step in state.decision.options:
-            found += self._turns.starting_with(state, step)
-            if len(found) >= SPOILS_REVEALED and self._turns.budget.spent:
-                break
-        return _shortlist(found, _sign(state))
+    def __init__(
+        self,
+        steps: int,
+        seconds: float = inf,
+        clock: Callable[[], float] = thread_time,
+        network: Network | None = None,
+    ) -> None:
+        self.steps_left, self._network = steps, network
+        self._kernel = kernel()  # first, so that starting it takes none of the time
+        self._clock, self._deadline = clock, clock() + seconds
 
-    def best(self, state: State, candidates: list[Turn]) -> Turn:
-        """Look ever further ahead, then ever wider, until the budget is spent."""
-        best, sign = candidates[0], _sign(state)
-        with suppress(_OutOfBudget):
-            for depth, width in _rounds(DAWN - turn_of(state)):
-                rivals = [turn for turn in candidates[: width * _ROOT_FACTOR] if turn is not best]
-                floor = sign * self._value(best, depth, width)
-                for turn in rivals:
-                    window = (floor, inf) if sign > 0 else (-inf, -floor)
-                    if (found := sign * self._value(turn, depth, width, *window)) > floor:
-                        best, floor = turn, found
-        return best
+    def ideas(self, state: State, beam: int) -> list[Turn]:
+        """The best way to carry out each idea, by its look alone, and the best idea first.
 
-    def values(self, state: State, turns: list[Turn]) -> list[float]:
-        """The turns' values, all seen equally far ahead."""
-        values = [turn.value for turn in turns]
-        with suppress(_OutOfBudget):
-            for depth, width in _rounds(DAWN - turn_of(state)):
-                values = [self._value(turn, depth, width) for turn in turns]
-        return values
+        An idea is a Spoil with the place of its Minion, or a Special Action.
+        """
+        return self._turns(state, "list_ideas", beam)
 
-    def _value(
-        self, turn: Turn, depth: int, width: int, low: float = -inf, high: float = inf
-    ) -> float:
-        """The turn's value `depth` turns later: exact between `low` and `high`, else a bound."""
-        sign = _sign(turn.state)
-        if not sign or not depth:
-            return turn.value
-        if depth == 1:
-            return self._best_reply(turn, sign, high if sign > 0 else low)
-        self._best_reply(turn, sign, sign * inf)
-        replies, best, chosen = turn.replies, -inf, 0
-        for index, reply in enumerate(replies[:width]):
-            found = self._value(reply, depth - 1, width, low, high)
-            if sign * found > best:
-                best, chosen = sign * found, index
-                low, high = (max(low, found), high) if sign > 0 else (low, min(high, found))
-                if low >= high:
-                    break
-        replies.insert(0, replies.pop(chosen))
-        return sign * best
+    def best(self, state: State, beam: int, depth: int = DAWN) -> Turn:
+        """The best turn, seen up to `depth` turns further ahead, but not past the Night's end."""
+        return self._turns(state, "look_ahead", beam, depth)[0]
 
-    def _best_reply(self, turn: Turn, sign: int, enough: float) -> float:
-        """Find replies only until one is `enough` to refute the turn."""
-        if turn.untried is None:
-            turn.untried = sorted(turn.state.decision.options, key=self._refutations.__getitem__)
-        best = max([sign * reply.value for reply in turn.replies], default=-inf)
-        while turn.untried and best < sign * enough:
-            step = turn.untried.pop()
-            found = self._turns.starting_with(turn.state.freeze(), step)
-            if self._turns.budget.spent:
-                raise _OutOfBudget
-            turn.replies += found
-            best = max(best, *[sign * reply.value for reply in found])
-            if best >= sign * enough:
-                self._refutations[step] += 1
-            if not turn.untried:
-                turn.replies = _shortlist(turn.replies, sign)[:_WIDEST]
-        return sign * best
+    def solve(
+        self, state: State, low: float = -_BEYOND_ANY_LEAD, high: float = _BEYOND_ANY_LEAD
+    ) -> Turn | None:
+        """In the last Night, the best turn by trying everything; None if the budget runs out.
+
+        Its merit is exact between `low` and `high`, and otherwise a bound. At `low` or less it has
+        no steps. A tie that placed Markers decide counts as a lead of a half.
+        """
+        return next(iter(self._turns(state, "solve_ending", low, high)), None)
+
+    def compare(self, state: State, first: State, second: State, beam: int) -> tuple[float, float]:
+        """The merits of two of the seat's moves, given the states after them, seen equally far."""
+        self._kernel.write("outcomes", state_bytes(first) + state_bytes(second))
+        self._ask(state, "compare_outcomes", beam)
+        one, other = _MERITS.unpack(self._kernel.read("merits", _MERITS.size))
+        return one, other
+
+    def look(self, state: State, after: State) -> float:
+        """The merit of the seat's move from `state` to `after`, with no search."""
+        self._kernel.write("outcomes", state_bytes(after))
+        return self._ask(state, "look_at_outcome")
+
+    def _turns(self, state: State, question: str, *arguments: float) -> list[Turn]:
+        count = int(self._ask(state, question, *arguments))
+        return [
+            Turn(merit, state.setup, steps[: length * STEP_SIZE])
+            for merit, length, steps in _TURN.iter_unpack(
+                self._kernel.read("turns", count * _TURN.size)
+            )
+        ]
+
+    def _ask(self, state: State, question: str, *arguments: float) -> float:
+        if state.decision.actor not in SEAT_INDEX:
+            raise ValueError("no seat is to act")
+        lay_out(self._kernel, state, self._network or network_for(state.setup.cards))
+        self._kernel.write("budget", _NUMBER.pack(self.steps_left))
+        self._kernel.is_late = lambda: self._clock() >= self._deadline
+        answer: float = self._kernel.call(question, *arguments)
+        (self.steps_left,) = _NUMBER.unpack(self._kernel.read("budget", _NUMBER.size))
+        return answer
 
 
-def _rounds(turns_left: int) -> Iterator[tuple[int, int]]:
-    """Each round's depth after the seat's own turn, and how many replies it tries at a turn."""
-    for depth in range(1, turns_left):
-        yield depth, _WIDTH
-    for width in (2 * _WIDTH, _WIDEST):
-        yield max(turns_left - 1, 0), width
+def lay_out(kernel: Kernel, state: State, network: Network) -> None:
+    """Put the weights, the table and the state in the kernel's memory."""
+    if kernel.network is not network:
+        kernel.write("network", network.weights)
+        kernel.write("fit", pack("<2I", crc32(network.weights), network.cards is not None))
+        kernel.network = network
+    kernel.write("table", table_bytes(state))
+    kernel.write("state", state_bytes(state))

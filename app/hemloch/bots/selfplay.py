@@ -5,9 +5,14 @@ from math import sqrt
 from random import Random
 from typing import TypeAlias
 
-from hemloch.engine import Playthrough, State
+from hemloch.bots.player import choose_move
+from hemloch.engine import Playthrough
 
-Player: TypeAlias = Callable[[State], tuple[str, ...]]
+Player: TypeAlias = Callable[[Playthrough], tuple[str, ...]]
+
+
+def computer(level: str, rng: Random) -> Player:
+    return lambda play: choose_move(play.state, level, rng)
 
 
 def play_out(play: Playthrough, players: Mapping[str, Player], chance: Random) -> Playthrough:
@@ -15,7 +20,7 @@ def play_out(play: Playthrough, players: Mapping[str, Player], chance: Random) -
         play = play.after_chance(chance.randrange)
         if play.to_act is None:
             return play
-        play = play.after_own(players[play.to_act](play.state))
+        play = play.after_own(players[play.to_act](play))
 
 
 def wilson_interval(points: float, matches: int) -> tuple[float, float]:

@@ -2,9 +2,9 @@
 
 import argparse
 import json
-from random import Random
 
-from hemloch.bots import LEVELS, choose_move
+from hemloch.bots import LEVELS
+from hemloch.bots.player import advice
 from hemloch.cli import Subcommands
 from hemloch.cli.files import for_each_record
 from hemloch.engine import SEATS
@@ -29,10 +29,7 @@ def register(subcommands: Subcommands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     def answer(name: str, record: Record) -> str:
-        steps: tuple[str, ...] = ()
-        if record.to_act in SEATS:
-            # The seed holds nothing secret.
-            steps = choose_move(record.play.state, arguments.level, Random(len(record.play.steps)))
+        steps = advice(record.play, arguments.level) if record.to_act in SEATS else ()
         if arguments.json:
             return json.dumps({"steps": steps})
         return f"{name}: {_in_words(record, steps)}"

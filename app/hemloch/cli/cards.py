@@ -6,14 +6,15 @@ from hemloch.cli import Subcommands, on_the_database
 from hemloch.cli.files import read_cards
 from hemloch.cli.sheet import sheet
 from hemloch.formats.fields import keyword
-from hemloch.formats.shipped import house_text
+from hemloch.formats.shipped import HOUSE, SHIPPED, shipped_text
 
 
 def register(subcommands: Subcommands) -> None:
     actions = subcommands.add_parser(
         "cards", help="check and install card sets", description="Check and install card sets."
     ).add_subparsers(required=True, metavar="ACTION", dest="action")
-    template = actions.add_parser("template", help="print the house set, commented, to edit")
+    template = actions.add_parser("template", help="print a house set, commented, to edit")
+    template.add_argument("id", nargs="?", choices=SHIPPED, default=HOUSE, help=f"default: {HOUSE}")
     template.set_defaults(run=_template)
     check = actions.add_parser("check", help="list a set's mistakes, or print it in words")
     check.set_defaults(run=_check)
@@ -29,7 +30,7 @@ def register(subcommands: Subcommands) -> None:
 
 
 def _template(arguments: argparse.Namespace) -> int:
-    print(house_text(), end="")
+    print(shipped_text(arguments.id), end="")
     return 0
 
 

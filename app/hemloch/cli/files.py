@@ -9,6 +9,7 @@ from hemloch.errors import Fatal
 from hemloch.formats.cards import LARGEST_CARD_SET, doubts, read_card_set
 from hemloch.formats.mistakes import BadDocument, Mistake
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
+from hemloch.formats.shipped import SHIPPED, shipped_cards
 from hemloch.text import counted, printable
 from hemloch.wording.mistakes import mistakes_text
 
@@ -30,6 +31,9 @@ def _complain(lead: str, mistakes: Iterable[Mistake]) -> None:
 
 
 def read_cards(name: str) -> CardSet:
+    """A file, or if there is none of that name, a house set."""
+    if name in SHIPPED and not Path(name).exists():
+        return shipped_cards(name)
     try:
         cards = read_card_set(_read_start(name, LARGEST_CARD_SET))
     except BadDocument as bad:

@@ -31,7 +31,11 @@ def register(subcommands: Subcommands) -> None:
         " faces, so that every card is tried.",
     )
     add = parser.add_argument
-    add("--cards", metavar="FILE", help="a card set; - is standard input (default: house-1)")
+    add(
+        "--cards",
+        metavar="FILE",
+        help="a card set, or house-2; - is standard input (default: house-1)",
+    )
     add("--matches", metavar="N", type=number_from(1, _MOST_MATCHES), required=True)
     add("--level", choices=LEVELS, default="normal", help="of both seats (default: normal)")
     add("--backs", metavar="DISTRICT", nargs="*", help="show just these backs in every match")

@@ -1,5 +1,6 @@
 """Questions about the work still owed, so that nothing outside the engine reads its queue."""
 
+from collections.abc import Iterator
 from itertools import takewhile
 
 from msgspec.structs import replace
@@ -17,6 +18,21 @@ def within_the_card(state: State) -> State:
     """The state with no future beyond the Spoil or Item in hand, or else the decision at hand."""
     in_hand = state.source is not None and state.source.kind in ("spoil", "scheme", "item")
     return replace(state, pending=state.pending[: len(still_owed(state)) + 2 if in_hand else 1])
+
+
+def as_the_last_turn(state: State) -> State:
+    """Between two turns of a Night: the state with the Night ending after the next one."""
+    return replace(state, pending=(state.pending[0], state.pending[-1]))
+
+
+def whole_moves(state: State) -> Iterator[tuple[str, ...]]:
+    """Every run of steps that the actor can take before another acts, in sorted order."""
+    for step in state.decision.options:
+        after = apply(state, step)
+        if after.decision.actor == state.decision.actor:
+            yield from ((step, *rest) for rest in whole_moves(after))
+        else:
+            yield (step,)
 
 
 def alone(state: State, step: str) -> State:

@@ -85,6 +85,11 @@ class State(Struct, frozen=True):
         return self.source is not None and self.source.kind in ("seizure", "leader")
 
     @property
+    def at_weeks_end(self) -> bool:
+        """Whether Markers are being placed for a Seizure, or cards discarded after Week 1."""
+        return self.in_seizure or (self.source is not None and self.source.kind == "week")
+
+    @property
     def week(self) -> int:
         return 1 if len(self.nights) <= NIGHTS_IN_A_WEEK else 2
 

@@ -21,7 +21,7 @@ from hemloch.formats.cards import card_set_from
 from hemloch.formats.documents import from_json, text_of
 from hemloch.formats.fields import MISSING, Field, keyword
 from hemloch.formats.mistakes import BadDocument, Mistake
-from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.formats.shipped import SHIPPED, is_shipped, shipped_cards
 
 FORMAT: Final = "hemloch-record/1"
 LARGEST_RECORD: Final = 512 * 1024
@@ -54,7 +54,7 @@ class Record(Struct, frozen=True):
         data: dict[str, Any] = {
             "format": FORMAT,
             "rules": RULES_VERSION,
-            "cards": HOUSE if setup.cards == house_cards() else setup.cards.to_data(),
+            "cards": setup.cards.id if is_shipped(setup.cards) else setup.cards.to_data(),
             "backs": list(setup.backs),
             "agendas": setup.agendas,
             "steps": list(self.play.steps),
@@ -114,9 +114,9 @@ def _named(reason: Reason, side: str) -> str:
 
 def _cards(cards: object) -> CardSet:
     if isinstance(cards, str):
-        if keyword(cards) == HOUSE:
-            return house_cards()
-        raise BadDocument.because("unknown-set", value=cards, house=HOUSE)
+        if keyword(cards) in SHIPPED:
+            return shipped_cards(keyword(cards))
+        raise BadDocument.because("unknown-set", value=cards, words=sorted(SHIPPED))
     try:
         return card_set_from(cards)
     except BadDocument as bad:

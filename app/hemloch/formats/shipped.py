@@ -8,13 +8,31 @@ from typing import Final
 from hemloch.engine import CardSet
 
 HOUSE: Final = "house-1"
+"""What a program gets unless it names a set."""
+
+NEWEST: Final = "house-2"
+"""What the pages offer first."""
+
+SHIPPED: Final = (NEWEST, HOUSE)
 
 
-def house_text() -> str:
-    """The house set's file, comments included."""
-    return files("hemloch.formats").joinpath(f"{HOUSE}.toml").read_text(encoding="utf-8")
+def shipped_text(id_: str) -> str:
+    """A set's file, comments included."""
+    return files("hemloch.formats").joinpath(f"{id_}.toml").read_text(encoding="utf-8")
 
 
 @cache
+def shipped_cards(id_: str) -> CardSet:
+    return CardSet.from_data(tomllib.loads(shipped_text(id_)))
+
+
+def is_shipped(cards: CardSet) -> bool:
+    return cards.id in SHIPPED and cards == shipped_cards(cards.id)
+
+
+def house_text() -> str:
+    return shipped_text(HOUSE)
+
+
 def house_cards() -> CardSet:
-    return CardSet.from_data(tomllib.loads(house_text()))
+    return shipped_cards(HOUSE)

@@ -8,6 +8,7 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hemloch.bots.levels import level_above
 from hemloch.engine import SEATS, Forfeit, Playthrough, Result
 from hemloch.formats.records import Record
 from hemloch.model.clock import SILENCE, TO_JOIN, Clock
@@ -187,6 +188,12 @@ class Match(Summary, frozen=True, eq=False):
     def level(self) -> str:
         """The computer's, if it plays."""
         return self.start.level if self.mode == Mode.BOT else ""
+
+    @property
+    def level_earned(self) -> str:
+        """The computer's next level, if it has lost this match and has one."""
+        beaten = self.level and self.result and self.result.winner == "orange"
+        return level_above(self.level) if beaten else ""
 
     @property
     def forfeit(self) -> Forfeit | None:

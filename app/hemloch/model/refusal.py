@@ -14,6 +14,7 @@ Why: TypeAlias = Literal[
     "own-table/link", "no-takeback", "no-takeback/limit", "no-offer", "not-finished",
     "not-finished/review", "no-chat", "chat-full", "still-running", "still-running/replay",
     "no-such-replay", "no-such-position", "match-over", "no-such-move", "no-such-move/show",
+    "no-such-puzzle", "illegal-step/puzzle", "unfinished/puzzle",
     "no-hints", "coach-busy", "no-such-companion", "no-such-action", "damaged/companion", "closed",
     "log-full", "wrong-admin-token", "no-such-seat", "no-such-seat/none", "no-such-line",
     "no-record", "no-record/companion", "rate-limited", "too-many-streams", "malformed",

@@ -25,6 +25,7 @@ class Rate(NamedTuple):
 NEW_MATCHES: Final = Rate("matches", 240, 5)
 CHAT: Final = Rate("chat", 30, 2)
 HINTS: Final = Rate("hints", 120, 1)
+PUZZLE_MOVES: Final = Rate("puzzle-moves", 120, 1)
 REVIEWS: Final = Rate("reviews", 60, 30)
 COMPANION_ACTIONS: Final = Rate("actions", 240, 0.5)
 ADMIN_SIGN_INS: Final = Rate("sign-ins", 10, 30)

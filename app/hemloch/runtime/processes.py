@@ -1,5 +1,6 @@
 """Worker processes that end with the process that started them, however it ends."""
 
+import math
 import multiprocessing
 import os
 import signal
@@ -8,12 +9,19 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing.context import SpawnContext, SpawnProcess
-from typing import Any
+from pathlib import Path
+from typing import Any, Final
+
+_CPU_QUOTA: Final = Path("/sys/fs/cgroup/cpu.max")
 
 
 def cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use. A container's quota may allow fewer than it sees."""
+    seen = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):  # no such file, or "max" for no quota
+        quota, period = map(int, _CPU_QUOTA.read_text().split())
+        return min(seen, math.ceil(quota / period))
+    return seen
 
 
 class _Spawner(SpawnContext):

@@ -11,10 +11,11 @@ from contextlib import asynccontextmanager
 from itertools import count
 from typing import Any, Final, TypeVar
 
-from hemloch.runtime.processes import Pool
+from hemloch.runtime.processes import Pool, cores
 
 T = TypeVar("T")
 
+_MOST: Final = 64
 _NICENESS: Final = 10
 _ATTEMPTS: Final = 3
 _HUNG_SECONDS: Final = 60
@@ -53,13 +54,19 @@ class Worker:
 
 
 class Workers:
-    def __init__(self, size: int) -> None:
-        self._all = [Worker() for _ in range(size)]
+    def __init__(self, size: int | None) -> None:
+        """The worker used last is used next, so a quiet server starts only one of them."""
+        self._all = [Worker() for _ in range(size or min(cores(), _MOST))]
         self._idle = self._all.copy()
         self._queue: list[tuple[float, int, asyncio.Future[Worker]]] = []
         self._tickets = count()
         self.wanted: Counter[str] = Counter()
         """How many jobs of each kind are waiting or running."""
+
+    @property
+    def crowding(self) -> float:
+        """How many jobs are waiting for each worker."""
+        return len(self._queue) / len(self._all)
 
     @asynccontextmanager
     async def one(self, job: str, patience: float) -> AsyncIterator[Worker]:

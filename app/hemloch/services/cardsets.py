@@ -1,4 +1,4 @@
-"""The card sets on offer to everyone: the house set, and those that an operator installed."""
+"""The card sets on offer to everyone: the house sets, and those that an operator installed."""
 
 from functools import partial
 
@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from hemloch.engine import CardSet
 from hemloch.formats.fields import ID, keyword, nearest
-from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.formats.shipped import HOUSE, SHIPPED, shipped_cards
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
@@ -15,27 +15,30 @@ from hemloch.storage.matches import Conflict
 
 
 async def names(runtime: Runtime) -> dict[str, str]:
-    """By id: the house set, then the others by name."""
+    """By id: the house sets, then the others by name."""
     installed = (await runtime.db.read(cardsets.names)).items()
-    return {HOUSE: house_cards().name} | dict(
+    return {id_: shipped_cards(id_).name for id_ in SHIPPED} | dict(
         sorted(installed, key=lambda it: (it[1].casefold(), it[0]))
     )
 
 
 async def find(runtime: Runtime, set_id: str) -> CardSet:
+    """A set that was installed before a house set took its id keeps that id."""
     wanted = keyword(set_id)
     if wanted == HOUSE:
-        return house_cards()
+        return shipped_cards(HOUSE)
     if ID.fullmatch(wanted) and (
         cards := await runtime.db.read(partial(cardsets.find, set_id=wanted))
     ):
         return cards
+    if wanted in SHIPPED:
+        return shipped_cards(wanted)
     raise await _unknown(runtime, set_id)
 
 
 async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> None:
-    if cards.id == HOUSE:
-        raise Refusal("set-exists/house", id=HOUSE)
+    if cards.id in SHIPPED and cards.id not in await runtime.db.read(cardsets.names):
+        raise Refusal("set-exists/house", id=cards.id)
 
     def work(connection: Connection) -> None:
         if replace:
@@ -51,12 +54,10 @@ async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> No
 async def remove(runtime: Runtime, set_id: str) -> None:
     """A match has its own copy of its set, so none is affected."""
     wanted = keyword(set_id)
-    if wanted == HOUSE:
-        raise Refusal("house-set")
     gone = partial(cardsets.remove, set_id=wanted)
     removed: bool = await runtime.db.write(gone) if ID.fullmatch(wanted) else False
     if not removed:
-        raise await _unknown(runtime, set_id)
+        raise Refusal("house-set") if wanted in SHIPPED else await _unknown(runtime, set_id)
 
 
 async def _unknown(runtime: Runtime, set_id: str) -> Refusal:

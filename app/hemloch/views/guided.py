@@ -15,7 +15,7 @@ from hemloch.engine import CHANCE, BadStep, Playthrough, State, parse, setup_of
 from hemloch.engine.events import Taken, Triggered
 from hemloch.engine.refusals import StepFault
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import NEWEST, shipped_cards
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, TableView, table_view
 from hemloch.wording import guided as words
@@ -102,7 +102,7 @@ def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
 
 @lru_cache(maxsize=64)
 def _position(taken: tuple[str, ...]) -> tuple[Playthrough, str]:
-    play, stage = _answered(Playthrough.of(setup_of(house_cards(), (), False))), "playing"
+    play, stage = _answered(Playthrough.of(setup_of(shipped_cards(NEWEST)))), "playing"
     for step in taken:
         if stage == "pause" and step == SKIP:
             play = _skipped(play)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hemloch.engine import CardSet
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import is_shipped
 from hemloch.model.clock import Pace
 from hemloch.model.match import Match
 
@@ -24,7 +24,7 @@ class Terms(NamedTuple):
 
 def terms(match: Match) -> Terms:
     setup = match.play.state.setup
-    cards = setup.cards, setup.cards == house_cards(), setup.backs, setup.agendas
+    cards = setup.cards, is_shipped(setup.cards), setup.backs, setup.agendas
     return Terms(
         match.orange,
         match.start.first,

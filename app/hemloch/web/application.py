@@ -31,6 +31,7 @@ from hemloch.web.pages import (
     home,
     learn,
     players,
+    puzzles,
     replay,
     review,
     seats,
@@ -62,7 +63,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    pages = (table, sidebar, seats, home, learn, cards, replay, review, players, alerts)
+    pages = (table, sidebar, seats, home, learn, puzzles, cards, replay, review, players, alerts)
     for part in (*pages, club, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board

@@ -62,7 +62,12 @@ _MISTAKES: Final = {
     "unknown-back": N_("unknown district in backs {value}"),
     "unknown-seat": N_("unknown seat {value}"),
     "unknown-resigned": N_("unknown resigned seat {value}"),
-    "unknown-set": N_('unknown card set {value}; cards must be "{house}" or a whole set'),
+    "unknown-set": N_("unknown card set {value}; cards must be a whole set, or {words}"),
+    "not-a-view": N_("this is not a match's view, as the API gives it: {fault_in_it}"),
+    "view-before-play": N_("this match has not begun, so it has no position yet"),
+    "spectators-view": N_("a spectator cannot see the deal; ask for the view with a seat's token"),
+    "view-of-other-cards": N_("this view's steps do not lead to its board with the cards {value}"),
+    "impossible-agenda": N_("the rival cannot hold the Agenda {value}"),
     "ragged-grid": N_(
         'grid must be a rectangle, but its rows are {widths} wide; fill the short ones with "."'
     ),

@@ -1,10 +1,12 @@
 """Hint: a good move for the player."""
 
 from contextlib import suppress
+from time import monotonic
 from typing import Final
 
 from cachetools import LRUCache
 
+from hemloch.bots.levels import TOP
 from hemloch.model.credentials import Caller
 from hemloch.model.guards import require_seat
 from hemloch.model.match import Match
@@ -13,6 +15,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.workers import WorkerFailed
+from hemloch.services.computer.haste import affordable
 from hemloch.services.computer.jobs import PortableState, move_in
 
 _MOST_WAITING: Final = 20
@@ -31,11 +34,13 @@ async def hint(
     play, key = preview(match, caller, seq, ()).play, (match.id, seq)
     if key in _given:
         return _given[key]
+    asked_at = monotonic()
     with runtime.limits.spending(limits.HINTS, client):
         if runtime.workers.wanted["hint"] < _MOST_WAITING:
             with suppress(WorkerFailed):
                 async with runtime.workers.one("hint", _PATIENCE) as worker:
                     if key not in _given:
-                        _given[key] = await worker.run(move_in, PortableState.of(play), "hard", "")
+                        effort = affordable(TOP, runtime.workers, asked_at)
+                        _given[key] = await worker.run(move_in, PortableState.of(play), effort, "")
                     return _given[key]
         raise Refusal("coach-busy", retry_after=5)

@@ -4,7 +4,9 @@ from random import Random
 
 from msgspec import Struct
 
-from hemloch.bots import choose_move
+from hemloch.bots import puzzles
+from hemloch.bots.levels import Level
+from hemloch.bots.player import move_at
 from hemloch.bots.review import Verdict, judge
 from hemloch.engine import CardSet, Playthrough, State, setup_of
 
@@ -26,8 +28,16 @@ class PortableState(Struct, frozen=True):
         return Playthrough.of(setup_of(self.cards, self.backs, self.agendas), self.steps).state
 
 
-def move_in(portable: PortableState, level: str, seed: str) -> tuple[str, ...]:
-    return choose_move(portable.state(), level, Random(seed))
+def move_in(portable: PortableState, level: Level, seed: str) -> tuple[str, ...]:
+    return move_at(portable.state(), level, Random(seed))
+
+
+def answer_to(portable: PortableState) -> puzzles.Answer:
+    return puzzles.answer_to(portable.state())
+
+
+def solution_in(portable: PortableState) -> tuple[str, ...]:
+    return puzzles.best_move(portable.state())
 
 
 def verdict_on(portable: PortableState, move: tuple[str, ...]) -> Verdict:

@@ -5,8 +5,10 @@ that it answers, so if the position has changed, or another server was quicker, 
 """
 
 from functools import partial
+from time import monotonic
 from typing import Final
 
+from hemloch.bots.levels import TOP
 from hemloch.engine import Playthrough
 from hemloch.model.credentials import COMPUTER
 from hemloch.model.match import Match, Mode
@@ -14,12 +16,13 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.workers import WorkerFailed
+from hemloch.services.computer.haste import affordable
 from hemloch.services.computer.jobs import PortableState, move_in
 from hemloch.services.matches import moves
 from hemloch.storage import bots
 
 LOOK_SECONDS: Final = 5
-_PATIENCE: Final = {"hard": 3}
+_PATIENCE: Final = {TOP: 1}
 
 
 def start(runtime: Runtime) -> None:
@@ -48,14 +51,17 @@ async def _play(runtime: Runtime, match_id: str) -> None:
     if not (match and _is_due(match)):
         match = await runtime.matches.fetch(match_id)
     while match and _is_due(match):
-        level = match.start.level
+        level, asked_at = match.start.level, monotonic()
         async with runtime.workers.one("opponent", _PATIENCE.get(level, 0)) as worker:
             match = await runtime.matches.fetch(match_id)
             if not _is_due(match):
                 return
             try:
-                seed = f"{match_id} {match.seq}"
-                steps = await worker.run(move_in, PortableState.of(match.play), level, seed)
+                effort, seed = (
+                    affordable(level, runtime.workers, asked_at),
+                    f"{match_id} {match.seq}",
+                )
+                steps = await worker.run(move_in, PortableState.of(match.play), effort, seed)
             except WorkerFailed:
                 steps = _any_move(match.play)
         try:

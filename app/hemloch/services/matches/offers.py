@@ -75,11 +75,13 @@ def _take_back(change: Change, keep: int) -> None:
         change.set_clock(clock.after_takeback(seat for seat, _ in groupby(play.actors[keep:])))
 
 
-async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) -> Match:
+async def rematch(
+    runtime: Runtime, match_id: str, caller: Caller, client: str, up: bool = False
+) -> Match:
     """Offer a rematch, or accept the rival's. Once it is on, `rematch` is the new match's id.
 
     Both keep their seats and credentials, the clocks start afresh, and the other seat holds
-    Supremacy first.
+    Supremacy first. With `up`, whoever has beaten the computer meets its next level.
     """
     made: list[str] = []
     require_seat(earlier := await runtime.matches.fetch(match_id), caller)
@@ -98,7 +100,7 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
         else:
             require_playable(match)
             runtime.limits.require(limits.NEW_MATCHES, client)
-            change.follow_with(again := _again(match, change.uptime))
+            change.follow_with(again := _again(match, change.uptime, up))
             made.append(again.after.id)
 
     match = await runtime.matches.change(match_id, decide)
@@ -107,9 +109,10 @@ async def rematch(runtime: Runtime, match_id: str, caller: Caller, client: str) 
     return match
 
 
-def _again(match: Match, uptime: int) -> Change:
+def _again(match: Match, uptime: int, up: bool) -> Change:
     setup, first = match.play.state.setup, rival_of(match.play.first_holder)
-    options = setup.backs, setup.agendas, first, match.start.level or "normal", match.public
+    level = (up and match.level_earned) or match.start.level or "normal"
+    options = setup.backs, setup.agendas, first, level, match.public
     wish = NewMatch(match.mode, match.orange, setup.cards, *options, match.blue)
     named = {seat: Caller(Proof.PLAYER, digest=id_) for seat, id_ in match.named.items()}
     wish = replace(wish, pace=match.start.pace, rated=match.rated and len(set(named.values())) == 2)

@@ -32,6 +32,7 @@ class Screen(Struct, frozen=True):
     refused: bool
     can_take_back: bool = False
     clocks: tuple[Face, ...] = ()
+    next_level: str = ""
 
 
 def viewer_of(match: Match, held: str | None, show: bool = False) -> Viewer:
@@ -107,4 +108,5 @@ def _framed(
         refused,
         match.takeback_point(held) is not None,
         faces(match),
+        match.level_earned if held else "",
     )

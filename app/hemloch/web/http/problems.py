@@ -39,7 +39,7 @@ _REFUSED_WITH: Final = {
     "not-organiser not-admin no-report",
     404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
-    "no-such-member no-such-pairing no-such-report",
+    "no-such-member no-such-pairing no-such-report no-such-puzzle",
     405: "method-not-allowed",
     409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "

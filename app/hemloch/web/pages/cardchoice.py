@@ -8,7 +8,7 @@ from starlette.datastructures import FormData
 from hemloch.engine import CardSet
 from hemloch.formats.cards import LARGEST_CARD_SET, read_card_set
 from hemloch.formats.mistakes import BadDocument
-from hemloch.formats.shipped import HOUSE
+from hemloch.formats.shipped import HOUSE, NEWEST
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services import cardsets
@@ -39,12 +39,12 @@ def backs_in(form: FormData) -> tuple[str, ...]:
     return tuple(row for row in "0123" if row in form.getlist("backs"))
 
 
-async def first_choice(runtime: Runtime, set_id: str = HOUSE) -> CardChoice:
-    """For a form not yet sent. An unknown id, as from an old link, gives the house set."""
+async def first_choice(runtime: Runtime, set_id: str = NEWEST) -> CardChoice:
+    """For a form not yet sent. An unknown id, as from an old link, gives the newest house set."""
     sets = await cardsets.names(runtime)
     if set_id == OWN:
         return CardChoice(sets, OWN)
-    chosen = set_id if set_id in sets else HOUSE
+    chosen = set_id if set_id in sets else NEWEST
     return CardChoice(sets, chosen, cards=await cardsets.find(runtime, chosen))
 
 
@@ -61,5 +61,5 @@ async def read_choice(runtime: Runtime, form: FormData) -> CardChoice:
     except BadDocument as bad:
         return CardChoice(sets, OWN, text, mistakes=mistakes_text(bad.mistakes))
     except Refusal as refusal:
-        return CardChoice(sets, HOUSE, text, mistakes=(refusal_text(refusal),))
+        return CardChoice(sets, NEWEST, text, mistakes=(refusal_text(refusal),))
     return CardChoice(sets, OWN if chosen == OWN else cards.id, text, cards)

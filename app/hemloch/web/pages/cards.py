@@ -3,8 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from hemloch.formats.cards import doubts
-from hemloch.formats.shipped import HOUSE, house_text
+from hemloch.formats.shipped import HOUSE, NEWEST, SHIPPED, is_shipped, shipped_text
 from hemloch.model.refusal import Refusal
+from hemloch.model.typed import require_one_of
 from hemloch.services import cardsets
 from hemloch.web.http.dependencies import TheRuntime
 from hemloch.web.http.rendering import download, kept_for_back, page
@@ -15,18 +16,19 @@ router = APIRouter(prefix="/cards")
 
 
 @router.get("")
-async def show(request: Request, runtime: TheRuntime, cards: str = HOUSE) -> Response:
+async def show(request: Request, runtime: TheRuntime, cards: str = NEWEST) -> Response:
     try:
         shown = await cardsets.find(runtime, cards)
     except Refusal as unknown:
         raise Refusal("no-such-set", refusal=unknown) from None
     sets = await cardsets.names(runtime)
-    return page(request, "cards/show.html", cards=shown, sets=sets, house=shown.id == HOUSE)
+    return page(request, "cards/show.html", cards=shown, sets=sets, house=is_shipped(shown))
 
 
 @router.get("/template")
-async def template() -> Response:
-    return download(f"{HOUSE}.toml", house_text(), "application/toml")
+async def template(cards: str = HOUSE) -> Response:
+    require_one_of("cards", cards, SHIPPED)
+    return download(f"{cards}.toml", shipped_text(cards), "application/toml")
 
 
 @router.get("/check")

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse
 
-from hemloch.bots import LEVELS
+from hemloch.bots.levels import numbered
 from hemloch.engine import CardSet
-from hemloch.formats.shipped import HOUSE, house_cards
+from hemloch.formats.shipped import NEWEST, shipped_cards
 from hemloch.model.clock import PRESETS
 from hemloch.model.credentials import Caller, digest
 from hemloch.model.ending import Status
@@ -28,6 +28,9 @@ from hemloch.web.http.forms import typed
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, kept_for_back, page, redirect
 from hemloch.web.pages.cardchoice import CardChoice, backs_in, first_choice, read_choice
+from hemloch.web.pages.levels import remember_level, remembered_level
+from hemloch.web.pages.puzzles import todays_puzzle
+from hemloch.wording.levels import level_choices
 from hemloch.wording.refusals import refusal_text
 from hemloch.wording.viewer import colour_name
 
@@ -112,8 +115,9 @@ async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
 
 @router.get("/")
 async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
-    form = _filled_in(browser, Typed(remembered_name(request)), await first_choice(runtime))
-    return page(request, "home/home.html", **await _lists(runtime, browser), **form)
+    form = _filled_in(browser, _as_last_time(request), await first_choice(runtime))
+    lists = await _lists(runtime, browser)
+    return page(request, "home/home.html", daily=todays_puzzle(request), **lists, **form)
 
 
 @router.get("/lobby")
@@ -139,11 +143,11 @@ async def new(
     request: Request,
     runtime: TheRuntime,
     browser: TheBrowser,
-    cards: str = HOUSE,
+    cards: str = NEWEST,
     challenge: str = "",
 ) -> Response:
     choice = await first_choice(runtime, cards)
-    form = _filled_in(browser, Typed(remembered_name(request), challenge=challenge), choice)
+    form = _filled_in(browser, replace(_as_last_time(request), challenge=challenge), choice)
     return kept_for_back(page(request, "home/new.html", **form))
 
 
@@ -156,7 +160,8 @@ async def create(
         key, seen, only_shown = typed(sent, "key"), typed(sent, "seen"), "edit" in sent
     form = replace(form, name=browser.name or form.name)
     if only_shown:
-        form = replace(form, name=form.name or remembered_name(request))
+        level = form.level if "level" in sent else remembered_level(request)
+        form = replace(form, name=form.name or remembered_name(request), level=level)
     faults = {} if only_shown else form.faults()
     status = 422 if faults or choice.mistakes else 200
     # Own cards are shown before play begins. A friend's match shows them while the host waits.
@@ -175,8 +180,14 @@ async def create(
         else:
             response = redirect(request, f"/m/{match.id}")
             remember_name(request, response, form.name)
+            if match.level:
+                remember_level(request, response, match.level)
             return response
     return page(request, "home/new.html", status, **_filled_in(browser, form, choice, faults))
+
+
+def _as_last_time(request: Request) -> Typed:
+    return Typed(remembered_name(request), level=remembered_level(request))
 
 
 def _fingerprint(choice: CardChoice) -> str:
@@ -192,7 +203,8 @@ def _filled_in(
         "choice": choice,
         "seen": _fingerprint(choice),
         "faults": faults or {},
-        "house": house_cards(),
-        "levels": LEVELS,
+        "house": shipped_cards(NEWEST),
+        "levels": level_choices(),
+        "level": numbered(form.level),
         "paces": PRESETS,
     }

@@ -4,11 +4,11 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
-from starlette.datastructures import ImmutableMultiDict, QueryParams
+from starlette.datastructures import QueryParams
 from starlette.responses import PlainTextResponse, RedirectResponse
 
 from hemloch.engine import BadStep
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import NEWEST, shipped_cards
 from hemloch.model.refusal import Refusal
 from hemloch.views.guided import lesson
 from hemloch.views.table.table import NO_DRAFT, Draft
@@ -17,13 +17,14 @@ from hemloch.web.drawing.macros import Pieces
 from hemloch.web.http.cookies import remembered_name
 from hemloch.web.http.rendering import page, static
 from hemloch.web.pages import ahead
+from hemloch.web.pages.drafts import draft_in, steps_in
 
 router = APIRouter()
 
 
 @router.get("/rules")
 async def rules(request: Request) -> Response:
-    return page(request, "learn/rules.html", cards=house_cards())
+    return page(request, "learn/rules.html", cards=shipped_cards(NEWEST))
 
 
 @router.get("/about")
@@ -44,6 +45,7 @@ async def robots() -> Response:
         "/recover",
         "/learn?",
         "/learn/",
+        "/puzzles/",
     )
     return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed))
 
@@ -56,9 +58,8 @@ async def favicon() -> Response:
 @router.get("/learn")
 async def guided_night(request: Request) -> Response:
     sent = request.query_params
-    draft = Draft.from_form(sent.getlist("steps"), sent.get("hold", ""), sent.get("keep", ""))
-    table, name = Markup("".join(_drawn(sent, draft))), remembered_name(request)
-    return page(request, "learn/guided.html", table=table, name=name)
+    table, name = Markup("".join(_drawn(sent, draft_in(sent)))), remembered_name(request)
+    return page(request, "learn/guided.html", table=table, name=name, cards=NEWEST)
 
 
 @router.get("/learn/ahead")
@@ -71,17 +72,13 @@ async def picks_ahead(request: Request) -> Response:
 @router.post("/learn")
 async def confirm(request: Request) -> Response:
     async with request.form() as sent:
-        taken = _steps(sent, "taken") + _steps(sent, "steps")
+        taken = steps_in(sent, "taken") + steps_in(sent, "steps")
     query = urlencode({"taken": ",".join(taken)}, errors="replace")
     return RedirectResponse(f"/learn?{query}", 303)
 
 
 def _drawn(sent: QueryParams, draft: Draft) -> Pieces:
     try:
-        return guided(lesson(_steps(sent, "taken"), draft))
+        return guided(lesson(steps_in(sent, "taken"), draft))
     except BadStep as bad:
         raise Refusal("illegal-step/guided", fault=bad.fault) from None
-
-
-def _steps(sent: ImmutableMultiDict[str, object], field: str) -> tuple[str, ...]:
-    return Draft.from_form(text for text in sent.getlist(field) if isinstance(text, str)).steps

@@ -27,6 +27,7 @@ from hemloch.web.http.dependencies import (
 from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import fragment, is_htmx, page, redirect
+from hemloch.web.pages.levels import remember_level
 
 router = APIRouter(prefix="/m/{match_id}")
 
@@ -129,8 +130,11 @@ async def drop_offer(sent: Sent) -> Response:
 
 
 @router.post("/rematch")
-async def rematch(sent: Sent, client: TheClient) -> Response:
-    return await sent.answer(offers.rematch(*sent.by, client))
+async def rematch(sent: Sent, client: TheClient, up: Text = "") -> Response:
+    response = await sent.answer(offers.rematch(*sent.by, client, bool(up)))
+    if up and (level := (await sent.runtime.matches.fetch(sent.match_id)).level_earned):
+        remember_level(sent.request, response, level)
+    return response
 
 
 @router.post("/mute")

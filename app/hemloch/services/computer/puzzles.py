@@ -1,0 +1,66 @@
+"""Playing a puzzle against the best defence. Nothing is stored: all follows from the steps."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, Final, TypeVar, cast
+
+from cachetools import LRUCache
+
+from hemloch.bots.puzzles import SOLVER
+from hemloch.engine import BadStep, Playthrough
+from hemloch.engine.refusals import StepFault
+from hemloch.formats.puzzles import position_of
+from hemloch.model.puzzles import Attempt, Slip, puzzle_numbered
+from hemloch.model.refusal import Refusal
+from hemloch.runtime import limits
+from hemloch.runtime.context import Runtime
+from hemloch.runtime.workers import WorkerFailed
+from hemloch.services.computer.jobs import PortableState, answer_to, solution_in
+
+T = TypeVar("T")
+
+_MOST_WAITING: Final = 50
+
+# Each pick replays its attempt, and most people try the same few moves of the day's puzzle.
+_worked_out: LRUCache[tuple[object, PortableState], Any] = LRUCache(4096)
+
+
+async def attempt(runtime: Runtime, number: int, taken: Sequence[str], client: str) -> Attempt:
+    """The puzzle after the solver's steps, which must be whole moves."""
+    puzzle = puzzle_numbered(number)
+    play, slip, kept = position_of(puzzle), None, 0
+    for index, step in enumerate(taken):
+        try:
+            play = play.after([step])
+        except BadStep as bad:
+            raise Refusal("illegal-step/puzzle", fault=bad.fault) from None
+        if play.to_act != SOLVER:
+            answer = await _work_out(runtime, answer_to, play, client)
+            if answer.lead <= 0 and not slip:
+                slip = Slip(kept, play, answer)
+            play, kept = play.after(answer.steps), index + 1
+    if kept < len(taken):
+        raise Refusal("unfinished/puzzle")
+    return Attempt(number, puzzle.grade, tuple(taken), play, slip)
+
+
+async def solution(runtime: Runtime, tried: Attempt, client: str) -> tuple[str, ...]:
+    """The solver's best move now."""
+    if tried.play.state.over:
+        raise Refusal("illegal-step/puzzle", fault=StepFault("over"))
+    return await _work_out(runtime, solution_in, tried.play, client)
+
+
+async def _work_out(
+    runtime: Runtime, job: Callable[[PortableState], T], play: Playthrough, client: str
+) -> T:
+    key = job, PortableState.of(play)
+    if key in _worked_out:
+        return cast(T, _worked_out[key])
+    with runtime.limits.spending(limits.PUZZLE_MOVES, client):
+        if runtime.workers.wanted["puzzle"] < _MOST_WAITING:
+            with suppress(WorkerFailed):
+                async with runtime.workers.one("puzzle", patience=0) as worker:
+                    _worked_out[key] = found = await worker.run(*key)
+                    return found
+        raise Refusal("coach-busy", retry_after=5)

@@ -1,0 +1,111 @@
+// The computer's inner loops. `python -m kernel.build` compiles them to WebAssembly, and
+// app/hemloch/bots/search.py asks the questions below. It writes their input, and reads their
+// answers, at the places that the `place_of_` functions name.
+
+#include "ending.h"
+#include "search.h"
+
+#define EXPORT(name) __attribute__((export_name(#name)))
+#define PLACE(name, address)                                                                       \
+    EXPORT(place_of_##name) void *place_of_##name(void) { return address; }
+
+static State state;       // a seat is to act
+static State outcomes[2]; // where moves from `state` lead
+static float merits[2];
+static Turns turns;
+static Step options[MOST_OPTIONS];
+
+// All of a state's features, zeros too. benchmarks/learning.py reads it.
+static struct {
+    float turn_of_match, lead, sign;
+    float districts[ROWS][DISTRICT_INPUTS], houses[HOUSE_INPUTS];
+} description;
+
+PLACE(fit, &table.network)
+PLACE(table, table.districts)
+PLACE(network, &network)
+PLACE(budget, &budget)
+PLACE(state, &state)
+PLACE(outcomes, outcomes)
+PLACE(merits, merits)
+PLACE(turns, turns.best)
+PLACE(options, options)
+PLACE(description, &description)
+
+// Lists the best turn for each idea, and returns how many there are.
+EXPORT(list_ideas) int list_ideas(int beam) {
+    notice_table();
+    find_all_turns(&state, (Breadth){.beam = beam, .alike = 1}, &turns);
+    return turns.count;
+}
+
+// Lists the one best turn, seen up to `deepest` turns further ahead.
+EXPORT(look_ahead) int look_ahead(int beam, int deepest) {
+    notice_table();
+    // The seat's own turns deserve a closer look than the many replies to them.
+    find_all_turns(&state, (Breadth){.beam = 2 * beam, .alike = 3}, &turns);
+    begin_search(beam);
+    Node *best = plant(&turns);
+    search(best, turns.count, &state, deepest);
+    Turn *turn = &turns.best[0];
+    turn->merit = best->merit;
+    turn->length = best->length;
+    __builtin_memcpy(turn->steps, &node_steps[best->steps], best->length * sizeof(Step));
+    return 1;
+}
+
+// The merit of the first outcome for the seat to act, by its look alone.
+EXPORT(look_at_outcome) float look_at_outcome(void) {
+    notice_table();
+    close_week(&outcomes[0]);
+    return sign_for(actor_of(&state)) * value_of(&outcomes[0]);
+}
+
+// Gives both outcomes their merits for the seat to act, seen equally far ahead.
+EXPORT(compare_outcomes) int compare_outcomes(int beam) {
+    notice_table();
+    begin_search(beam);
+    compare(&state, outcomes, merits);
+    return 2;
+}
+
+// Lists the best turn by trying everything, or none if the budget runs out.
+EXPORT(solve_ending) int solve_ending(float low, float high) {
+    notice_table();
+    return solve_turn(&state, low, high, &turns.best[0]);
+}
+
+// For the test against the engine: lists the state's options, and returns how many there are.
+EXPORT(list_options) int list_options(void) { return options_at(&state, options); }
+
+// For the same test: takes one of the options listed.
+EXPORT(take_option) void take_option(int index) { take(&state, options[index]); }
+
+static void spread_out(const Features *features, float *amounts) {
+    for (int i = 0; i < features->count; i++) amounts[features->index[i]] = features->amount[i];
+}
+
+// For fitting: describes the first outcome. False if the match is over, and `lead` is final.
+EXPORT(describe_outcome) bool describe_outcome(void) {
+    State *s = &outcomes[0];
+    close_week(s);
+    __builtin_memset(&description, 0, sizeof description);
+    if (is_over(s)) {
+        description.lead = final_lead(s);
+        return false;
+    }
+    Moment moment = moment_of(s);
+    description.turn_of_match = moment.night * DAWN_TURN + moment.turn % DAWN_TURN;
+    description.lead = lead_now(s);
+    description.sign = sign_for(moment.side);
+    Features features;
+    u32 reaches[ROWS];
+    find_reaches(s, &moment, reaches);
+    for (int row = 0; row < ROWS; row++) {
+        describe_district(s, &moment, row, reaches[row], &features);
+        spread_out(&features, description.districts[row]);
+    }
+    describe_houses(s, &moment, &features);
+    spread_out(&features, description.houses);
+    return true;
+}

@@ -1,0 +1,162 @@
+// Alpha-beta over whole turns, as far as the end of the Night, where chance takes over.
+#pragma once
+#include "turns.h"
+
+enum {
+    MOST_NODES = 1 << 19,
+    MOST_NODE_STEPS = 4 * MOST_NODES,
+    MOST_REPLIES = 24,
+    FIRST_WIDTH = 2,
+    ROOT_FACTOR = 3, // how many more turns are tried at the root than further on
+};
+
+// A turn in the tree, which lasts from one round of the search to the next.
+typedef struct {
+    float look, merit;  // for the seat that took it: at a look, and by the latest search
+    float threat;       // the merit of the best reply seen, for the seat that replies
+    u32 steps, replies; // where they start in `node_steps` and in `nodes`
+    u16 length, reply_count;
+} Node;
+
+// How many more turns to look at, and how many replies to try to each.
+typedef struct {
+    int depth, width;
+} Round;
+
+static Node nodes[MOST_NODES];
+static Step node_steps[MOST_NODE_STEPS];
+static int node_count, step_count;
+static Breadth reply_breadth;
+
+// How often each first step has refuted a turn. What worked before is tried first.
+static int refutations[SPOIL + 1][UINT8_MAX + 1][ROWS];
+
+static inline int *refutations_by(Step step) {
+    return &refutations[step.verb][step.what][step.row];
+}
+
+static void begin_search(int beam) {
+    node_count = step_count = 0;
+    reply_breadth = (Breadth){.beam = beam, .alike = 2};
+    __builtin_memset(refutations, 0, sizeof refutations);
+}
+
+// Adds the turns to the tree, and returns the first. A full tree ends the search.
+static Node *plant(const Turns *turns) {
+    Node *first = &nodes[node_count];
+    for (const Turn *turn = turns->best; turn < turns->best + turns->count; turn++) {
+        nodes[node_count++] = (Node){
+            .look = turn->merit,
+            .merit = turn->merit,
+            .threat = -BEYOND,
+            .steps = step_count,
+            .length = turn->length,
+        };
+        for (u32 i = 0; i < turn->length; i++) node_steps[step_count++] = turn->steps[i];
+    }
+    if (node_count > MOST_NODES - MOST_TURNS) budget = 0;
+    if (step_count > MOST_NODE_STEPS - MOST_TURNS * LONGEST_TURN) budget = 0;
+    return first;
+}
+
+// Finds the node's replies, but gives up on them once one has `enough` merit to refute it.
+static void find_replies(Node *node, const State *s, float enough) {
+    static Turns turns;
+    turns.count = 0;
+    turns.room = MOST_REPLIES;
+    Step untried[MOST_OPTIONS];
+    for (int last = options_at(s, untried) - 1; last >= 0; last--) {
+        int next = 0;
+        for (int i = 1; i <= last; i++)
+            if (*refutations_by(untried[i]) > *refutations_by(untried[next])) next = i;
+        find_turns(s, untried[next], reply_breadth, &turns);
+        node->threat = turns.best[0].merit;
+        if (node->threat >= enough) {
+            ++*refutations_by(untried[next]);
+            if (last > 0) return;
+        }
+        untried[next] = untried[last];
+    }
+    node->replies = plant(&turns) - nodes;
+    node->reply_count = turns.count;
+}
+
+static float merit_ahead(Node *node, const State *before, int seat, Round round, Window window);
+
+// The best merit among the turns of the seat to act. The best turn moves to the front.
+static float best_of(Node *turns, int count, const State *s, Round round, Window window) {
+    float best = -BEYOND;
+    for (int i = 0; i < count && best < window.high; i++) {
+        float merit = merit_ahead(&turns[i], s, actor_of(s), round, above(best, window));
+        if (budget <= 0) break;
+        turns[i].merit = merit;
+        if (merit <= best) continue;
+        best = merit;
+        Node found = turns[i];
+        for (int at = i; at > 0; at--) turns[at] = turns[at - 1];
+        turns[0] = found;
+    }
+    return best;
+}
+
+// The merit of the best reply to the node, for the seat that replies in `s`.
+static float best_reply(Node *node, const State *s, Round round, Window window) {
+    if (round.depth == 1) {
+        if (!node->reply_count && node->threat < window.high) find_replies(node, s, window.high);
+        return node->threat;
+    }
+    if (!node->reply_count) find_replies(node, s, BEYOND);
+    int count = least(round.width, node->reply_count);
+    return best_of(&nodes[node->replies], count, s, (Round){round.depth - 1, round.width}, window);
+}
+
+// The merit of the seat's turn, seen further ahead. It means nothing if the budget has run out.
+static float merit_ahead(Node *node, const State *before, int seat, Round round, Window window) {
+    if (round.depth == 0 || budget <= 0) return node->look;
+    State s = *before;
+    for (int i = 0; i < node->length; i++) advance(&s, node_steps[node->steps + i]);
+    if (!seat_to_act(&s)) return node->look;
+    // A seat goes again if its rival can only pass.
+    if (actor_of(&s) == seat) return best_reply(node, &s, round, window);
+    return -best_reply(node, &s, round, for_the_rival(window));
+}
+
+// Each round looks further ahead, and once it sees as far as it may, wider. False after the last.
+static bool next_round(const State *s, int deepest, Round *round) {
+    deepest = least(deepest, DAWN_TURN - 1 - turn_of(s));
+    if (round->depth < deepest) {
+        round->depth++;
+        return true;
+    }
+    if (deepest <= 0 || round->width == MOST_REPLIES) return false;
+    round->width = least(round->width * 3 / 2 + 1, MOST_REPLIES);
+    return true;
+}
+
+// Searches until the budget is spent. The best of the turns ends up first.
+static void search(Node *turns, int count, const State *s, int deepest) {
+    Round round = {0, FIRST_WIDTH};
+    while (budget > 0 && next_round(s, deepest, &round)) {
+        int tried = round.depth == 1 ? count : least(count, ROOT_FACTOR * round.width + 2);
+        best_of(turns, tried, s, round, WIDE_OPEN);
+    }
+}
+
+// The merits of two moves from `s`, by the last round that was finished for both.
+static void compare(const State *s, State outcomes[2], float merits[2]) {
+    int seat = actor_of(s);
+    Node moves[2];
+    for (int i = 0; i < 2; i++) {
+        close_week(&outcomes[i]);
+        merits[i] = sign_for(seat) * value_of(&outcomes[i]);
+        moves[i] = (Node){.look = merits[i], .threat = -BEYOND};
+    }
+    Round round = {0, FIRST_WIDTH};
+    while (next_round(s, DAWN_TURN, &round)) {
+        float first = merit_ahead(&moves[0], &outcomes[0], seat, round, WIDE_OPEN);
+        float second = merit_ahead(&moves[1], &outcomes[1], seat, round, WIDE_OPEN);
+        if (budget <= 0) return;
+        merits[0] = first;
+        merits[1] = second;
+    }
+}

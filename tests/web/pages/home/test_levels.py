@@ -1,0 +1,52 @@
+import re
+
+from hemloch.engine import result
+from tests.support.api import ApiMatch
+from tests.support.selfplay import sensible_match
+from tests.support.table import Seated, last_move
+from tests.support.visitors import create, visitor, words_of
+
+
+def offered(client):
+    """The level and the cards that the home page has chosen."""
+    text = client.get("/").text
+    level = re.search(r'<select name="level".*?value="(\w+)" selected', text, re.DOTALL)[1]
+    return level, re.search(r'name="cards" value="([\w-]+)" checked', text)[1]
+
+
+def test_a_newcomer_gets_the_first_level_and_the_fair_cards_and_then_their_last_level(server):
+    client = visitor(server)
+    assert offered(client) == ("1", "house-2")
+    assert "Computer (level 3)" in words_of(client.get(create(client, "bot", level="3")))
+    create(client, "hotseat", level="8")
+    assert offered(client) == ("3", "house-2")
+    create(client, "bot", level="normal")
+    assert offered(client) == ("4", "house-2")
+
+
+def test_the_api_takes_a_number_for_a_level_and_keeps_the_first_cards(server):
+    assert ApiMatch(server, "bot", level="2").get("/cards").json()["id"] == "house-1"
+    body = {"mode": "bot", "name": "Orange", "level": "9"}
+    assert server.http.post("/api/v1/matches", json=body).status_code == 422
+
+
+def test_whoever_beats_the_computer_is_offered_the_next_level(server):
+    def ends_with_oranges_win(play):
+        return play.actors[-1] == result(play.state).winner == "orange"
+
+    began, move = last_move(next(filter(ends_with_oranges_win, map(sensible_match, range(50)))))
+    match = Seated(server, began, "bot")
+    assert "Try level 5" in match.confirm("orange", move, live=True).text
+    assert "Try level" not in match.request("GET", "", None).text
+    first, second = (match.request("POST", "/rematch", "orange", data={"up": 1}) for _ in "12")
+    assert first.headers["location"] == second.headers["location"]
+    assert first.cookies["hemloch_level"] == "5"
+    assert "Computer (level 5)" in words_of(server.http.get(first.headers["location"]))
+
+
+def test_whoever_loses_is_offered_the_same_level_again(server):
+    client = visitor(server)
+    match = create(client, "bot", level="2", first="orange")
+    assert "Try level" not in client.post(f"{match}/resign", follow_redirects=True).text
+    again = client.post(f"{match}/rematch", data={"up": 1}, follow_redirects=True)
+    assert "Computer (level 2)" in words_of(again)
