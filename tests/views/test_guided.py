@@ -1,3 +1,4 @@
+from hemloch.formats.shipped import NEWEST
 import random
 
 import pytest
@@ -21,7 +22,7 @@ def lessons(choose):
         elif shown.view.move.complete:
             taken, steps = taken + steps, ()
         else:
-            options = _position(taken)[0].after(steps).state.decision.options
+            options = _position(NEWEST, taken)[0].after(steps).state.decision.options
             steps += (choose(shown, options),)
 
 
@@ -60,3 +61,11 @@ def test_a_learner_who_ignores_the_advice_reaches_the_end_too(seed):
 def test_a_step_that_was_never_offered_is_refused(taken):
     with pytest.raises(BadStep):
         lesson(taken, Draft())
+
+
+def test_an_address_from_when_it_used_the_first_cards_still_opens():
+    taken = ["spoil shuttered-lantern", "play darkened alleys", "spoil wax-seal"]
+    taken += ["play courtesan boneyard", "deploy darkened spires"]
+    with pytest.raises(BadStep):
+        _position(NEWEST, tuple(taken))
+    assert lesson(taken, Draft()).stage == "pause"

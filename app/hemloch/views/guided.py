@@ -15,7 +15,7 @@ from hemloch.engine import CHANCE, BadStep, Playthrough, State, parse, setup_of
 from hemloch.engine.events import Taken, Triggered
 from hemloch.engine.refusals import StepFault
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
-from hemloch.formats.shipped import NEWEST, shipped_cards
+from hemloch.formats.shipped import HOUSE, NEWEST, shipped_cards
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, TableView, table_view
 from hemloch.wording import guided as words
@@ -62,10 +62,20 @@ class Lesson(Struct, frozen=True):
 
 def lesson(taken: Sequence[str], draft: Draft) -> Lesson:
     """The page after the learner's confirmed steps and a half-made move. Raises BadStep."""
-    taken = tuple(taken)
-    play, stage = _position(taken)
+    try:
+        return _lesson(NEWEST, tuple(taken), draft)
+    except BadStep as bad:
+        # An address that was kept from a release with only the first cards still opens.
+        try:
+            return _lesson(HOUSE, tuple(taken), draft)
+        except BadStep:
+            raise bad from None
+
+
+def _lesson(cards: str, taken: tuple[str, ...], draft: Draft) -> Lesson:
+    play, stage = _position(cards, taken)
     seq, viewer = len(play.steps), Viewer.of(words.names(), _YOU, [_YOU])
-    learnt = _learnt(taken)
+    learnt = _learnt(cards, taken)
     if stage != "playing":
         prompt, advice = words.at_rest(stage == "done", learnt)
         view = replace(
@@ -78,10 +88,10 @@ def lesson(taken: Sequence[str], draft: Draft) -> Lesson:
     return Lesson(view, taken, seq, stage, chapter, learnt, advice, advised)
 
 
-def _learnt(taken: tuple[str, ...]) -> tuple[bool, ...]:
+def _learnt(cards: str, taken: tuple[str, ...]) -> tuple[bool, ...]:
     """A Spoil, a Scheme and a Special Action in the first Night, and Markers in the Seizure."""
     night = taken[: taken.index(SKIP)] if SKIP in taken else taken
-    events = [it for happened in _position(night)[0].events for it in happened]
+    events = [it for happened in _position(cards, night)[0].events for it in happened]
     own = [it for it in events if isinstance(it, Taken) and it.actor == _YOU and not it.source]
     return (
         any(it.step.verb == "spoil" for it in own),
@@ -101,8 +111,8 @@ def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
 
 
 @lru_cache(maxsize=64)
-def _position(taken: tuple[str, ...]) -> tuple[Playthrough, str]:
-    play, stage = _answered(Playthrough.of(setup_of(shipped_cards(NEWEST)))), "playing"
+def _position(cards: str, taken: tuple[str, ...]) -> tuple[Playthrough, str]:
+    play, stage = _answered(Playthrough.of(setup_of(shipped_cards(cards)))), "playing"
     for step in taken:
         if stage == "pause" and step == SKIP:
             play = _skipped(play)

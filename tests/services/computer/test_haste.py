@@ -29,7 +29,9 @@ async def test_the_computer_thinks_less_for_a_long_queue_or_after_a_long_wait(mo
 
 @pytest.mark.anyio
 @pytest.mark.parametrize(("quota", "cores"), [("max 100000", 6), ("150000 100000", 2)])
-async def test_there_is_a_worker_for_each_core_that_may_be_used(monkeypatch, tmp_path, quota, cores):
+async def test_there_is_a_worker_for_each_core_that_may_be_used(
+    monkeypatch, tmp_path, quota, cores
+):
     (tmp_path / "cpu.max").write_text(quota)
     monkeypatch.setattr(processes, "_CPU_QUOTA", tmp_path / "cpu.max")
     monkeypatch.setattr(processes.os, "sched_getaffinity", lambda pid: range(6), raising=False)
