@@ -42,7 +42,8 @@ def test_check_names_a_file_that_it_cannot_read(cards, tmp_path):
 def test_a_set_is_installed_listed_replaced_and_removed(cards, database_url, monkeypatch):
     monkeypatch.setenv("HEMLOCH_DATABASE_URL", database_url)
     assert cards("install", text=MINE) == (0, "Installed Mes cartes d’été (mine)\n", "")
-    assert cards("list")[1] == "house-1  House cards\nmine     Mes cartes d’été\n"
+    assert cards("list")[1] == (
+ "house-2  House cards 2\nhouse-1  House cards\nmine     Mes cartes d’été\n")
 
     renamed = MINE.replace("Mes cartes d’été", "Second printing")
     assert "already installed: use --replace" in cards("install", text=renamed)[2]
@@ -53,4 +54,4 @@ def test_a_set_is_installed_listed_replaced_and_removed(cards, database_url, mon
     assert "cannot be removed" in cards("remove", "house-1")[2]
     assert 'no card set "mien"; did you mean "mine"?' in cards("remove", "mien")[2]
     assert cards("remove", "Mine")[0] == 0
-    assert cards("list")[1] == "house-1  House cards\n"
+    assert cards("list")[1] == "house-2  House cards 2\nhouse-1  House cards\n"

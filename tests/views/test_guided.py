@@ -33,10 +33,10 @@ def test_the_advice_leads_to_the_end_and_tells_the_truth():
     assert len(said) == len(pages)
     assert (pages[0].learnt, pages[-1].learnt) == ((False,) * 4, (True,) * 4)
     lead = next(page for advice, page in said.items() if "5 to 1" in advice)
-    state = _position(lead.taken)[0].after(lead.view.move.steps).state
+    state = _position(NEWEST, lead.taken)[0].after(lead.view.move.steps).state
     assert state.side(0, 3) == ("alchemist", "alchemist", "courtesan")
     assert state.side(1, 3) == ("ghoul",)
-    steps = _position(pages[-1].taken)[0].steps
+    steps = _position(NEWEST, pages[-1].taken)[0].steps
     assert "play leader alleys" in steps
     assert [step for step in steps if step.startswith("mark spires")] == [
         f"mark spires {space}" for space in ("b2", "a2", "c2")
@@ -64,8 +64,7 @@ def test_a_step_that_was_never_offered_is_refused(taken):
 
 
 def test_an_address_from_when_it_used_the_first_cards_still_opens():
-    taken = ["spoil shuttered-lantern", "play darkened alleys", "spoil wax-seal"]
-    taken += ["play courtesan boneyard", "deploy darkened spires"]
+    taken = ["spoil shuttered-lantern", "play darkened courtyards", "recruit masqued"]
     with pytest.raises(BadStep):
         _position(NEWEST, tuple(taken))
-    assert lesson(taken, Draft()).stage == "pause"
+    assert lesson(taken, Draft()).taken == tuple(taken)

@@ -4,6 +4,7 @@ Nothing is stored. The page carries the learner's own steps, and all else follow
 advice may be ignored: the rival then plays on as best it can, and the advice turns general.
 """
 
+from itertools import chain
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Final
@@ -84,7 +85,7 @@ def _lesson(cards: str, taken: tuple[str, ...], draft: Draft) -> Lesson:
         return Lesson(view, taken, seq, stage, 4 if stage == "done" else 3, learnt, advice)
     view = table_view(play, viewer, draft)
     chapter = 3 if SKIP in taken else sum(parse(step).verb == "spoil" for step in taken)
-    advice, advised = _advice(taken + draft.steps, play.after_own(draft.steps).state)
+    advice, advised = _advice(taken + draft.steps, play.after_own(draft.steps), seq)
     return Lesson(view, taken, seq, stage, chapter, learnt, advice, advised)
 
 
@@ -101,11 +102,12 @@ def _learnt(cards: str, taken: tuple[str, ...]) -> tuple[bool, ...]:
     )
 
 
-def _advice(own: tuple[str, ...], state: State) -> tuple[str, str]:
-    script = tuple(words.SCRIPT)
+def _advice(own: tuple[str, ...], drafted: Playthrough, seq: int) -> tuple[str, str]:
+    script, state = tuple(words.SCRIPT), drafted.state
     on_script = own == script[: len(own)]
     if state.decision.actor != _YOU:
-        return words.confirmation(own[-1] if on_script else ""), ""
+        schemed = any(isinstance(it, Triggered) for it in chain(*drafted.events[seq:]))
+        return words.confirmation(own[-1] if on_script else "", schemed), ""
     advised = script[len(own)] if on_script else ""
     return words.advice(advised, state.task.do, state.source.kind if state.source else ""), advised
 

@@ -88,6 +88,10 @@ _CAUSED: Final = {
         "Markers at stake there. Each is worth 1 Influence, or 2 beside another of yours."
     ),
 }
+_SCHEMED: Final = N_(
+    "This move sets off a Scheme: each District has one, for one kind of Minion played there. "
+    "Confirm, or Undo to try another way."
+)
 _NO_SCHEME: Final = N_(
     "You set off no Scheme. Each District has one, which runs when a Spoil plays the kind of "
     "Minion named on it there."
@@ -118,9 +122,11 @@ def advice(advised: str, do: str = "", cause: str = "") -> str:
     return _(SCRIPT[advised] if advised else _CAUSED.get(cause) or _GENERAL.get(do, _EFFECT))
 
 
-def confirmation(last: str) -> str:
+def confirmation(last: str, schemed: bool) -> str:
     """`last` is the move's last step, or empty off the script."""
-    return _(_CONFIRM[last]) if last else _("Confirm, or Undo to try another way.")
+    if last:
+        return _(_CONFIRM[last])
+    return _(_SCHEMED) if schemed else _("Confirm, or Undo to try another way.")
 
 
 def at_rest(done: bool, learnt: tuple[bool, ...]) -> tuple[Prompt, str]:

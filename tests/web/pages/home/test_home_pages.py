@@ -70,7 +70,7 @@ def test_a_refused_form_keeps_what_was_typed(server, wrong, told):
     assert (value_of(answer, "name"), value_of(answer, "rival")) == (sent["name"], sent["rival"])
     ticked = dict(re.findall(r'name="(\w+)" value="([^"]*)" checked', answer.text))
     assert ticked.items() >= {"first": "blue", "backs": "2", "agendas": "1", "public": "1"}.items()
-    assert '"hard" selected' in answer.text
+    assert '"7" selected' in answer.text
     assert listed(client, "yours") == []
 
 

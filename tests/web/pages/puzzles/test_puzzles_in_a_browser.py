@@ -20,7 +20,7 @@ def test_on_a_phone_a_wrong_try_is_refuted_and_the_hint_leads_to_the_win(server,
     page.click("#reveal")
     for number in range(len(solution(1))):
         if number:
-            page.wait_for_url("**taken=?*")
+            page.wait_for_url(re.compile("taken=."))
             page.goto(f"{page.url}&hint=1")
         Player(page).press(page.locator("#confirm:enabled"))
     expect(page.locator(".dock .notice")).to_contain_text("Solved!")
