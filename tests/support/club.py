@@ -2,7 +2,7 @@
 
 import pytest
 
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import NEWEST, house_cards, shipped_cards
 from hemloch.model.clock import Pace
 from hemloch.model.credentials import Caller, Proof, digest
 from hemloch.model.league.league import Options, invite_for
@@ -60,7 +60,7 @@ class Club:
         self = cls()
         self.runtime, self.players = runtime, await named(runtime, *"ABCDEFGH"[:count])
         self.organiser, self.by_id = self.players[0], {it.player.id: it for it in self.players}
-        asked = organising.NewLeague("Dusk", format_, Options(house_cards(), PACE, **options))
+        asked = organising.NewLeague("Dusk", format_, Options(shipped_cards(NEWEST), PACE, **options))
         self.id = (await organising.create(runtime, asked, self.organiser, "client")).id
         self.invite = invite_for(self.organiser.player, self.id)
         for player in self.players:

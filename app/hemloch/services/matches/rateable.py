@@ -1,7 +1,7 @@
 """What a rated match must be played with."""
 
 from hemloch.engine import CardSet
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import NEWEST, is_shipped, shipped_cards
 from hemloch.model.clock import Pace
 from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal
@@ -9,7 +9,7 @@ from hemloch.model.refusal import Refusal
 
 def newest_cards() -> CardSet:
     """What strangers are paired with."""
-    return house_cards()
+    return shipped_cards(NEWEST)
 
 
 def require_rateable(mode: str, pace: Pace | None, cards: CardSet, named: bool) -> None:
@@ -19,5 +19,5 @@ def require_rateable(mode: str, pace: Pace | None, cards: CardSet, named: bool) 
         raise Refusal("bad-rated/guest")
     if not pace:
         raise Refusal("bad-rated/clock")
-    if cards != house_cards():
+    if not is_shipped(cards):
         raise Refusal("bad-rated/cards")
