@@ -1,6 +1,6 @@
 """Find puzzles in the computer's own matches, or prove the shipped ones again.
 
-`python -m benchmarks.puzzles find FILE --weeks 52` writes a puzzle a line, seven for each week.
+`python -m benchmarks.puzzles find FILE --weeks 53` writes a puzzle a line, seven for each week.
 `python -m benchmarks.puzzles prove` exits with 1 if a shipped puzzle is not what it claims to be.
 """
 
@@ -105,7 +105,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     finding = commands.add_parser("find")
     finding.add_argument("file", type=Path)
-    finding.add_argument("--weeks", type=int, default=52)
+    finding.add_argument("--weeks", type=int, default=53)
     commands.add_parser("prove")
     arguments = parser.parse_args()
     if arguments.command == "prove":

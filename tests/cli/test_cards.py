@@ -43,7 +43,8 @@ def test_a_set_is_installed_listed_replaced_and_removed(cards, database_url, mon
     monkeypatch.setenv("HEMLOCH_DATABASE_URL", database_url)
     assert cards("install", text=MINE) == (0, "Installed Mes cartes d’été (mine)\n", "")
     assert cards("list")[1] == (
- "house-2  House cards 2\nhouse-1  House cards\nmine     Mes cartes d’été\n")
+        "house-2  House cards 2\nhouse-1  House cards\nmine     Mes cartes d’été\n"
+    )
 
     renamed = MINE.replace("Mes cartes d’été", "Second printing")
     assert "already installed: use --replace" in cards("install", text=renamed)[2]

@@ -60,7 +60,9 @@ class Club:
         self = cls()
         self.runtime, self.players = runtime, await named(runtime, *"ABCDEFGH"[:count])
         self.organiser, self.by_id = self.players[0], {it.player.id: it for it in self.players}
-        asked = organising.NewLeague("Dusk", format_, Options(shipped_cards(NEWEST), PACE, **options))
+        asked = organising.NewLeague(
+            "Dusk", format_, Options(shipped_cards(NEWEST), PACE, **options)
+        )
         self.id = (await organising.create(runtime, asked, self.organiser, "client")).id
         self.invite = invite_for(self.organiser.player, self.id)
         for player in self.players:
