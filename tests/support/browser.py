@@ -21,6 +21,7 @@ NO_PUSH_SERVICE = """
 """So that no test reaches for the browser's real one."""
 
 _QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+_SAME_LETTERS = "--font-render-hinting=none"  # the headless shell would space them otherwise
 _WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
@@ -35,7 +36,7 @@ def chromium():
     path = _program("chromium-headless-shell")  # the same engine, at two thirds of the cost
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET, _SAME_LETTERS])
         yield browser
         browser.close()
 

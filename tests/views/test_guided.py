@@ -1,9 +1,9 @@
-from hemloch.formats.shipped import NEWEST
 import random
 
 import pytest
 
 from hemloch.engine import BadStep
+from hemloch.formats.shipped import NEWEST
 from hemloch.views.guided import SKIP, _position, lesson
 from hemloch.views.table.table import Draft
 from hemloch.wording.guided import chapters

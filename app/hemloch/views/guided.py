@@ -4,9 +4,9 @@ Nothing is stored. The page carries the learner's own steps, and all else follow
 advice may be ignored: the rival then plays on as best it can, and the advice turns general.
 """
 
-from itertools import chain
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Final
 
 from msgspec import Struct
