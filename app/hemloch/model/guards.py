@@ -70,13 +70,14 @@ def require_free_seat(match: Match, invite: str | None, caller: Caller) -> None:
 
 def require_player(caller: Caller) -> Player:
     if not caller.player:
-        raise Refusal("signed-out")
+        raise Refusal("unknown-token" if caller.kind == Proof.TOKEN else "signed-out")
     return caller.player
 
 
 def require_named(caller: Caller) -> Player:
     if not (caller.player and caller.name):
-        raise Refusal("signed-out/named")
+        unknown = caller.kind == Proof.TOKEN and not caller.player
+        raise Refusal("unknown-token" if unknown else "signed-out/named")
     return caller.player
 
 
