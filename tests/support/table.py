@@ -9,7 +9,7 @@ from functools import cache
 from html import unescape
 
 from hemloch.engine import SEATS, Playthrough, setup_of
-from hemloch.formats.shipped import house_cards
+from hemloch.formats.shipped import shipped_cards
 from hemloch.model.credentials import BOTH, Caller, Proof
 from hemloch.runtime.context import open_runtime
 from hemloch.runtime.ids import new_secret
@@ -46,9 +46,9 @@ _CLICK = f"""([selector, chance]) => {{
 
 
 @cache
-def house_match(seed=0, backs=()):
-    """A whole random match of the house set, with Agendas."""
-    return random_match(setup_of(house_cards(), backs, agendas=True), seed)
+def house_match(seed=0, backs=(), cards="house-1"):
+    """A whole random match of a house set, with Agendas."""
+    return random_match(setup_of(shipped_cards(cards), backs, agendas=True), seed)
 
 
 def moments(match):

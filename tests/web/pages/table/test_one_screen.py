@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from hemloch.engine import rival_of
+from hemloch.formats.shipped import NEWEST
 from hemloch.wording.viewer import Viewer
 from tests.support.browser import assert_accessible
 from tests.support.layout import FAULTS, NARROW, PHONES, SURVEY, ZOOMED, assert_on_one_screen
@@ -14,7 +15,7 @@ BACKS = ("courtyards", "boneyard", "alleys", "spires")
 
 
 def remote(backs=()):
-    return every_table(house_match(0, backs), lambda seat: Viewer.of(NAMES, seat, [seat]))
+    return every_table(house_match(0, backs, NEWEST), lambda seat: Viewer.of(NAMES, seat, [seat]))
 
 
 def hot_seat(backs=()):
@@ -42,7 +43,8 @@ def phone(new_page):
     ],
 )
 def test_at_every_decision_each_pick_is_in_view_and_on_top(special, new_page, size, tables, backs):
-    page, scrolls = special.open(new_page(viewport=size), None), size not in PHONES.values()
+    page = special.open(new_page(viewport=size, reduced_motion="reduce"), None)
+    scrolls = size not in PHONES.values()
     page.evaluate("document.fonts.ready.then(() => 0)")
     found = page.evaluate(SURVEY, [list(tables(backs))[:: 1 + 2 * scrolls], scrolls])
     assert [it["faults"] for it in found if it["faults"]] == []
