@@ -4,7 +4,8 @@ import random
 
 from hemloch.engine import CardSet, Playthrough, setup_of
 from hemloch.engine.cards import DEALT, ITEMS, MINIONS, SUPPLY_KINDS
-from hemloch.formats.cards import EFFECT_KEYS, GOAL_KEYS, SCOPES
+from hemloch.formats.vocabulary import EFFECT_KEYS, GOAL_KEYS
+from hemloch.formats.vocabulary import SCOPES_OF_FORMAT_1 as SCOPES
 
 # Ids that are also words of a step, and ids that begin with another, catch careless parsing.
 IDS = (
@@ -86,7 +87,7 @@ def _effects(rng, scopes=SCOPES):
 
 def _effect(rng, scopes):
     words = {"item": (*ITEMS, "any"), "minion": (*MINIONS, "any"), "whose": ("own", "rival")}
-    do = rng.choice(list(EFFECT_KEYS))
+    do = rng.choice(list(EFFECT_KEYS)[:11])
     effect = {"do": do} | {key: rng.choice(words.get(key, scopes)) for key in EFFECT_KEYS[do]}
     if effect.get("from") == effect.get("to") == "here":
         effect["to"] = "elsewhere"

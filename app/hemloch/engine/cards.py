@@ -13,19 +13,29 @@ TYPES: Final = (*DEALT, MASQUED)
 MINIONS: Final = (*TYPES, SERVITOR)
 ITEMS: Final = ("potion", "scepter", "trinket")
 SUPPLY_KINDS: Final = (*MINIONS, *ITEMS)
+NEIGHBOURING: Final = "neighbouring"
+BY_HAND: Final = "by-hand"
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
     """One line of an ability, Scheme or Item. Fields that `do` has no use for are empty."""
 
     do: str
-    item: str = ""
+    item: str | tuple[str, ...] = ""
     minion: str = ""
     whose: str = ""
     where: str = ""
     from_: str = field(default="", name="from")
     to: str = ""
     leaders: bool = False
+    text: str = ""
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        """The Items to choose among."""
+        if isinstance(self.item, tuple):
+            return self.item
+        return ITEMS if self.item == "any" else (self.item,) if self.item else ()
 
 
 class Face(Struct, frozen=True):
@@ -49,6 +59,7 @@ class Spoil(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     minions: tuple[str, ...]
     ability: tuple[Effect, ...]
     leader: str = ""
+    icon: str = ""
 
 
 class Goal(Struct, frozen=True, omit_defaults=True):
@@ -58,10 +69,11 @@ class Goal(Struct, frozen=True, omit_defaults=True):
     count: int = 0
 
 
-class Agenda(Struct, frozen=True):
+class Agenda(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
     goals: tuple[Goal, ...]
+    icon: str = ""
 
 
 class Supply(Struct, frozen=True):
@@ -99,6 +111,16 @@ class CardSet(Struct, frozen=True, cache_hash=True):
     districts: tuple[DistrictCard, ...]
     spoils: tuple[Spoil, ...]
     agendas: tuple[Agenda, ...]
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether any card leaves it to the player to carry out what it says."""
+        abilities = [
+            *map(self.items.of, ITEMS),
+            *(face.scheme for card in self.districts for face in (card.front, card.back)),
+            *(spoil.ability for spoil in self.spoils),
+        ]
+        return any(effect.do == BY_HAND for ability in abilities for effect in ability)
 
     @classmethod
     def from_data(cls, data: object) -> "CardSet":

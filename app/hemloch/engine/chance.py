@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Final
 
+from hemloch.engine.by_hand import UNSEEN
 from hemloch.engine.mutable import MutableState
 from hemloch.engine.seats import CHANCE, SEATS
 from hemloch.engine.setup import NightCard
@@ -41,12 +42,19 @@ def _reveal(state: MutableState, task: Task) -> Decision:
     return _among("reveal", tuple([spoil for spoil in state.setup.spoil if spoil not in revealed]))
 
 
+def _unseen(state: MutableState, task: Task) -> Decision:
+    """The card that a step by hand takes from the rival's Cohort."""
+    way = f"{SEATS[task.seat]} {task.effect.to}"
+    return _among("hand", tuple([f"{card} {way}" for card in state.cohorts[task.seat]]))
+
+
 DRAWS: Final[dict[str, Callable[[MutableState, Task], Decision]]] = {
     "supremacy": lambda state, task: _among("supremacy", SEATS),
     "deal": lambda state, task: _among("deal orange", state.undealt),
     "agenda": _agenda,
     "night": _night,
     "reveal": _reveal,
+    UNSEEN: _unseen,
 }
 
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Final, TypeAlias
 
-from hemloch.engine.cards import ITEMS, LEADER, TYPES
+from hemloch.engine.cards import LEADER, NEIGHBOURING, TYPES, Effect
 from hemloch.engine.events import Skipped
 from hemloch.engine.grid import names
 from hemloch.engine.mutable import MutableState
-from hemloch.engine.seats import SEATS
-from hemloch.engine.setup import MARKERS
+from hemloch.engine.seats import BLUE, ORANGE, SEATS
+from hemloch.engine.setup import MARKERS, District
 from hemloch.engine.state import STOCK, Cards, Task
 
 Options: TypeAlias = tuple[str, ...]
@@ -34,28 +34,39 @@ def _asked(minion: str) -> Cards:
     return TYPES if minion == "any" else (minion,)
 
 
-def _owner(task: Task) -> int:
-    return 1 - task.seat if task.effect.whose == "rival" else task.seat
+def _owners(task: Task) -> tuple[int, ...]:
+    """Blue comes first, as in sorted options."""
+    whose = task.effect.whose
+    return (BLUE, ORANGE) if whose == "either" else (task.seat ^ (whose == "rival"),)
 
 
-def _on_side(state: MutableState, owner: int, where: str, leaders: bool) -> list[tuple[str, str]]:
+@lru_cache(maxsize=8192)
+def _among(cards: Cards, minion: str, leaders: bool = False) -> Cards:
+    """The cards that an effect can act on, given the `minion` that it names, if any."""
+    return tuple([it for it in cards if (leaders if it == LEADER else minion in ("", it))])
+
+
+def _on_side(state: MutableState, owner: int, effect: Effect) -> list[tuple[str, str]]:
     sides = state.sides
     return sorted(
         {
             (card, district.id)
-            for district in state.scope(where)
-            for card in sides[2 * district.row + owner]
-            if leaders or card != LEADER
+            for district in state.scope(effect.where)
+            for card in _among(sides[2 * district.row + owner], effect.minion, effect.leaders)
         }
     )
+
+
+def _markers(state: MutableState, task: Task, district: District) -> tuple[str, ...]:
+    return names(sum([state.markers[2 * district.row + owner] for owner in _owners(task)]))
 
 
 def plays(state: MutableState, minions: Cards, where: str) -> Options:
     return each_to("play", state.available(minions), _ids(state, where))
 
 
-def deploys(state: MutableState, seat: int, where: str) -> Options:
-    return each_to("deploy", state.cohorts[seat], _ids(state, where))
+def deploys(state: MutableState, seat: int, where: str, minion: str = "") -> Options:
+    return each_to("deploy", _among(state.cohorts[seat], minion), _ids(state, where))
 
 
 def recruits(state: MutableState, minion: str) -> Options:
@@ -63,46 +74,80 @@ def recruits(state: MutableState, minion: str) -> Options:
 
 
 def _take(state: MutableState, task: Task) -> Options:
-    kinds = ITEMS if task.effect.item == "any" else (task.effect.item,)
-    return tuple([f"take {kind}" for kind in kinds if state.supply[STOCK[kind]]])
+    return tuple([f"take {kind}" for kind in task.effect.items if state.supply[STOCK[kind]]])
 
 
 def _withdraw(state: MutableState, task: Task) -> Options:
-    cards = _on_side(state, task.seat, task.effect.where, leaders=False)
+    cards = _on_side(state, task.seat, task.effect)
     return tuple([f"withdraw {card} {district}" for card, district in cards])
 
 
 def _move(state: MutableState, task: Task) -> Options:
-    owner, targets = _owner(task), _ids(state, task.effect.to)
+    effect = task.effect
     options: list[str] = []
-    for origin in state.scope(task.effect.from_):
-        options += _moves(owner, state.sides[2 * origin.row + owner], origin.id, targets)
+    for origin in state.scope(effect.from_):
+        # A card moves to a neighbour of its own District, wherever `here` is.
+        beside = origin.row if effect.to == NEIGHBOURING else state.here
+        targets = tuple([district.id for district in state.setup.scopes[effect.to, beside]])
+        for owner in _owners(task):
+            cards = _among(state.sides[2 * origin.row + owner], effect.minion)
+            options += _moves(owner, cards, origin.id, targets)
     return tuple(sorted(options))
 
 
 @lru_cache(maxsize=8192)
-def _moves(owner: int, side: Cards, origin: str, targets: tuple[str, ...]) -> Options:
+def _moves(owner: int, cards: Cards, origin: str, targets: tuple[str, ...]) -> Options:
     return tuple(
         f"move {SEATS[owner]} {card} {origin} {target}"
-        for card in set(side) - {LEADER}
+        for card in set(cards)
         for target in targets
         if target != origin
     )
 
 
 def _discard(state: MutableState, task: Task) -> Options:
-    owner = _owner(task)
-    cards = _on_side(state, owner, task.effect.where, task.effect.leaders)
-    return tuple([f"discard {SEATS[owner]} {card} {district}" for card, district in cards])
+    return tuple(
+        [
+            f"discard {SEATS[owner]} {card} {district}"
+            for owner in _owners(task)
+            for card, district in _on_side(state, owner, task.effect)
+        ]
+    )
+
+
+def _swap(state: MutableState, task: Task) -> Options:
+    rivals = _on_side(state, 1 - task.seat, task.effect)
+    return tuple(
+        [
+            f"swap {card} {district} {rival}"
+            for card, district in _on_side(state, task.seat, task.effect)
+            for rival, place in rivals
+            if place == district and rival != card
+        ]
+    )
+
+
+def _steal(state: MutableState, task: Task) -> Options:
+    held = state.face_up[1 - task.seat]
+    return tuple([f"steal {kind}" for kind in task.effect.items if kind in held])
+
+
+def _unmark(state: MutableState, task: Task) -> Options:
+    return tuple(
+        [
+            f"unmark {district.id} {space}"
+            for district in state.scope(task.effect.where)
+            for space in _markers(state, task, district)
+        ]
+    )
 
 
 def _shift(state: MutableState, task: Task) -> Options:
-    owner = _owner(task)
     return tuple(
         [
             f"shift {district.id} {origin} {target}"
             for district in state.scope(task.effect.where)
-            for origin in names(state.markers[2 * district.row + owner])
+            for origin in _markers(state, task, district)
             for target in names(state.empty_spaces(district))
         ]
     )
@@ -143,11 +188,16 @@ EFFECTS: Final[dict[str, OptionsOf]] = {
     "play": _or_skipped(
         lambda state, task: plays(state, _asked(task.effect.minion), task.effect.where)
     ),
-    "deploy": _or_skipped(lambda state, task: deploys(state, task.seat, task.effect.where)),
+    "deploy": _or_skipped(
+        lambda state, task: deploys(state, task.seat, task.effect.where, task.effect.minion)
+    ),
     "withdraw": _or_skipped(_withdraw),
     "move": _or_skipped(_move),
     "discard": _or_skipped(_discard),
     "shift": _or_skipped(_shift),
+    "unmark": _or_skipped(_unmark),
+    "swap": _or_skipped(_swap),
+    "steal": _or_skipped(_steal),
     "mark": _mark,
     "support": _support,
 }

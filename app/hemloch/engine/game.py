@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from hemloch.engine import night, seizure
-from hemloch.engine.cards import DEALT, SUPPLY_KINDS
+from hemloch.engine import by_hand, night, seizure
+from hemloch.engine.cards import BY_HAND, DEALT, SUPPLY_KINDS
 from hemloch.engine.chance import DRAWS
 from hemloch.engine.effects import EFFECTS
 from hemloch.engine.events import Event, Taken
@@ -15,7 +15,7 @@ from hemloch.engine.state import Decision, State, Task
 from hemloch.engine.steps import parse
 from hemloch.engine.verbs import VERBS
 
-_OFFERS: Final = EFFECTS | night.STAGES | seizure.STAGES
+_OFFERS: Final = EFFECTS | {BY_HAND: by_hand.options} | night.STAGES | seizure.STAGES
 _OVER: Final = Decision(None, ())
 
 
@@ -78,7 +78,8 @@ def settle(state: MutableState) -> None:
             state.decision = Decision(SEATS[task.seat], offered)
         else:
             state.decision = DRAWS[task.do](state, task)
-        if len(state.decision.options) > 1:
+        # A forced draw would show the rival's card in a preview, before the move is made.
+        if len(state.decision.options) > 1 or task.do == by_hand.UNSEEN:
             return
         _carry_out(state, state.decision.options[0], forced=True)
     state.decision = _OVER

@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from hemloch.engine.cards import LEADER, SERVITOR
 from hemloch.engine.events import Event, StoodIn, Supported, Triggered
+from hemloch.engine.grid import BIT
 from hemloch.engine.seats import SEATS
 from hemloch.engine.setup import SUPPORTING_MARKERS, District, NightCard, Setup
 from hemloch.engine.state import STOCK, Cards, Decision, Source, State, Task
@@ -105,6 +106,10 @@ class MutableState:
         at = 2 * district.row
         return district.spaces & ~(self.markers[at] | self.markers[at + 1])
 
+    def owner_of(self, district: District, space: str) -> int:
+        """The seat whose Marker is on the space."""
+        return not self.markers[2 * district.row] & BIT[space]
+
     def available(self, minions: tuple[str, ...]) -> tuple[str, ...]:
         supply = self.supply
         if supply[STOCK[SERVITOR]]:
@@ -134,11 +139,16 @@ class MutableState:
             and card in (SERVITOR, district.face.schemer)
             and district.row not in triggered
         ):
-            self.triggered = (*triggered, district.row)
-            end = next(i for i, task in enumerate(self.pending) if task.do == "rest")
-            scheme = Task("scheme", seat, row=district.row)
-            self.pending = (*self.pending[:end], scheme, *self.pending[end:])
+            self.trigger(seat, district)
             self.report(Triggered(SEATS[seat], district.id))
+
+    def trigger(self, seat: int, district: District) -> None:
+        """The Scheme waits behind all else that the Spoil or Item still owes."""
+        if self.triggered is not None:
+            self.triggered = (*self.triggered, district.row)
+        end = next(i for i, task in enumerate(self.pending) if task.do == "rest")
+        scheme = Task("scheme", seat, row=district.row)
+        self.pending = (*self.pending[:end], scheme, *self.pending[end:])
 
     def gain_support(self, seat: int, why: str) -> None:
         gained = sum(self.support) < SUPPORTING_MARKERS

@@ -52,6 +52,8 @@ def explain(state: State, text: str) -> StepFault:
         if state.task.do == "special" and verb in _LACKS:
             return _fault(_LACKS[verb])
         return _fault("not-now", word=verb, duty=state.task.do)
+    if verb in ("hand", "scheme"):
+        return _fault("not-by-hand")
     if (fault := _misspelt(state, verb, words)) or verb == "night":
         return fault or _fault("no-such-night")
     return _broken_rule(state, parse(text)) or _fault("not-allowed", choices=state.decision.options)
@@ -98,6 +100,10 @@ def _broken_rule(state: State, step: Step) -> StepFault | None:
             if minion not in state.side(owner, district.row):
                 code = "not-on-own-side" if owner == seat else "not-on-rival-side"
                 return _fault(code, kind=minion, district=district.name)
+        case "swap" if LEADER in (minion, step.to_minion):
+            return _fault("leader-stays")
+        case "steal" if step.item not in state.face_up[1 - seat]:
+            return _fault("rival-lacks-item", kind=step.item)
         case "take" if not state.supply[STOCK[step.item]]:
             return _fault("item-run-out", kind=step.item)
         case "use" | "ready":

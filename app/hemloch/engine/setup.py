@@ -7,7 +7,7 @@ from typing import Final
 
 from msgspec import Struct
 
-from hemloch.engine.cards import Agenda, CardSet, Face, Spoil
+from hemloch.engine.cards import NEIGHBOURING, Agenda, CardSet, Face, Spoil
 from hemloch.engine.grid import spaces_of
 
 RULES_VERSION: Final = 1
@@ -77,6 +77,11 @@ def _lay_out(cards: CardSet, backs: tuple[str, ...], agendas: bool) -> Setup:
     by_id = tuple(sorted(districts, key=lambda district: district.id))
     scopes: dict[tuple[str, int], tuple[District, ...]] = {}
     for here in (NOWHERE, *range(len(districts))):
+        # The words come last, so they keep their meaning even if a District has one as its id.
+        scopes |= {(district.id, here): (district,) for district in by_id}
+        scopes[NEIGHBOURING, here] = tuple(
+            d for d in by_id if here != NOWHERE and abs(d.row - here) == 1
+        )
         scopes["anywhere", here] = by_id
         scopes["here", here] = tuple(d for d in by_id if d.row == here)
         scopes["elsewhere", here] = tuple(d for d in by_id if d.row != here)

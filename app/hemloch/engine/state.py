@@ -27,13 +27,17 @@ class Source(Struct, frozen=True, gc=False):
 
 
 class Task(Struct, frozen=True, gc=False):
-    """A piece of work still owed: an effect of a card, or a stage of the match."""
+    """A piece of work still owed: an effect of a card, or a stage of the match.
+
+    `taken` counts the steps so far of an effect that is carried out by hand.
+    """
 
     do: str
     seat: int
     effect: Effect = NO_EFFECT
     row: int = NOWHERE
     markers: int = 0
+    taken: int = 0
 
 
 _NO_TASK: Final = Task("", NOBODY)

@@ -5,6 +5,8 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from hemloch.engine.cards import MINIONS
+from hemloch.engine.seats import SEATS
 from hemloch.text import whole_number
 
 FORMS: Final[dict[str, tuple[str, ...]]] = {
@@ -26,7 +28,32 @@ FORMS: Final[dict[str, tuple[str, ...]]] = {
     "mark": ("district", "space"),
     "shift": ("district", "space", "to_space"),
     "pass": (),
+    "unmark": ("district", "space"),
+    "swap": ("minion", "district", "to_minion"),
+    "steal": ("item",),
+    "hand": ("thing", "origin", "target"),
+    "scheme": ("district",),
+    "done": (),
 }
+SUPPLY: Final = "supply"
+USED: Final = "used"
+
+
+class Spot(Struct, frozen=True, gc=False, cache_hash=True):
+    """Where a step by hand takes a thing from, or puts it.
+
+    With no field set it is the supply, and with a seat alone that seat's House.
+    """
+
+    seat: str = ""
+    district: str = ""
+    space: str = ""
+    used: bool = False
+
+    def __str__(self) -> str:
+        if self.district:
+            return f"{self.seat or self.space}@{self.district}"
+        return f"{USED}@{self.seat}" if self.used else self.seat or SUPPLY
 
 
 class Step(Struct, frozen=True, gc=False, cache_hash=True):
@@ -44,6 +71,16 @@ class Step(Struct, frozen=True, gc=False, cache_hash=True):
     space: str = ""
     to_space: str = ""
     markers: int = 0
+    to_minion: str = ""
+    thing: str = ""
+    origin: Spot = Spot()
+    target: Spot = Spot()
+
+    @property
+    def from_cohort(self) -> bool:
+        """Whether a seat could take it only with that card in its secret Cohort."""
+        from_house = self.origin.seat and not self.origin.district
+        return self.verb == "deploy" or bool(from_house and self.thing in MINIONS)
 
     @property
     def stem(self) -> str:
@@ -61,4 +98,14 @@ def parse(text: str) -> Step:
     verb, *words = words_of(text)
     parts: dict[str, Any] = dict(zip(FORMS.get(verb, ()), words, strict=False))
     parts["markers"] = whole_number(parts.get("markers", "")) or 0
+    parts |= {end: _spot(parts[end]) for end in ("origin", "target") if end in parts}
     return Step(text, verb, **parts)
+
+
+def _spot(word: str) -> Spot:
+    part, _at, whole = word.partition("@")
+    if part == USED:
+        return Spot(whole, used=True)
+    if part in SEATS:
+        return Spot(part, whole)
+    return Spot(district=whole, space=part) if whole else Spot()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
+from hemloch.engine import by_hand
 from hemloch.engine.grid import BIT
 from hemloch.engine.mutable import MutableState, add, put, remove, without
 from hemloch.engine.night import REST, course_of_a_night, tasks_of, use_of_a_spoil
@@ -101,13 +102,29 @@ def _mark(state: MutableState, task: Task, step: Step) -> None:
 
 
 def _shift(state: MutableState, task: Task, step: Step) -> None:
-    at = 2 * state.setup.district[step.district].row
-    at += not state.markers[at] & BIT[step.space]
+    district = state.setup.district[step.district]
+    at = 2 * district.row + state.owner_of(district, step.space)
     state.markers = put(state.markers, at, state.markers[at] ^ BIT[step.space] | BIT[step.to_space])
 
 
+def _unmark(state: MutableState, task: Task, step: Step) -> None:
+    district = state.setup.district[step.district]
+    at = 2 * district.row + state.owner_of(district, step.space)
+    state.markers = put(state.markers, at, state.markers[at] ^ BIT[step.space])
+
+
+def _swap(state: MutableState, task: Task, step: Step) -> None:
+    own = 2 * state.setup.district[step.district].row + task.seat
+    sides = remove(remove(state.sides, own, step.minion), own ^ 1, step.to_minion)
+    state.sides = add(add(sides, own, step.to_minion), own ^ 1, step.minion)
+
+
+def _steal(state: MutableState, task: Task, step: Step) -> None:
+    state.face_up = add(remove(state.face_up, 1 - task.seat, step.item), task.seat, step.item)
+
+
 def _pass(state: MutableState, task: Task, step: Step) -> None:
-    """The Special Action is declined (R7)."""
+    """The Special Action is declined (R7), or no more is done by hand."""
 
 
 VERBS: Final[dict[str, Callable[[MutableState, Task, Step], None]]] = {
@@ -129,4 +146,10 @@ VERBS: Final[dict[str, Callable[[MutableState, Task, Step], None]]] = {
     "mark": _mark,
     "shift": _shift,
     "pass": _pass,
+    "unmark": _unmark,
+    "swap": _swap,
+    "steal": _steal,
+    "hand": by_hand.hand,
+    "scheme": by_hand.scheme,
+    "done": _pass,
 }

@@ -1,6 +1,7 @@
 """Reads a card set, and finds every mistake in it at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Final, TypeVar
 
 from hemloch.engine import CardSet
@@ -11,7 +12,6 @@ from hemloch.engine.cards import (
     SUPPLY_KINDS,
     Agenda,
     DistrictCard,
-    Effect,
     Face,
     Goal,
     Items,
@@ -21,39 +21,13 @@ from hemloch.engine.cards import (
 from hemloch.engine.grid import largest_group, spaces_of
 from hemloch.engine.setup import MARKERS
 from hemloch.formats.documents import from_json, from_toml, text_of
-from hemloch.formats.fields import Field, keyword, nearest
+from hemloch.formats.effects import Known, effects_in
+from hemloch.formats.fields import Field, keyword, surely_meant
 from hemloch.formats.mistakes import BadDocument, Mistake
+from hemloch.formats.vocabulary import GOAL_KEYS, ICONS, LATEST_FORMAT
+from hemloch.text import quoted
 
 LARGEST_CARD_SET: Final = 128 * 1024
-SCOPES: Final = ("here", "elsewhere", "anywhere")
-EFFECT_KEYS: Final = {
-    "take": ("item",),
-    "ready": (),
-    "recruit": ("minion",),
-    "play": ("minion", "where"),
-    "deploy": ("where",),
-    "withdraw": ("where",),
-    "move": ("whose", "from", "to"),
-    "discard": ("whose", "where"),
-    "mark": ("where",),
-    "shift": ("whose", "where"),
-    "support": (),
-}
-GOAL_KEYS: Final = {
-    "majority": ("district",),
-    "districts": ("count",),
-    "group": ("count",),
-    "cohort": ("count",),
-    "item-kinds": ("count",),
-}
-_EFFECT_WORDS: Final = {
-    "item": ("item", (*ITEMS, "any")),
-    "minion": ("minion", (*MINIONS, "any")),
-    "whose": ("owner", ("own", "rival")),
-    "where": ("scope", SCOPES),
-    "from": ("scope", SCOPES),
-    "to": ("scope", SCOPES),
-}
 _GRID_SIDE: Final = 5
 
 Card = TypeVar("Card", DistrictCard, Spoil, Agenda)
@@ -77,7 +51,20 @@ def card_set_from(data: object) -> CardSet:
 
 
 def doubts(cards: CardSet) -> list[Mistake]:
-    """What is valid but probably a slip: the goals that no match can meet."""
+    """What is valid but probably a slip."""
+    return [*_namesakes(cards), *_goals_out_of_reach(cards)]
+
+
+def _namesakes(cards: CardSet) -> Iterator[Mistake]:
+    first: dict[str, str] = {}
+    for key in ("districts", "spoils", "agendas"):
+        for at, card in enumerate(getattr(cards, key)):
+            place = f"{key}[{at + 1}] {quoted(card.name)}"
+            if (other := first.setdefault(card.name.casefold(), place)) != place:
+                yield Mistake(place, "same-name", {"other": other}, (key, at, "name"))
+
+
+def _goals_out_of_reach(cards: CardSet) -> list[Mistake]:
     faces = [face for card in cards.districts for face in (card.front, card.back)]
     most = {
         "districts": len(cards.districts),
@@ -85,25 +72,40 @@ def doubts(cards: CardSet) -> list[Mistake]:
         "group": min(MARKERS, max(largest_group(spaces_of(face.grid)) for face in faces)),
     }
     return [
-        Mistake(f'agendas[{number}] "{it.name}", goals[{index}]', "out-of-reach", {"most": reach})
-        for number, it in enumerate(cards.agendas, 1)
-        for index, goal in enumerate(it.goals, 1)
+        Mistake(
+            f'agendas[{at + 1}] "{it.name}", goals[{index + 1}]',
+            "out-of-reach",
+            {"most": reach},
+            ("agendas", at, "goals", index, "count"),
+        )
+        for at, it in enumerate(cards.agendas)
+        for index, goal in enumerate(it.goals)
         if goal.count > (reach := most.get(goal.need, goal.count))
     ]
 
 
 def _card_set(root: Field) -> CardSet:
     top = root.fields(("format", "id", "name", "supply", "items", "districts", "spoils", "agendas"))
-    format_, id_, name = top["format"].number(1, 1), top["id"].id(), top["name"].name()
+    format_, id_, name = top["format"].number(1, LATEST_FORMAT), top["id"].id(), top["name"].name()
+    known = Known(format_, _ids_in(top["districts"]))
     stock = top["supply"].fields(SUPPLY_KINDS)
     supply = Supply(**{k: stock[k].number(2 if k in DEALT else 0, 50) for k in SUPPLY_KINDS})
     uses = top["items"].fields(ITEMS)
-    items = Items(**{item: _effects(uses[item], has_here=False) for item in ITEMS})
-    districts = _cards(top["districts"], 4, _district, distinct=("id", "home"))
-    places = [district.id for district in districts]
-    spoils = _cards(top["spoils"], 10, lambda field: _spoil(field, places))
-    agendas = _cards(top["agendas"], 4, lambda field: _agenda(field, places))
+    items = Items(**{item: effects_in(uses[item], known, has_here=False) for item in ITEMS})
+    districts = _cards(
+        top["districts"], 4, lambda it: _district(it, known), distinct=("id", "home")
+    )
+    spoils = _cards(top["spoils"], 10, lambda field: _spoil(field, known))
+    agendas = _cards(top["agendas"], 4, lambda field: _agenda(field, known))
     return CardSet(format_, id_, name, supply, items, districts, spoils, agendas)
+
+
+def _ids_in(districts: Field) -> list[str]:
+    """Read ahead, since any effect may name a District. A bad id is blank, and is noted later."""
+    return [
+        card.fields(("id",), open_ended=True)["id"].id()
+        for card in replace(districts, mistakes=[]).entries(4, 4)
+    ]
 
 
 def _cards(
@@ -116,27 +118,26 @@ def _cards(
         for key in distinct:
             value = getattr(card, key)
             if value and first.setdefault((key, value), entry.title) != entry.title:
-                entry.inside.note("taken", key=key, value=value, other=first[key, value])
+                entry.inside.about(key).note("taken", key=key, value=value, other=first[key, value])
     return tuple(cards)
 
 
-def _district(field: Field) -> DistrictCard:
+def _district(field: Field, known: Known) -> DistrictCard:
     card = field.fields(("id", "name", "home", "nights", "front", "back"))
     return DistrictCard(
         id=card["id"].id(),
         name=card["name"].name(),
         home=card["home"].word("home", DEALT),
         nights=tuple(night.number(1, 6) for night in card["nights"].entries(2, 2)),
-        front=_face(card["front"]),
-        back=_face(card["back"]),
+        front=_face(card["front"], known),
+        back=_face(card["back"], known),
     )
 
 
-def _face(field: Field) -> Face:
+def _face(field: Field, known: Known) -> Face:
     face = field.fields(("grid", "schemer", "scheme"))
-    return Face(
-        _grid(face["grid"]), face["schemer"].word("schemer", DEALT), _effects(face["scheme"])
-    )
+    grid, schemer = _grid(face["grid"]), face["schemer"].word("schemer", DEALT)
+    return Face(grid, schemer, effects_in(face["scheme"], known))
 
 
 def _grid(field: Field) -> tuple[str, ...]:
@@ -159,14 +160,15 @@ def _grid(field: Field) -> tuple[str, ...]:
     return tuple(rows)
 
 
-def _spoil(field: Field, places: Sequence[str]) -> Spoil:
-    card = field.fields(("id", "name", "minions", "ability"), ("leader",))
+def _spoil(field: Field, known: Known) -> Spoil:
+    card = field.fields(("id", "name", "minions", "ability"), ("leader", "icon"))
     return Spoil(
         id=card["id"].id(),
         name=card["name"].name(),
         minions=tuple(entry.word("minion", MINIONS) for entry in card["minions"].entries(1, 2)),
-        leader=_place(card["leader"], places) if card["leader"].given else "",
-        ability=_effects(card["ability"]),
+        leader=_place(card["leader"], known.districts) if card["leader"].given else "",
+        ability=effects_in(card["ability"], known),
+        icon=_icon(card["icon"], known),
     )
 
 
@@ -175,23 +177,26 @@ def _place(field: Field, places: Sequence[str]) -> str:
     return field.word("district", places) if places and all(places) else ""
 
 
-def _agenda(field: Field, places: Sequence[str]) -> Agenda:
-    card = field.fields(("id", "name", "goals"))
+def _agenda(field: Field, known: Known) -> Agenda:
+    card = field.fields(("id", "name", "goals"), ("icon",))
     return Agenda(
         id=card["id"].id(),
         name=card["name"].name(),
-        goals=tuple(_goal(entry, places) for entry in card["goals"].entries(2, 2)),
+        goals=tuple(_goal(entry, known.districts) for entry in card["goals"].entries(2, 2)),
+        icon=_icon(card["icon"], known),
     )
 
 
-def _meant(field: Field, key: str, kinds: Sequence[str]) -> str | None:
-    """The kind of effect or goal, even if misspelt, since it decides which keys belong."""
-    value = field.peek(key)
-    return nearest(keyword(value), kinds) if isinstance(value, str) else None
+def _icon(field: Field, known: Known) -> str:
+    icon = field.word("icon", ICONS) if field.given else ""
+    if icon and known.format < 2:
+        field.note("needs-format-2", value=icon)
+    return icon
 
 
 def _goal(field: Field, places: Sequence[str]) -> Goal:
-    if meant := _meant(field, "need", list(GOAL_KEYS)):
+    need = field.peek("need")
+    if meant := isinstance(need, str) and surely_meant(keyword(need), GOAL_KEYS):
         goal = field.fields(("need", *GOAL_KEYS[meant], "influence"))
     else:
         goal = field.fields(("need", "influence"), ("district", "count"))
@@ -201,25 +206,3 @@ def _goal(field: Field, places: Sequence[str]) -> Goal:
         count=goal["count"].number(1, 99) if "count" in goal else 0,
         influence=goal["influence"].number(0, 99),
     )
-
-
-def _effects(field: Field, has_here: bool = True) -> tuple[Effect, ...]:
-    return tuple(_effect(entry, has_here) for entry in field.entries(1, 4))
-
-
-def _effect(field: Field, has_here: bool) -> Effect:
-    if meant := _meant(field, "do", list(EFFECT_KEYS)):
-        optional = ("leaders",) if meant == "discard" else ()
-        effect = field.fields(("do", *EFFECT_KEYS[meant]), optional)
-    else:
-        effect = field.fields(("do",), (*_EFFECT_WORDS, "leaders"))
-    do = effect["do"].word("effect", EFFECT_KEYS)
-    words = {key: effect[key].word(*known) for key, known in _EFFECT_WORDS.items() if key in effect}
-    for key, word in words.items():
-        if not has_here and word in ("here", "elsewhere"):
-            effect[key].note("no-here", value=word)
-    if has_here and words.get("from") == words.get("to") == "here":
-        effect["do"].note("here-to-here")
-    leaders = "leaders" in effect and effect["leaders"].flag()
-    origin = words.pop("from", "")
-    return Effect(do, from_=origin, leaders=leaders, **words)

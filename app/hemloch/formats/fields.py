@@ -7,7 +7,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from hemloch.formats.mistakes import BadDocument, Mistake
@@ -35,6 +35,21 @@ def nearest(word: str, known: Collection[str]) -> str | None:
     return close[0] if close else None
 
 
+def surely_meant(word: str, known: Collection[str]) -> str | None:
+    """The only known word that is one slip of a finger away, or that is among its words.
+
+    Anything looser would turn "remove" into "move", and give a valid but wrong card.
+    """
+    word = word[: 2 * LONGEST_ID]
+    close = [it for it in known if it in word.split() or _letters_apart(word, it) <= 1]
+    return word if word in known else close[0] if len(close) == 1 else None
+
+
+def _letters_apart(one: str, other: str) -> int:
+    shared = difflib.SequenceMatcher(None, one, other).get_matching_blocks()
+    return max(len(one), len(other)) - sum(block.size for block in shared)
+
+
 @dataclass(frozen=True, slots=True)
 class Field:
     """The value under `key` at `place`."""
@@ -43,6 +58,7 @@ class Field:
     key: str
     place: str
     mistakes: list[Mistake]
+    path: tuple[str | int, ...] = ()
 
     @property
     def title(self) -> str:
@@ -55,7 +71,11 @@ class Field:
     def inside(self) -> "Field":
         """This value, as the place of the mistakes within it."""
         joint = ", " if self.place.endswith('"') else "." if self.place else ""
-        return Field(self.value, "", f"{self.place}{joint}{self.title}", self.mistakes)
+        return Field(self.value, "", f"{self.place}{joint}{self.title}", self.mistakes, self.path)
+
+    def about(self, key: str) -> "Field":
+        """The same place, for a mistake that concerns one of its keys."""
+        return replace(self, path=(*self.path, key))
 
     @property
     def given(self) -> bool:
@@ -64,7 +84,7 @@ class Field:
     def note(self, code: str, **details: object) -> None:
         if len(self.mistakes) >= MOST_MISTAKES:
             raise BadDocument([*self.mistakes, Mistake("", "more")])
-        self.mistakes.append(Mistake(self.place, code, {"key": self.key, **details}))
+        self.mistakes.append(Mistake(self.place, code, {"key": self.key, **details}, self.path))
 
     def expected(self, code: str, **details: object) -> None:
         # A missing key is noted where it is missing from.
@@ -81,7 +101,7 @@ class Field:
         elif (word := keyword(self.value)) in known:
             return word
         else:
-            self.expected(f"unknown-{kind}", guess=nearest(word, known), known=tuple(known))
+            self.expected(f"unknown-{kind}", guess=surely_meant(word, known), known=tuple(known))
         return ""
 
     def number(self, least: int, most: int) -> int:
@@ -105,13 +125,13 @@ class Field:
             self.expected("not-a-flag")
         return False
 
-    def name(self) -> str:
+    def name(self, longest: int = LONGEST_NAME) -> str:
         """Unlike a player's name, a file's is not mended: whoever wrote it is told."""
         text = self.value
         if not isinstance(text, str):
             self.expected("not-text")
-        elif len(text) > 10 * LONGEST_NAME or len(name := one_line(text)) > LONGEST_NAME:
-            self.note("long-name", most=LONGEST_NAME)
+        elif len(text) > 10 * longest or len(name := one_line(text)) > longest:
+            self.note("long-name", most=longest)
         elif char := next(filter(_unprintable, text.strip()), None):
             self.note("unprintable", character=f"U+{ord(char):04X}")
         elif shows_nothing(name):
@@ -119,6 +139,11 @@ class Field:
         else:
             return name
         return ""
+
+    def text(self, longest: int) -> str:
+        """Like a name, but it may be typed over several lines."""
+        lines = " ".join(self.value.split()) if isinstance(self.value, str) else self.value
+        return replace(self, value=lines).name(longest)
 
     def id(self) -> str:
         if not isinstance(self.value, str):
@@ -141,8 +166,8 @@ class Field:
         if not least <= len(self.value) <= most:
             code = "entries-exactly" if least == most else "entries-between"
             self.note(code, least=least, most=most, count=len(self.value))
-        for number, value in enumerate(self.value[:_ENTRIES_READ], 1):
-            yield Field(value, f"{self.key}[{number}]", self.place, self.mistakes)
+        for at, value in enumerate(self.value[:_ENTRIES_READ]):
+            yield Field(value, f"{self.key}[{at + 1}]", self.place, self.mistakes, (*self.path, at))
 
     def peek(self, key: str) -> object:
         """The value under one of its keys, unchecked."""
@@ -159,11 +184,11 @@ class Field:
             found = inside._known(self.value, (*required, *optional), open_ended)
             for key in required:
                 if key not in found:
-                    inside.note("missing-key", value=key)
+                    inside.about(key).note("missing-key", value=key)
         else:
             self.expected("no-keys", keys=required)
         return {
-            key: Field(found.get(key, MISSING), key, inside.place, self.mistakes)
+            key: Field(found.get(key, MISSING), key, inside.place, self.mistakes, (*self.path, key))
             for key in (*required, *optional)
         }
 

@@ -7,11 +7,15 @@ from msgspec import Struct
 
 
 class Mistake(Struct, frozen=True):
-    """`place` is a path of keys, like `spoils[3] "Bone Crown"`; it is empty for the whole file."""
+    """`place` is for people, like `spoils[3] "Bone Crown"`; it is empty for the whole file.
+
+    `path` leads to the value at fault, like `("spoils", 2, "name")`.
+    """
 
     place: str
     code: str
     details: dict[str, Any] = {}
+    path: tuple[str | int, ...] = ()
 
 
 class BadDocument(ValueError):

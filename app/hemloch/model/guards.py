@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from hemloch.engine import Playthrough
+from hemloch.engine import CardSet, Playthrough
 from hemloch.model.credentials import Caller, Credential, Proof
 from hemloch.model.ending import Status
 from hemloch.model.match import HEMLOCH, Match, Mode
@@ -103,3 +103,9 @@ def require_position(play: Playthrough, at: int) -> Playthrough:
 def require_human_seat(match: Match, seat: str) -> None:
     if seat not in (seats := match.human_seats):
         raise Refusal("no-such-seat" if seats else "no-such-seat/none", seats=seats)
+
+
+def require_automatic(cards: CardSet) -> None:
+    """For whatever needs the computer to know what each card does."""
+    if cards.by_hand:
+        raise Refusal("by-hand")

@@ -5,6 +5,7 @@ from typing import Final
 
 from hemloch.formats.mistakes import Mistake
 from hemloch.text import printable, quoted
+from hemloch.wording.effects import effect_title
 from hemloch.wording.language import N_, Wordings, _, in_words, joined
 from hemloch.wording.steps import fault_text
 
@@ -57,6 +58,7 @@ _MISTAKES: Final = {
     "unknown-district": N_("unknown district {value}"),
     "unknown-need": N_("unknown need {value}"),
     "unknown-effect": N_("unknown effect {value}"),
+    "unknown-icon": N_("unknown icon {value}"),
     "unknown-owner": N_("unknown owner {value}"),
     "unknown-scope": N_("unknown scope {value}"),
     "unknown-back": N_("unknown district in backs {value}"),
@@ -73,7 +75,9 @@ _MISTAKES: Final = {
     ),
     "no-space": N_('grid must have at least one space, "#"'),
     "no-here": N_('an Item has no District, so {key} must be "anywhere", not {value}'),
-    "here-to-here": N_('a move cannot be from "here" to "here"'),
+    "here-to-here": N_("a move cannot be from {value} to {value}"),
+    "needs-format-2": N_("{key} can be {value} only in a set with format = 2"),
+    "same-name": N_("this card has the same name as {other}"),
     "out-of-reach": N_("nobody can meet this goal; with this set, count can be at most {most}"),
     "ended-too-late": N_("{key} cannot be given: the steps finish the match"),
     "two-endings": N_("a match ends once: give {key} or {other}, not both"),
@@ -120,6 +124,9 @@ def _mistake(mistake: Mistake) -> str:
         clauses.append(_('did you mean "{guess}"?', guess=guess))
     elif known := details.get("known"):
         clauses.append(_("use {words}", words=any_of(known)))
+    elif effects := details.get("effects"):
+        told = [_("{do} ({meaning})", do=quoted(do), meaning=effect_title(do)) for do in effects]
+        clauses.append(_("use {words}", words=joined(told, "or")))
     elif slip := details.get("slip"):
         clauses.append(_(_SLIPS[slip]))
     return ": ".join(filter(None, (mistake.place, "; ".join(clauses))))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hemloch.engine import State, parse
 from hemloch.engine.lookahead import still_owed
-from hemloch.wording.cards import effects_text
+from hemloch.wording.effects import effects_text
 from hemloch.wording.language import N_, _, ngettext
 from hemloch.wording.steps import names_in, source_name
 from hemloch.wording.viewer import Viewer
@@ -98,20 +98,22 @@ def _detail(state: State) -> str:
     do = state.task.do
     if do in ("spoil", "bribe"):
         return _(_AIM) if do == "spoil" and len(state.nights) == 1 else ""
-    return _(_DETAILS[do]) if do in _DETAILS else effects_text([state.task.effect])
+    return (
+        _(_DETAILS[do]) if do in _DETAILS else effects_text(state.setup.cards, [state.task.effect])
+    )
 
 
 def _to_come(state: State) -> str:
     if state.source is None or state.source.kind == "week":
         return ""
-    owed = still_owed(state)
+    cards, owed = state.setup.cards, still_owed(state)
     if state.in_seizure:
         here = takewhile(lambda task: task.do != "seize", owed)
         if more := sum(task.seat == state.task.seat for task in here):
             return ngettext("{count} more Marker here.", "{count} more Markers here.", more)
         return ""
-    parts = [effects_text([task.effect for task in owed if task.do != "scheme"])]
+    parts = [effects_text(cards, [task.effect for task in owed if task.do != "scheme"])]
     for it in [state.setup.districts[task.row] for task in owed if task.do == "scheme"]:
-        scheme = effects_text(it.face.scheme)
+        scheme = effects_text(cards, it.face.scheme)
         parts.append(_("Scheme of {district}: {scheme}", district=it.name, scheme=scheme))
     return " ".join(filter(None, parts))

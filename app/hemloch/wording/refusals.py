@@ -97,6 +97,10 @@ REFUSALS: Final[dict[Why, str]] = {
     "match-over": N_("The match is over at this position: step back first."),
     "no-such-move": N_("This match has no move with that number."),
     "no-such-move/show": N_("A move is shown as before, played or better."),
+    "by-hand": N_(
+        "This set has cards that are carried out by hand. The computer cannot know what they do, "
+        "so it cannot play, review or test the set. Play it with a friend."
+    ),
     "no-hints": N_("There are no hints in a match between two people."),
     "no-such-puzzle": N_("The puzzles are numbered from 1 to {last}."),
     "illegal-step/puzzle": N_("That is not a position of this puzzle. {fault}"),

@@ -8,7 +8,7 @@ from hemloch.engine.refusals import StepFault
 from hemloch.engine.state import Source
 from hemloch.text import quoted
 from hemloch.wording.cards import kind_name, one_of
-from hemloch.wording.language import N_, Wordings, _, in_words
+from hemloch.wording.language import N_, Wordings, _, in_words, joined
 
 _CHOICES_LISTED: Final = 6
 _DUTIES: Final = {
@@ -137,5 +137,5 @@ def source_name(setup: Setup, source: Source) -> str:
 def lack_text(effect: Effect) -> str:
     """Why an effect has nothing to work on."""
     if effect.item not in ("", "any"):
-        return _("no {kind} left to take", kind=kind_name(effect.item))
+        return _("no {kind} left to take", kind=joined(map(kind_name, effect.items), "or"))
     return _(_LACKS[f"{effect.do} {effect.whose}".strip()])

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hemloch.engine import CHANCE, SEATS, Playthrough, State, parse
+from hemloch.engine.by_hand import UNSEEN
 from hemloch.engine.events import Seized
 from hemloch.engine.view import board, visible_step
 from hemloch.views.table.board import BoardView, board_view
@@ -96,7 +97,7 @@ def _options(
     """What is left to deal, and what a seat could deploy, both give away a secret."""
     decision = state.decision
     if decision.actor == CHANCE:
-        if state.task.do in ("deal", "agenda") and len(sees) < len(SEATS):
+        if state.task.do in ("deal", "agenda", UNSEEN) and len(sees) < len(SEATS):
             return (), True
         weights = decision.weights or (1,) * len(decision.options)
         odds = [label("odds", cards=weight, all=sum(weights)) for weight in weights]
@@ -106,7 +107,7 @@ def _options(
     options = tuple(
         Option(step, chance, step == following)
         for step, chance in zip(decision.options, odds, strict=True)
-        if not (secret and parse(step).verb == "deploy")
+        if not (secret and parse(step).from_cohort)
     )
     return options, len(options) < len(decision.options)
 

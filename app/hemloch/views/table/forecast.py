@@ -15,7 +15,7 @@ from hemloch.engine.lookahead import alone, within_the_card
 from hemloch.engine.mutable import put, without
 from hemloch.engine.seizure import strengths
 from hemloch.engine.state import STOCK
-from hemloch.wording.cards import effects_text
+from hemloch.wording.effects import effects_text
 from hemloch.wording.picks import Note, idle_note, note
 
 Cost: TypeAlias = tuple[str, dict[str, object]]
@@ -93,13 +93,14 @@ class Forecaster:
         return replace(self.state, face_up=put(self.state.face_up, self.seat, spent))
 
     def _told(self, events: list[Event]) -> Iterator[Note]:
+        setup = self.state.setup
         for event in events:
             match event:
                 case StoodIn(_, asked):
                     yield note("stand-in", kinds=[asked])
                 case Triggered(_, district):
                     yield note(
-                        "scheme", effects_text(self.state.setup.district[district].face.scheme)
+                        "scheme", effects_text(setup.cards, setup.district[district].face.scheme)
                     )
                 case Skipped():
                     yield idle_note(event.effect)

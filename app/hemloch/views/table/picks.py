@@ -15,7 +15,8 @@ from hemloch.engine.steps import words_of
 from hemloch.text import signed
 from hemloch.views.table.forecast import Forecaster
 from hemloch.views.table.places import Place, route
-from hemloch.wording.cards import effects_text, kind_name
+from hemloch.wording.cards import kind_name
+from hemloch.wording.effects import effects_text
 from hemloch.wording.picks import Note, label, note, read_aloud, step_label
 from hemloch.wording.steps import source_name
 
@@ -162,7 +163,8 @@ def _whole(forecaster: Forecaster, step: Step) -> Pick:
     if step.minion and step.district:
         notes.append(forecaster.strength_note(step))
     elif step.item:
-        notes.append(Note("plain", effects_text(state.setup.cards.items.of(step.item))))
+        cards = state.setup.cards
+        notes.append(Note("plain", effects_text(cards, cards.items.of(step.item))))
     if verb in ("play", "move", "discard"):
         return Pick("steps", step.text, said, "", (*notes, *forecaster.notes(step)))
     of_rival = verb == "shift" and state.task.effect.whose == "rival"

@@ -34,7 +34,7 @@ def board(
     pieces = [draw.board_head(view.week, view.nights), *house(view.far, "far")]
     pieces.append(draw.city_head())
     for region in view.districts:
-        pieces += _district(draw, region)
+        pieces += _district(draw, view.cards, region)
     pieces += ["</div>", *house(view.near, "near"), draw.vault_head()]
     pieces += centre or _vault(draw, view)
     pieces += [
@@ -91,10 +91,10 @@ def _house(draw: Macros, cards: CardSet, house: HouseRegion, where: str) -> Piec
 
 
 @lru_cache(maxsize=128)
-def _district(draw: Macros, region: DistrictRegion) -> Pieces:
+def _district(draw: Macros, cards: CardSet, region: DistrictRegion) -> Pieces:
     district = region.district
     pieces = [draw.district_head(district), draw.stakes(region.at_stake, region.to_come)]
-    pieces += _grid(draw, district, region.cells, region.empty), draw.small_print(district)
+    pieces += _grid(draw, district, region.cells, region.empty), draw.small_print(cards, district)
     for side, where in ((region.far, "far"), (region.near, "near")):
         pieces += (
             draw.side_head(district.id, side.seat, where, side.outlook, side.fresh),

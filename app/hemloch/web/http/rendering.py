@@ -21,6 +21,7 @@ from hemloch.views.sharing import Share
 from hemloch.web.http.cookies import keep_player
 from hemloch.web.http.dependencies import origin_of
 from hemloch.wording import cards, leagues, times
+from hemloch.wording.effects import effects_text
 from hemloch.wording.language import Language, spoken
 from hemloch.wording.viewer import colour_name
 
@@ -89,7 +90,13 @@ templates: Any = Environment(
 templates.newstyle_gettext = True
 templates.globals.update(_=_gettext, gettext=_gettext, ngettext=_ngettext, pgettext=_pgettext)
 templates.globals.update(former_player=FORMER_PLAYER, static=static, address=address, cached=cached)
-templates.globals.update(words=cards, colour_name=colour_name, spoken=spoken, form_key=new_secret)
+templates.globals.update(
+    words=cards,
+    effects_text=effects_text,
+    colour_name=colour_name,
+    spoken=spoken,
+    form_key=new_secret,
+)
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
