@@ -76,7 +76,7 @@ def self_play(setup: Setup, network: Network, rng: Random) -> Experience:
 def any_cards(rng: Random) -> CardSet:
     if rng.random() < 0.5:
         return varied(shipped_cards(rng.choice(SHIPPED)), rng, changes=rng.randint(0, 12))
-    cards: CardSet = import_module("tests.support.cardsets").random_card_set(rng.random())
+    cards: CardSet = import_module("tests.support.cardsets").random_card_set(rng.getrandbits(48))
     return cards
 
 

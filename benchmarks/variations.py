@@ -23,6 +23,10 @@ _EFFECTS: Final[tuple[dict[str, Any], ...]] = (
     {"do": "mark", "where": "here"},
     {"do": "shift", "whose": "own", "where": "anywhere"},
     {"do": "shift", "whose": "rival", "where": "here"},
+    {"do": "unmark", "whose": "rival", "where": "here"},
+    {"do": "unmark", "whose": "either", "where": "anywhere"},
+    {"do": "swap", "where": "anywhere"},
+    {"do": "steal", "item": "any"},
 )
 
 

@@ -61,7 +61,8 @@ static bool holds_a_discard(const State *s, int seat) {
     EACH_BIT (item, kinds_in(s->face_up[seat], ITEMS)) {
         const Ability *ability = &table.items[item];
         for (u32 i = 0; i < ability->count; i++)
-            if (ability->effects[i].does == DISCARD && ability->effects[i].rivals) return true;
+            if (ability->effects[i].does == DISCARD && ability->effects[i].whose != OWN)
+                return true;
     }
     return false;
 }
@@ -165,7 +166,7 @@ typedef struct {
 
 static inline void add_powers(Powers *powers, const Ability *ability, float amount) {
     for (u32 i = 0; i < ability->count; i++)
-        powers->of[2 * ability->effects[i].does + ability->effects[i].rivals] += amount;
+        powers->of[2 * ability->effects[i].does + (ability->effects[i].whose != OWN)] += amount;
 }
 
 static inline void put_all(Features *f, const float *amounts, int count) {

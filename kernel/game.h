@@ -65,6 +65,16 @@ static void carry_out(State *s, Step step) {
         s->markers[at + owner] ^= just(what) | just(step.to);
         break;
     }
+    case UNMARK:
+        s->markers[at + has(s->markers[at + 1], what)] ^= just(what);
+        break;
+    case SWAP:
+        move_card(s->sides[at + seat], s->sides[at + 1 - seat], what);
+        move_card(s->sides[at + 1 - seat], s->sides[at + seat], step.to);
+        break;
+    case STEAL:
+        move_card(s->face_up[1 - seat], s->face_up[seat], what);
+        break;
     case PASS:
         break;
     default:

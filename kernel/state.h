@@ -70,8 +70,12 @@ static inline int placed(const State *s, int seat) {
     return markers;
 }
 
+static inline u32 beside(u32 rows) { return (rows << 1 | rows >> 1) & EVERY_ROW; }
+
 static inline u32 rows_in(const State *s, int scope) {
     u32 here = just(s->here) & EVERY_ROW;
+    if (scope >= NEIGHBOURING)
+        return scope == NEIGHBOURING ? beside(here) : just(scope - FIRST_ROW);
     return scope == HERE ? here : scope == ELSEWHERE ? EVERY_ROW & ~here : EVERY_ROW;
 }
 

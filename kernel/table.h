@@ -17,7 +17,7 @@ enum {
     NIGHTS_IN_A_WEEK = 4,
     FIRST_SPECIAL = 4, // a Night's turns are 0 to 3 for its Spoils, then its Special Actions
     DAWN_TURN = 6,
-    MOST_OPTIONS = 320, // to shift any of 12 Markers to any of 24 spaces
+    MOST_OPTIONS = 456, // to shift any of 6 Markers to any of 19 spaces, in each District
     MOST_TASKS = 26,
     MOST_HOPES = 16,
 };
@@ -26,7 +26,8 @@ enum {
 // `SERVITOR` cards of a pile are its five types, and the first `LEADER` its Minions.
 enum Kind { MASQUED = 4, SERVITOR, LEADER, KINDS };
 enum { ANY_TYPE = (1 << SERVITOR) - 1, FIRST_ITEM = SERVITOR + 1 /* in the supply */ };
-enum Scope { HERE, ELSEWHERE, ANYWHERE };
+enum Scope { HERE, ELSEWHERE, ANYWHERE, NEIGHBOURING, FIRST_ROW /* and each row after it */ };
+enum Whose { OWN, RIVAL, EITHER };
 enum Need { MAJORITY, DISTRICTS, GROUP, COHORT, ITEM_KINDS, NEEDS };
 enum Source { BETWEEN_TURNS, IN_A_CARD, AT_WEEKS_END };
 
@@ -34,7 +35,8 @@ enum Source { BETWEEN_TURNS, IN_A_CARD, AT_WEEKS_END };
 // clang-format off
 enum Do {
     TAKE, READY, RECRUIT, PLAY, DEPLOY, WITHDRAW, MOVE, DISCARD, MARK, SHIFT, SUPPORT,
-    EFFECTS = 14, // leaves room for new ones, since the networks have inputs for each
+    UNMARK, SWAP, STEAL,
+    EFFECTS, // the networks have inputs for each
     USE = EFFECTS, PASS, SPOIL, BRIBE, SCHEME, REST, SPECIAL, DAWN, SEIZURE, SEIZE,
     REWARD_LEADER, CLEAR, CULL, CHANCE,
 };
@@ -43,10 +45,10 @@ enum Do {
 // A piece of work still owed.
 typedef struct {
     u8 does, seat;
-    u8 what;       // an effect's kinds or Items, a bit each; a bribe's Spoil; a Seizure's Markers
-    u8 from : 3;   // an effect's scope, or the row of a stage that concerns one District
-    u8 to : 3;     // the scope that a move goes to
-    u8 rivals : 2; // 1 if the effect is on the rival's cards or Markers
+    u8 what;      // an effect's kinds or Items, a bit each; a bribe's Spoil; a Seizure's Markers
+    u8 from : 3;  // an effect's scope, or the row of a stage that concerns one District
+    u8 to : 3;    // the scope that a move goes to
+    u8 whose : 2; // whose cards or Markers the effect is on
 } Task;
 
 typedef struct {
@@ -59,7 +61,7 @@ typedef struct {
     u8 what; // a kind, an Item, a Spoil or a space
     u8 row : 4;
     u8 side : 4; // whose card is moved or discarded
-    u8 to;       // a row, or the space of a shift
+    u8 to;       // a row, the space of a shift, or the rival's kind in a swap
 } Step;
 
 typedef struct {

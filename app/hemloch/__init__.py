@@ -17,7 +17,9 @@ from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import Record, read_record
 from hemloch.formats.seatviews import record_in_view
 from hemloch.formats.shipped import SHIPPED, house_cards, shipped_cards
+from hemloch.model.refusal import Refusal
 from hemloch.wording.mistakes import mistakes_text, unknown_district
+from hemloch.wording.refusals import refusal_text
 from hemloch.wording.steps import fault_text
 
 __all__ = [
@@ -166,6 +168,8 @@ class Position:
         """The computer's whole move, as `hemloch advise` gives it. Empty if no seat is to act."""
         if str(level) not in LEVELS:
             raise ValueError(f"level must be easy, normal, hard or 1 to 8, not {level!r}")
+        if self._record.play.state.setup.cards.by_hand:
+            raise ValueError(refusal_text(Refusal("by-hand")))
         return advice(self._record.play, str(level)) if self.to_act in SEATS else ()
 
     def board(self, seat: str | None = None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from itertools import accumulate
 import pytest
 from msgspec.structs import replace
 
-from hemloch.engine import SEATS, BadStep, Playthrough, apply, result, start
+from hemloch.engine import SEATS, BadStep, Playthrough, apply, parse, result, start
 from hemloch.engine.cards import DEALT, ITEMS, LEADER, MINIONS, SUPPLY_KINDS
 from hemloch.engine.chance import draw
 from hemloch.engine.grid import BIT
@@ -20,7 +20,7 @@ from hemloch.formats.shipped import house_cards
 from hemloch.views.table.table import table_view
 from hemloch.wording.narration import narrate
 from hemloch.wording.viewer import Viewer
-from tests.support.cardsets import random_match, random_setup
+from tests.support.cardsets import random_card_set, random_match, random_setup
 from tests.support.refusals import said
 
 pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", "16"))))
@@ -32,7 +32,8 @@ LONGEST_MATCH = 7 + 8 * (6 + 4 * (2 + 4 + 4 * 4) + 2 * 5) + 2 * 4 * 13 + 5 * 50
 
 @cache
 def match(seed):
-    return random_match(random_setup(seed, house_cards() if seed % 4 == 0 else None), seed)
+    cards = house_cards() if seed % 4 == 0 else random_card_set(seed, by_hand=seed % 8 == 7)
+    return random_match(random_setup(seed, cards), seed)
 
 
 def positions(seed):
@@ -42,7 +43,8 @@ def positions(seed):
 
 def test_every_match_ends_after_eight_nights_with_a_result(seed):
     play = match(seed)
-    assert len(play.steps) <= LONGEST_MATCH
+    by_hand = sum(parse(step).by_hand for step in play.steps)
+    assert len(play.steps) - by_hand <= LONGEST_MATCH
     assert Counter(play.state.nights) == Counter(play.state.setup.nights)
     assert [result(state) is not None for state in positions(seed)].count(True) == 1
     assert result(play.state).winner in (*SEATS, "draw")
@@ -71,12 +73,14 @@ def test_leaders_and_markers_keep_within_their_limits(seed):
 
 
 def test_every_option_applies(seed):
+    rng = random.Random(seed)
     for state in positions(seed)[:-1]:
         offered = state.decision.options
-        assert len(offered) >= 2
+        assert len(offered) >= 2 or state.task.do == "unseen"
         assert list(offered) == sorted(set(offered))
         before = hash(state)
-        for option in offered:
+        # Each option by hand leads to hundreds more, so a few stand for them all.
+        for option in rng.sample(offered, min(3, len(offered))) if "done" in offered else offered:
             assert apply(state, option) != state
         assert hash(state) == before
 
@@ -124,7 +128,13 @@ def test_chance_follows_the_cards_left(seed):
     for state, step, events in zip(positions(seed), play.steps, play.events, strict=False):
         decision = state.decision
         if decision.actor == "chance":
-            left = cards_left(state.setup.cards, taken, step.split()[0])
+            if step.startswith("hand "):
+                _hand, _card, owner, target = step.split()
+                left = Counter(
+                    f"hand {it} {owner} {target}" for it in state.cohorts[SEATS.index(owner)]
+                )
+            else:
+                left = cards_left(state.setup.cards, taken, step.split()[0])
             assert dict(zip(decision.options, decision.weights, strict=True)) == left
             assert Counter(draw(decision, lambda _, n=n: n) for n in range(left.total())) == left
         # The last Night card is forced, and so is not among the steps.
@@ -149,6 +159,9 @@ def test_changing_a_seats_secrets_changes_no_one_elses_view(seed, seat):
             for kind in MINIONS:
                 step = f"deploy {kind} {state.setup.districts[0].id}"
                 assert explain(changed, step) == explain(state, step)
+            if "done" in state.decision.options:
+                ours, theirs = (apply(it, state.decision.options[-1]) for it in (state, changed))
+                assert "done" not in ours.decision.options or ours.decision == theirs.decision
 
 
 def test_another_deal_looks_the_same_to_a_spectator(seed):

@@ -21,6 +21,7 @@ pytestmark = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEED
 JUNK = [
     None, True, 0, -1, 1, 6, 50, 2.0, 1e308, float("inf"), float("nan"), 10**400, "", " ", "2",
     "here", "any", "leader", "ghoul", "move", "#", "\0", "\ud800", "\u202e", "a\nb", "İ", "x" * 999,
+    "either", "neighbouring", "swap", ["potion", "potion"], {"do": "by-hand", "text": "?"},
     [], [[]], [None], ["#"], {}, {"do": "support"}, {"name": "\x1b"}, {"do": None}, {"need": []},
 ]  # fmt: skip
 BYTES = [b"", b'"', b"[", b"]", b"{", b"=", b",", b".", b"\n", b"\\", b"\xff", b"\x1b", b"0", b"#"]
@@ -67,7 +68,7 @@ def assert_refused_or_playable(read, source, seed):
 
 
 def test_damaged_card_data(seed):
-    rng, data = random.Random(seed), random_card_data(seed)
+    rng, data = random.Random(seed), random_card_data(seed, by_hand=seed % 8 == 7)
     for source in [*(damaged_data(data, rng) for _ in range(15)), rng.choice(JUNK)]:
         assert_refused_or_playable(card_set_from, source, seed)
 

@@ -4,10 +4,11 @@ import re
 import tomllib
 from pathlib import Path
 
-from hemloch.formats.cards import EFFECT_KEYS, card_set_from
+from hemloch.formats.cards import card_set_from
 from hemloch.formats.records import read_record
 from hemloch.formats.shipped import house_cards
-from hemloch.wording.cards import effects_text
+from hemloch.formats.vocabulary import EFFECT_KEYS
+from hemloch.wording.effects import effects_text
 
 DOCS = Path(__file__).parents[2] / "docs"
 CARD_SETS = (DOCS / "card-sets.md").read_text(encoding="utf-8")
@@ -16,10 +17,10 @@ CARD_SETS = (DOCS / "card-sets.md").read_text(encoding="utf-8")
 def test_each_effect_has_a_worked_card_that_reads_as_printed():
     shown = set()
     for source, text in re.findall(r"^\| `(\[\{.*\}\])` \| (.*) \|$", CARD_SETS, re.M):
-        data = house_cards().to_data()
+        data = house_cards().to_data() | {"format": 2}
         data["spoils"][0] |= tomllib.loads(f"ability = {source}")
         ability = card_set_from(data).spoils[0].ability
-        assert effects_text(ability) == text
+        assert effects_text(house_cards(), ability) == text
         shown |= {effect.do for effect in ability}
     assert shown == set(EFFECT_KEYS)
 

@@ -76,7 +76,10 @@ def test_a_bad_step_is_named_by_its_number_from_one():
         ({"format": "hemloch-record/2"}, 'unknown format "hemloch-record/2"'),
         ({"rules": 2}, "rules must be 1, not 2"),
         ({"cards": "house-9"}, 'unknown card set "house-9"'),
-        ({"cards": house_cards().to_data() | {"format": 0}}, "cards: format must be 1, not 0"),
+        (
+            {"cards": house_cards().to_data() | {"format": 0}},
+            "cards: format must be a whole number",
+        ),
         ({"backs": ["spire"]}, 'unknown district in backs "spire"; did you mean "spires"?'),
         ({"backs": "spires"}, "backs must be a list"),
         ({"agendas": "maybe"}, 'agendas must be true or false, not "maybe"'),

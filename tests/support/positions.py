@@ -16,6 +16,7 @@ from hemloch.engine.seats import NOBODY, SEAT_INDEX
 from hemloch.engine.setup import NightCard
 from hemloch.engine.state import STOCK, Task
 from hemloch.formats.shipped import house_cards
+from hemloch.formats.vocabulary import lowest_format
 
 WEEK = ("courtyards 1", "boneyard 1", "alleys 1", "spires 1")
 SECOND_WEEK = ("courtyards 2", "boneyard 2", "alleys 2", "spires 2")
@@ -32,7 +33,7 @@ def house_with(*abilities, minions=("masqued",), schemes=None):
     for district in data["districts"]:
         front = district["front"]
         front["scheme"] = (schemes or {}).get(district["id"], front["scheme"])
-    return CardSet.from_data(data)
+    return CardSet.from_data(data | {"format": lowest_format(data)})
 
 
 def position(

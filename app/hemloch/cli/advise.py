@@ -6,7 +6,7 @@ import json
 from hemloch.bots import LEVELS
 from hemloch.bots.player import advice
 from hemloch.cli import Subcommands
-from hemloch.cli.files import for_each_record
+from hemloch.cli.files import for_each_record, require_automatic_cards
 from hemloch.engine import SEATS
 from hemloch.formats.records import Record
 from hemloch.text import printable
@@ -29,6 +29,7 @@ def register(subcommands: Subcommands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     def answer(name: str, record: Record) -> str:
+        require_automatic_cards(record.play.state.setup.cards)
         steps = advice(record.play, arguments.level) if record.to_act in SEATS else ()
         if arguments.json:
             return json.dumps({"steps": steps})

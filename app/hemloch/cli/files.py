@@ -10,8 +10,11 @@ from hemloch.formats.cards import LARGEST_CARD_SET, doubts, read_card_set
 from hemloch.formats.mistakes import BadDocument, Mistake
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
 from hemloch.formats.shipped import SHIPPED, shipped_cards
+from hemloch.model.guards import require_automatic
+from hemloch.model.refusal import Refusal
 from hemloch.text import counted, printable
 from hemloch.wording.mistakes import mistakes_text
+from hemloch.wording.refusals import refusal_text
 
 
 def _read_start(name: str, limit: int) -> bytes:
@@ -43,18 +46,24 @@ def read_cards(name: str) -> CardSet:
     return cards
 
 
+def require_automatic_cards(cards: CardSet) -> None:
+    try:
+        require_automatic(cards)
+    except Refusal as refusal:
+        raise Fatal(refusal_text(refusal)) from None
+
+
 def for_each_record(names: Iterable[str], answer: Callable[[str, Record], str]) -> int:
     """Print an answer for each good record and complain of each bad one. Gives the exit status."""
     status = 0
     for name in names:
         try:
             record = read_record(_read_start(name, LARGEST_RECORD))
+            print(answer(printable(name), record), flush=True)
         except BadDocument as bad:
             _complain(name, bad.mistakes)
             status = 1
-        except Fatal as unread:
-            print(unread, file=sys.stderr)
+        except Fatal as fatal:
+            print(fatal, file=sys.stderr)
             status = 1
-        else:
-            print(answer(printable(name), record), flush=True)
     return status

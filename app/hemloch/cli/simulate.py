@@ -9,7 +9,7 @@ from hemloch.bots import LEVELS
 from hemloch.bots.balance import Tally, Trial, try_out
 from hemloch.cli import Subcommands, number_from
 from hemloch.cli.balance import balance_report
-from hemloch.cli.files import read_cards
+from hemloch.cli.files import read_cards, require_automatic_cards
 from hemloch.engine import UnknownDistrict, setup_of
 from hemloch.errors import Fatal
 from hemloch.formats.shipped import house_cards
@@ -53,6 +53,7 @@ def register(subcommands: Subcommands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     cards = house_cards() if arguments.cards is None else read_cards(arguments.cards)
+    require_automatic_cards(cards)
     try:
         backs = None if arguments.backs is None else setup_of(cards, arguments.backs).backs
     except UnknownDistrict as unknown:

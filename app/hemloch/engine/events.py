@@ -77,6 +77,13 @@ Event: TypeAlias = (
 )
 
 
+def tells_of_cohort(event: Event) -> bool:
+    """Whether it came about as it did because of what the acting seat's Cohort holds."""
+    if isinstance(event, Skipped):
+        return event.effect.do == "deploy" and bool(event.effect.minion)
+    return isinstance(event, Taken) and event.step.from_cohort
+
+
 def is_nightfall(event: Event) -> bool:
     """The last Night card is the only one left, so it is an event but not a recorded step."""
     return isinstance(event, Taken) and event.step.verb == "night"

@@ -77,6 +77,10 @@ class Step(Struct, frozen=True, gc=False, cache_hash=True):
     target: Spot = Spot()
 
     @property
+    def by_hand(self) -> bool:
+        return self.verb in ("hand", "scheme", "done")
+
+    @property
     def from_cohort(self) -> bool:
         """Whether a seat could take it only with that card in its secret Cohort."""
         from_house = self.origin.seat and not self.origin.district

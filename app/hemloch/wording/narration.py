@@ -14,6 +14,7 @@ from hemloch.engine.events import Event, Taken
 from hemloch.engine.seizure import worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.model.log import Aside
+from hemloch.wording import by_hand
 from hemloch.wording.cards import amount, kind_name, one_of
 from hemloch.wording.endings import verdict
 from hemloch.wording.language import N_, Language, _, joined, ngettext, spoken
@@ -54,6 +55,15 @@ _SAID: Final = {
         N_("You shifted the Marker on {space} to {to_space} in {district}"),
         N_("{name} shifted the Marker on {space} to {to_space} in {district}"),
     ),
+    "unmark": (
+        N_("You removed the Marker on {space} in {district}"),
+        N_("{name} removed the Marker on {space} in {district}"),
+    ),
+    "swap": (
+        N_("You swapped {card} for {rivals} in {district}"),
+        N_("{name} swapped {card} for {rivals} in {district}"),
+    ),
+    "steal": (N_("You took {card}"), N_("{name} took {card}")),
     "pass": (N_("You passed"), N_("{name} passed")),
     "owned": (N_("your {kind}"), N_("{name}’s {kind}")),
     "passed": (N_("Supremacy passed to you."), N_("Supremacy passed to {name}.")),
@@ -77,8 +87,8 @@ class Line(Struct, frozen=True, gc=False, cache_hash=True):
     """A sentence or two about `play.steps[step]` or what came of it.
 
     `kind` is `night` or `seizure` (headings), `turn` (a Spoil or Special Action begins), `step`,
-    `automatic`, or `aside` for what came just before the step. `seat` is whom it concerns, if any.
-    `took` is on the first line of a timed move.
+    `hand`, `automatic`, or `aside` for what came just before the step. `seat` is whom it concerns,
+    if any. `took` is on the first line of a timed move.
     """
 
     step: int
@@ -187,16 +197,22 @@ def _taken(setup: Setup, viewer: Viewer, first: Taken, steps: list[Step]) -> tup
     step, actor = first.step, first.actor
     if actor not in SEATS:
         return "automatic", step.seat, _drawn(setup, viewer, steps)
+    if step.by_hand:
+        return "hand", actor, by_hand.told(setup, viewer, actor, step)
     names = names_in(setup, step)
     if step.verb == "mark":
         names["card"] = _("a Marker") if len(steps) == 1 else _("Markers")
         names["space"] = joined(each.space for each in steps)
+    elif step.verb == "steal":
+        names["card"] = viewer.tell(rival_of(actor), *_SAID["owned"], **names)
+    elif step.verb == "swap":
+        names["rivals"] = viewer.tell(rival_of(actor), *_SAID["owned"], kind=names["other"])
     elif step.seat == actor:
         names["card"] = joined(one_of(each.minion) for each in steps)
     elif step.seat:
         names["card"] = viewer.tell(step.seat, *_SAID["owned"], **names)
     deed = viewer.tell(actor, *_SAID[step.verb], **names)
-    only = first.forced and len(steps) == 1 and step.verb not in ("take", "recruit")
+    only = first.forced and len(steps) == 1 and step.verb not in ("take", "recruit", "steal")
     text = _("{deed} (the only choice).", deed=deed) if only else f"{deed}."
     if first.source is None:
         return "turn", actor, text
@@ -210,6 +226,8 @@ def _drawn(setup: Setup, viewer: Viewer, steps: list[Step]) -> str:
     match step.verb:
         case "reveal":
             return _("Revealed: {spoils}.", spoils=joined(setup.spoil[s.spoil].name for s in steps))
+        case "hand":
+            return by_hand.drawn(step)
         case "deal":
             cards = joined(one_of(s.minion) for s in steps) if shown else amount("card", len(steps))
             return viewer.tell(step.seat, *_SAID["deal"], cards=cards)

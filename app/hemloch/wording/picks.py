@@ -27,11 +27,15 @@ _WHOLE: Final = {
     "mark": N_("Mark {space} in {district}"),
     "shift": N_("Shift {space} to {to_space} in {district}"),
     "pass": N_("Pass"),
+    "unmark": N_("Remove the Marker on {space} in {district}"),
+    "swap": N_("Swap {owned} with the rival {other} in {district}"),
+    "steal": N_("Take {card} from your rival"),
 }
 _FIRST: Final = {
     "play": N_("Play {card}"),
     "deploy": N_("Deploy {card}"),
     "move": N_("Move {owned} from {district}"),
+    "swap": N_("Swap {owned} in {district}"),
     "shift": N_("Shift the Marker on {space} in {district}"),
 }
 _LABELS: Final = {
@@ -78,6 +82,8 @@ _FORCED: Final = {
     "move": N_("A forced move"),
     "discard": N_("A forced discard"),
     "shift": N_("A forced shift"),
+    "unmark": N_("A forced removal"),
+    "swap": N_("A forced swap"),
 }
 _WORDED: Final[Wordings] = {
     "gain": signed,

@@ -6,7 +6,10 @@ from typing import Final
 from msgspec import Struct
 
 from hemloch.engine import State, parse
+from hemloch.engine.by_hand import UNSEEN, steps_left
+from hemloch.engine.cards import BY_HAND
 from hemloch.engine.lookahead import still_owed
+from hemloch.wording import by_hand
 from hemloch.wording.effects import effects_text
 from hemloch.wording.language import N_, _, ngettext
 from hemloch.wording.steps import names_in, source_name
@@ -17,6 +20,7 @@ _DOING: Final = {
     "special": N_("{name} is taking a Special Action."),
     "mark": N_("{name} is placing Markers."),
     "cull": N_("{name} is choosing what to keep."),
+    BY_HAND: N_("{name} is carrying out a card by hand."),
 }
 # By a task's `do`, and its effect's `whose`.
 _ASKS: Final = {
@@ -35,6 +39,14 @@ _ASKS: Final = {
     "discard rival": N_("Choose a rival card to discard."),
     "shift own": N_("Choose your Marker to shift."),
     "shift rival": N_("Choose a rival Marker to shift."),
+    "move either": N_("Choose a Minion to move."),
+    "discard either": N_("Choose a card to discard."),
+    "shift either": N_("Choose a Marker to shift."),
+    "unmark own": N_("Choose your Marker to remove."),
+    "unmark rival": N_("Choose a rival Marker to remove."),
+    "unmark either": N_("Choose a Marker to remove."),
+    "swap": N_("Choose your Minion to swap."),
+    "steal": N_("Choose a rival Item to take."),
     "mark": N_("Choose a space for your Marker."),
     "show": N_("Show your Cohort to deploy from it."),
 }
@@ -63,7 +75,11 @@ class Prompt(Struct, frozen=True, gc=False):
 
 def asking(state: State, viewer: Viewer, do: str, held: str) -> Prompt:
     """For the seat to act, which is to `do` something or to say where its `held` pick goes."""
-    if held and parse(held).minion:
+    if do == BY_HAND:
+        text = by_hand.prompt(held, steps_left(state.task))
+    elif held and do == "swap":
+        text = _("Choose the rival Minion to swap it with.")
+    elif held and parse(held).minion:
         text = _("Choose a District for the {kind}.", **names_in(state.setup, parse(held)))
     elif held:
         text = _("Choose the Marker’s new space.")
@@ -75,7 +91,10 @@ def asking(state: State, viewer: Viewer, do: str, held: str) -> Prompt:
     return Prompt(viewer.near, _turn(viewer), text, source, _detail(state), _to_come(state))
 
 
-def confirming(viewer: Viewer) -> Prompt:
+def confirming(state: State, viewer: Viewer) -> Prompt:
+    if state.task.do == UNSEEN:
+        text, detail = _("Confirm to draw the card."), _("Then you go on by hand.")
+        return Prompt(viewer.near, _turn(viewer), text, detail=detail)
     return Prompt(viewer.near, _turn(viewer), _("Confirm your move, or undo."))
 
 

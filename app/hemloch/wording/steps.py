@@ -31,6 +31,11 @@ _DUTIES: Final = {
     "ready": N_("turn an Item face up"),
     "mark": N_("place a Marker"),
     "shift": N_("shift a Marker"),
+    "unmark": N_("remove a Marker"),
+    "swap": N_("swap two Minions"),
+    "steal": N_("take a rival's Item"),
+    "by-hand": N_('carry out the card by hand, or be "done"'),
+    "unseen": N_("draw a card from a Cohort"),
 }
 _FAULTS: Final = {
     "over": N_("The match is over."),
@@ -61,6 +66,8 @@ _FAULTS: Final = {
     "leader-there": N_("{district} already has a Leader."),
     "minion-run-out": N_("The supply has no {kind} left, and no Servitor to stand in."),
     "item-run-out": N_("The supply has no {kind} left."),
+    "rival-lacks-item": N_("Your rival holds no {kind} face up."),
+    "not-by-hand": N_("That cannot be done by hand here. Choose among the options."),
     "not-in-cohort": N_("Your Cohort has no {kind}."),
     "same-district": N_("A Minion must move to another District."),
     "not-on-own-side": N_("There is no {kind} on your side of {district}."),
@@ -88,9 +95,23 @@ _LACKS: Final = {
     "discard rival": N_("no rival Minion to discard"),
     "shift own": N_("no Marker to shift"),
     "shift rival": N_("no rival Marker to shift"),
+    "unmark own": N_("no Marker to remove"),
+    "unmark rival": N_("no rival Marker to remove"),
+    "swap": N_("no two Minions to swap"),
+    "steal": N_("no rival Item to take"),
     "recruit": N_("no Minion left to recruit"),
     "play": N_("no Minion left to play"),
     "bribe": N_("no Minion left to play"),
+}
+_NAMED_LACKS: Final = {
+    "take": N_("no {kind} left to take"),
+    "steal": N_("no rival {kind} to take"),
+    "deploy": N_("no {kind} to deploy"),
+    "withdraw": N_("no {kind} to withdraw"),
+    "move own": N_("no {kind} to move"),
+    "move rival": N_("no rival {kind} to move"),
+    "discard own": N_("no {kind} to discard"),
+    "discard rival": N_("no rival {kind} to discard"),
 }
 WHY_SUPPORT: Final = {
     "no-space": N_("no space is empty"),
@@ -118,6 +139,8 @@ def names_in(setup: Setup, step: Step) -> dict[str, str]:
     names = {"space": step.space, "to_space": step.to_space}
     if kind := step.minion or step.item:
         names["kind"], names["card"] = kind_name(kind), one_of(kind)
+    if step.to_minion:
+        names["other"] = kind_name(step.to_minion)
     if step.spoil:
         names["spoil"] = setup.spoil[step.spoil].name
     if step.district:
@@ -136,6 +159,8 @@ def source_name(setup: Setup, source: Source) -> str:
 
 def lack_text(effect: Effect) -> str:
     """Why an effect has nothing to work on."""
-    if effect.item not in ("", "any"):
-        return _("no {kind} left to take", kind=joined(map(kind_name, effect.items), "or"))
-    return _(_LACKS[f"{effect.do} {effect.whose}".strip()])
+    key = f"{effect.do} {effect.whose.replace('either', 'own')}".strip()
+    kinds = effect.items if effect.item != "any" else ()
+    if key in _NAMED_LACKS and (kinds or effect.minion):
+        return _(_NAMED_LACKS[key], kind=joined(map(kind_name, kinds or [effect.minion]), "or"))
+    return _(_LACKS[key])

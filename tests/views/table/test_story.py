@@ -33,9 +33,10 @@ def city(state):
     return found
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(7))
 def test_the_flights_lead_from_the_city_as_it_was_to_the_city_as_it_is(seed):
-    match, was = random_match(random_setup(seed), seed) if seed else house_match(), None
+    setup, was = random_setup(seed, by_hand=seed == 6), None
+    match = random_match(setup, seed) if seed else house_match()
     for began in [began for began, steps in moments(match) if not steps]:
         view = table_view(began, Viewer.of(NAMES))
         if was and began.actors[-1] in SEATS:

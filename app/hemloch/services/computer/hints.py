@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from hemloch.bots.levels import TOP
 from hemloch.model.credentials import Caller
-from hemloch.model.guards import require_seat
+from hemloch.model.guards import require_automatic, require_seat
 from hemloch.model.match import Match
 from hemloch.model.moves import preview
 from hemloch.model.refusal import Refusal
@@ -31,6 +31,7 @@ async def hint(
     require_seat(match, caller)
     if not match.has_hints:
         raise Refusal("no-hints")
+    require_automatic(match.play.state.setup.cards)
     play, key = preview(match, caller, seq, ()).play, (match.id, seq)
     if key in _given:
         return _given[key]

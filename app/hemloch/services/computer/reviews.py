@@ -5,7 +5,7 @@ from functools import partial
 from typing import Final
 
 from hemloch.bots.review import moves_of
-from hemloch.model.guards import require_over
+from hemloch.model.guards import require_automatic, require_over
 from hemloch.model.match import Match
 from hemloch.model.review import Review
 from hemloch.runtime import limits
@@ -23,6 +23,7 @@ _ABANDONED_MS: Final = 4_000
 async def review(runtime: Runtime, match: Match, client: str) -> Review:
     """The review as far as it has got. If nobody is working on the rest, this server starts."""
     require_over(match, "not-finished/review")
+    require_automatic(match.play.state.setup.cards)
     verdicts, stored_at = await runtime.db.read(partial(reviews.find, match_id=match.id))
     found, running = Review(verdicts, len(list(moves_of(match.play)))), runtime.tasks.of("review")
     attended = match.id in running or now() - stored_at < _ABANDONED_MS

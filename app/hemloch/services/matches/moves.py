@@ -54,7 +54,7 @@ async def move(
 def _for_the_admin(match: Match, seat: str, steps: Sequence[str], refusal: Refusal) -> RefusedMove:
     sent, fault = tidy(", ".join(steps)[:1000]), refusal.details.get("fault")
     # Even a misspelt step tells what its sender meant to deploy.
-    deploys = any("deploy" in step.lower() for step in steps)
+    deploys = any(verb in step.lower() for step in steps for verb in ("deploy", "hand"))
     secret = (
         deploys or refusal.details.get("duty") == "deploy" or bool(fault and fault.shows_cohort)
     )

@@ -14,7 +14,13 @@ from hemloch.model.change import Change
 from hemloch.model.clock import Clock, Pace, require_pace
 from hemloch.model.credentials import BOTH, SPECTATOR, Caller, Proof
 from hemloch.model.ending import Status
-from hemloch.model.guards import require_free_seat, require_link, require_playable, require_seat
+from hemloch.model.guards import (
+    require_automatic,
+    require_free_seat,
+    require_link,
+    require_playable,
+    require_seat,
+)
 from hemloch.model.log import Kind, Start, Steps, pinned
 from hemloch.model.match import HEMLOCH, Match, Mode
 from hemloch.model.names import as_guest
@@ -137,6 +143,8 @@ def set_up(wish: NewMatch, uptime: int = 0, host: Caller = SPECTATOR) -> Change:
     except UnknownDistrict as unknown:
         raise Refusal("bad-option/backs", district=unknown.args) from None
     mode, name, cards = Mode(wish.mode), clean(wish.name, "name"), pinned(wish.cards)
+    if mode == Mode.BOT:
+        require_automatic(wish.cards)
     level = wish.level if mode == Mode.BOT else ""
     options = setup.backs, wish.agendas, wish.first
     rated = wish.rated, host.holder.digest if wish.rated else ""

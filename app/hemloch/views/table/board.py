@@ -13,8 +13,8 @@ from hemloch.engine.events import Seized
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
 from hemloch.engine.state import Cards
 from hemloch.engine.view import Board, DistrictView, GoalView, HouseView, board
+from hemloch.views.table.buttons import Choices, Pick
 from hemloch.views.table.forecast import spoil_notes
-from hemloch.views.table.picks import Choices, Pick
 from hemloch.views.table.places import Place, changed
 from hemloch.wording.narration import seizure_outcome
 from hemloch.wording.picks import Note
@@ -50,6 +50,7 @@ class SideRegion(Struct, frozen=True, gc=False):
     markers: tuple[str, ...]
     piles: tuple[Pile, ...]
     fresh: bool
+    pick: Pick | None
 
 
 class DistrictRegion(Struct, frozen=True, gc=False):
@@ -287,6 +288,7 @@ def _side(view: DistrictView, seat: str, label: str, marks: _Marks, settled: boo
         markers=side.markers,
         piles=_piles(side.cards, marks.on("card", seat, view.id)),
         fresh=("side", seat, view.id) in marks.fresh,
+        pick=marks.lit.get(("one-side", seat, view.id)),
     )
 
 

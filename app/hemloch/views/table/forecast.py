@@ -8,7 +8,7 @@ from typing import Final, TypeAlias
 from msgspec.structs import replace
 
 from hemloch.engine import State, Step, apply
-from hemloch.engine.cards import LEADER, SERVITOR, Spoil
+from hemloch.engine.cards import LEADER, MINIONS, SERVITOR, Spoil
 from hemloch.engine.events import Event, Skipped, StoodIn, Supported, Taken, Triggered
 from hemloch.engine.influence import influence
 from hemloch.engine.lookahead import alone, within_the_card
@@ -21,8 +21,8 @@ from hemloch.wording.picks import Note, idle_note, note
 Cost: TypeAlias = tuple[str, dict[str, object]]
 """The code and the details of a note."""
 
-_GAINFUL: Final = ("mark", "shift", "take", "ready", "recruit", "withdraw", "deploy")
-_COMPELLED: Final = ("deploy", "withdraw", "move", "discard", "shift")
+_GAINFUL: Final = ("mark", "shift", "take", "ready", "recruit", "withdraw", "deploy", "steal")
+_COMPELLED: Final = ("deploy", "withdraw", "move", "discard", "shift", "unmark", "swap")
 _LOST_CARD: Final[Cost] = "loses", {"count": 1}
 
 
@@ -34,6 +34,10 @@ class Forecaster:
 
     def __init__(self, state: State, secrets: bool) -> None:
         self.state, self.seat, self.secrets = within_the_card(state), state.task.seat, secrets
+        if not secrets and state.setup.cards.format > 1:
+            # Whether a named Minion can be deployed would tell, so it is supposed that it can.
+            every_kind = tuple(sorted(MINIONS)) if state.cohorts[self.seat] else ()
+            self.state = replace(self.state, cohorts=put(state.cohorts, self.seat, every_kind))
 
     @cached_property
     def _scores(self) -> tuple[int, int]:

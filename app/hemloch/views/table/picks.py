@@ -6,67 +6,29 @@ Among the Special Actions "recruit" and "deploy" can be held too.
 
 from typing import Final
 
-from msgspec import Struct
-
 from hemloch.engine import SEATS, Setup, State, Step, parse
-from hemloch.engine.cards import LEADER, SERVITOR
+from hemloch.engine.cards import BY_HAND, LEADER, SERVITOR
+from hemloch.engine.grid import BIT
 from hemloch.engine.state import STOCK, Source
 from hemloch.engine.steps import words_of
 from hemloch.text import signed
+from hemloch.views.table.buttons import Choices, Pick, PickCard
+from hemloch.views.table.by_hand import choices_by_hand
 from hemloch.views.table.forecast import Forecaster
 from hemloch.views.table.places import Place, route
 from hemloch.wording.cards import kind_name
 from hemloch.wording.effects import effects_text
-from hemloch.wording.picks import Note, label, note, read_aloud, step_label
+from hemloch.wording.picks import Note, label, note, step_label
 from hemloch.wording.steps import source_name
 
-_IN_TRAY: Final = ("supply", "cohort", "used")
+_IN_TRAY: Final = ("supply", "cohort", "used", "item")
 _HELD_VERBS: Final = ("recruit", "deploy")
-
-
-class Pick(Struct, frozen=True, gc=False, cache_hash=True):
-    """A button. It sends `value` as the form's `field`: `steps`, `hold` or `show`."""
-
-    field: str
-    value: str
-    label: str
-    badge: str = ""
-    notes: tuple[Note, ...] = ()
-
-    @property
-    def spoken(self) -> str:
-        return read_aloud(self.label, self.notes)
-
-
-class PickCard(Struct, frozen=True, gc=False):
-    """A pick drawn as a card of its own. `kind` is a Minion, an Item or a Special Action."""
-
-    kind: str
-    title: str
-    pick: Pick
-    held: bool
-    notes: tuple[Note, ...] = ()
-
-
-class Choices(Struct, frozen=True):
-    """Each pick is in one place: `lit` on the board, the `tray`, or the Special Actions' `menu`.
-
-    `do` is what is asked for. `holding` is where the `held` pick lies, and `narrowed` says that the
-    player could let go of it. `notes` have no place of their own, and go beside the prompt.
-    """
-
-    do: str
-    lit: dict[Place, Pick]
-    held: str = ""
-    holding: Place = ()
-    tray: tuple[PickCard, ...] = ()
-    menu: tuple[PickCard, ...] = ()
-    narrowed: bool = False
-    notes: tuple[Note, ...] = ()
 
 
 def choices(state: State, held: str, secrets: bool) -> Choices:
     """Without `secrets` no `deploy` is offered, since those name the Cohort's cards."""
+    if state.task.do == BY_HAND:
+        return choices_by_hand(state, held, secrets)
     seat, do, forecaster = SEATS[state.task.seat], state.task.do, Forecaster(state, secrets)
     steps = [it for it in map(parse, state.decision.options) if secrets or it.verb != "deploy"]
     if not steps:
@@ -165,9 +127,9 @@ def _whole(forecaster: Forecaster, step: Step) -> Pick:
     elif step.item:
         cards = state.setup.cards
         notes.append(Note("plain", effects_text(cards, cards.items.of(step.item))))
-    if verb in ("play", "move", "discard"):
+    if verb in ("play", "move", "discard", "swap"):
         return Pick("steps", step.text, said, "", (*notes, *forecaster.notes(step)))
-    of_rival = verb == "shift" and state.task.effect.whose == "rival"
+    of_rival = verb in ("shift", "unmark") and _is_rivals(state, step)
     gain = forecaster.gain(step, 1 - seat if of_rival else seat)
     if verb == "use":
         cost, gain = gain, forecaster.best_gain(step)
@@ -177,3 +139,9 @@ def _whole(forecaster: Forecaster, step: Step) -> Pick:
             notes.append(note("most-items", gain=gift))
     said = label("scoring-rival" if of_rival else "scoring", pick=said, badge=signed(gain))
     return Pick("steps", step.text, said, signed(gain), (*notes, *forecaster.notes(step)))
+
+
+def _is_rivals(state: State, step: Step) -> bool:
+    """Whether the Marker that the step picks up is the rival's."""
+    row = state.setup.district[step.district].row
+    return bool(state.markers[2 * row + 1 - state.task.seat] & BIT[step.space])

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from hemloch.engine import Step
-from hemloch.engine.cards import SERVITOR
+from hemloch.engine import Step, rival_of
+from hemloch.engine.cards import ITEMS, SERVITOR
 from hemloch.engine.events import Event, StoodIn, Supported, SupremacyPassed, Taken
+from hemloch.engine.steps import Spot
 
 Place: TypeAlias = tuple[str, ...]
 """One of ("spoil", id), ("supply", kind), ("cohort", seat, kind), ("item", seat, kind),
 ("used", seat, kind), ("card", seat, District, kind), ("side", seat, District),
-("space", District, space), ("support", seat), ("supremacy", seat) and
-("pass",). A hidden Cohort's kind is empty."""
+("one-side", seat, District), ("space", District, space), ("support", seat), ("supremacy", seat) and
+("pass",). A hidden Cohort's kind is empty. A pick of a "side" covers its whole District."""
 
 
 def route(step: Step, seat: str) -> tuple[Place, ...]:
@@ -26,7 +27,12 @@ def route(step: Step, seat: str) -> tuple[Place, ...]:
             return ("cohort", seat, step.minion), ("side", seat, district)
         case "move" | "withdraw" | "discard":
             return ("card", owner, district, step.minion), ("side", owner, step.to_district)
-        case "mark" | "shift":
+        case "swap":
+            rivals = "card", rival_of(seat), district, step.to_minion
+            return ("card", seat, district, step.minion), rivals
+        case "steal":
+            return (("item", rival_of(seat), step.item),)
+        case "mark" | "shift" | "unmark":
             return ("space", district, step.space), ("space", district, step.to_space)
         case "recruit" | "take":
             return (("supply", step.minion or step.item),)
@@ -64,8 +70,25 @@ def _touched(step: Step, seat: str, kind: str) -> tuple[Place, ...]:
             return (side,)
         case "withdraw" | "recruit":
             return (*cohort, side) if step.district else cohort
-        case "take" | "ready" | "use":
+        case "take" | "ready" | "use" | "steal":
             return (("used" if step.verb == "use" else "item", seat, step.item),)
-        case "mark" | "shift":
+        case "mark" | "shift" | "unmark":
             return (("space", step.district, step.to_space or step.space),)
+        case "swap":
+            gone = "card", rival_of(seat), step.district, kind
+            return ("card", seat, step.district, step.to_minion), gone
+        case "hand":
+            return (*_at(step.origin, step.thing), *_at(step.target, step.thing))
     return ()
+
+
+def _at(spot: Spot, thing: str) -> tuple[Place, ...]:
+    if spot.space:
+        return (("space", spot.district, spot.space),)
+    if spot.district:
+        return ("card", spot.seat, spot.district, thing), ("side", spot.seat, spot.district)
+    if thing in ("marker", "support", "supremacy") or not spot.seat:
+        return ((thing, spot.seat),)
+    if thing in ITEMS:
+        return (("used" if spot.used else "item", spot.seat, thing),)
+    return ("cohort", spot.seat, thing), ("cohort", spot.seat, "")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from hemloch.engine import BadStep, result
-from hemloch.engine.events import Taken
+from hemloch.engine.events import tells_of_cohort
 from hemloch.model.credentials import BOTH
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
@@ -73,9 +73,8 @@ def screens_ahead(
 def _deploys(match: Match, draft: Draft) -> bool:
     """Whether a deploy is forced, and of what, would tell what lies behind the curtain."""
     ahead = match.play.after_own(draft.steps)
-    taken = [it for events in ahead.events[len(match.play.steps) :] for it in events]
-    deployed = any(isinstance(it, Taken) and it.step.verb == "deploy" for it in taken)
-    return deployed or ahead.state.task.do == "deploy"
+    happened = [it for events in ahead.events[len(match.play.steps) :] for it in events]
+    return any(map(tells_of_cohort, happened)) or ahead.state.task.do == "deploy"
 
 
 def _sitting(match: Match, held: str | None, show: bool) -> Sitting:
@@ -94,7 +93,7 @@ def _framed(
     playing = match.status == Status.PLAYING
     turn = "yours" if view.move else "theirs" if playing and held else "none"
     curtain = ("open" if show else "drawn") if playing and held == BOTH else ""
-    hints = turn == "yours" and match.has_hints
+    hints = turn == "yours" and match.has_hints and not view.board.cards.by_hand
     return Screen(
         match.id,
         match.seq,

@@ -1,15 +1,15 @@
 """What the viewer has yet to see, as beats that a page can act out one after another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from hemloch.engine import SEATS, Playthrough, Result, Setup, Step
-from hemloch.engine.cards import LEADER, SERVITOR, Spoil
+from hemloch.engine import SEATS, Playthrough, Result, Setup, Step, rival_of
+from hemloch.engine.cards import LEADER, SERVITOR, SUPPLY_KINDS, Spoil
 from hemloch.engine.events import Event, Seized, StoodIn, Taken, Triggered, WeekEnded
-from hemloch.engine.grid import BIT
 from hemloch.engine.seizure import worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.engine.steps import Spot
 from hemloch.views.table.board import NightRegion, seizures_of
 from hemloch.wording.endings import verdict
 from hemloch.wording.narration import Line, Passage
@@ -85,10 +85,12 @@ def _beat(play: Playthrough, line: Line, events: tuple[Event, ...], then: Event 
             return Beat(line, spoil=setup.spoil[step.spoil])
         case Taken(_, step) if step.verb == "use":
             return Beat(line, item=step.item)
-        case Taken(actor, step) if actor in SEATS:
+        case Taken(actor, step) if step.verb != "scheme" and (actor in SEATS or step.by_hand):
             stood_in = isinstance(then, StoodIn)
-            flights = [_flight(play, it, stood_in) for it in events if isinstance(it, Taken)]
-            return Beat(line, tuple(filter(None, flights)))
+            taken = [it for it in events if isinstance(it, Taken)]
+            return Beat(
+                line, tuple([it for each in taken for it in _flights(play, each, stood_in)])
+            )
         case Taken(_, step):
             return Beat(line, district=step.district)
         case Seized() | Triggered():
@@ -99,29 +101,38 @@ def _beat(play: Playthrough, line: Line, events: tuple[Event, ...], then: Event 
     return Beat(line)
 
 
-def _flight(play: Playthrough, taken: Taken, stood_in: bool) -> Flight | None:
+def _flights(play: Playthrough, taken: Taken, stood_in: bool) -> Iterator[Flight]:
     step, setup = taken.step, play.state.setup
     seat, kind = step.seat or taken.actor, SERVITOR if stood_in else step.minion or step.item
     house, supply = Stop(seat), Stop("supply")
     match step.verb:
         case "play" | "deploy":
             start = supply if step.verb == "play" else house
-            return Flight(kind, start, _side(setup, seat, step.district, kind))
+            yield Flight(kind, start, _side(setup, seat, step.district, kind))
         case "move":
             start, end = (_side(setup, seat, it, kind) for it in (step.district, step.to_district))
-            return Flight(kind, start, end)
+            yield Flight(kind, start, end)
         case "withdraw" | "discard":
             end = house if step.verb == "withdraw" else supply
-            return Flight(kind, _side(setup, seat, step.district, kind), end)
+            yield Flight(kind, _side(setup, seat, step.district, kind), end)
         case "recruit" | "take":
-            return Flight(kind, supply, house)
+            yield Flight(kind, supply, house)
         case "mark":
-            return Flight(seat, house, _space(step, step.space))
+            yield Flight(seat, house, _space(step, step.space))
         case "shift":
-            return Flight(
-                _shifted(play, taken), _space(step, step.space), _space(step, step.to_space)
-            )
-    return None
+            yield Flight(_owner(play, taken), _space(step, step.space), _space(step, step.to_space))
+        case "unmark":
+            owner = _owner(play, taken)
+            yield Flight(owner, _space(step, step.space), Stop(owner))
+        case "steal":
+            yield Flight(kind, Stop(rival_of(seat)), house)
+        case "swap":
+            for card, owner in ((kind, seat), (step.to_minion, rival_of(seat))):
+                ends = (_side(setup, it, step.district, card) for it in (owner, rival_of(owner)))
+                yield Flight(card, *ends)
+        case "hand" if step.thing in (*SUPPLY_KINDS, LEADER, "marker"):
+            kind = _owner(play, taken) if step.thing == "marker" else step.thing
+            yield Flight(kind, _stop(setup, step.origin, kind), _stop(setup, step.target, kind))
 
 
 def _side(setup: Setup, seat: str, district: str, kind: str) -> Stop:
@@ -132,15 +143,33 @@ def _space(step: Step, space: str) -> Stop:
     return Stop(f"{step.district} {space}")
 
 
-def _shifted(play: Playthrough, shift: Taken) -> str:
-    """Whose Marker it was. It may have been shifted again since, so it is followed to its place."""
-    taken = [it for events in play.events for it in events if isinstance(it, Taken)]
-    district, space = shift.step.district, shift.step.space
-    for later in taken[next(at for at, it in enumerate(taken) if it is shift) :]:
-        if later.step.verb == "shift" and (later.step.district, later.step.space) == (
-            district,
-            space,
-        ):
-            space = later.step.to_space
-    row = play.state.setup.district[district].row
-    return SEATS[not play.state.markers[2 * row] & BIT[space]]
+def _stop(setup: Setup, spot: Spot, kind: str) -> Stop:
+    if spot.space:
+        return Stop(f"{spot.district} {spot.space}")
+    if spot.district:
+        return _side(setup, spot.seat, spot.district, kind)
+    return Stop(spot.seat or "supply")
+
+
+def _owner(play: Playthrough, moved: Taken) -> str:
+    """Whose Marker the step picked up. It may be long gone, so each is followed from the start."""
+    owners: dict[Spot, str] = {}
+    for taken in (it for events in play.events for it in events if isinstance(it, Taken)):
+        if way := _markers_way(taken):
+            owners[way[1]] = way[0].seat or owners[way[0]]
+            if taken is moved:
+                return owners[way[1]]
+    raise LookupError(moved)
+
+
+def _markers_way(taken: Taken) -> tuple[Spot, Spot] | None:
+    step = taken.step
+    space = Spot("", step.district, step.space)
+    match step.verb:
+        case "mark":
+            return Spot(taken.actor), space
+        case "shift":
+            return space, Spot("", step.district, step.to_space)
+        case "unmark":
+            return space, Spot()
+    return (step.origin, step.target) if step.thing == "marker" else None

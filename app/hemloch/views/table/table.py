@@ -6,10 +6,12 @@ from typing import Final
 from msgspec import Struct
 
 from hemloch.engine import CHANCE, Playthrough, Result
+from hemloch.engine.cards import BY_HAND
 from hemloch.model.log import Aside
 from hemloch.text import whole_number
 from hemloch.views.table.board import NO_CHOICES, BoardView, board_view
-from hemloch.views.table.picks import Choices, PickCard, choices
+from hemloch.views.table.buttons import Choices, PickCard
+from hemloch.views.table.picks import choices
 from hemloch.views.table.shortcuts import Shortcut, shortcuts
 from hemloch.views.table.story import Beat, Recap, beats, recap
 from hemloch.wording import prompts
@@ -49,6 +51,7 @@ class Move(Struct, frozen=True):
     menu: tuple[PickCard, ...] = ()
     shortcuts: tuple[Shortcut, ...] = ()
     in_city: bool = False
+    by_hand: bool = False
 
 
 class TableView(Struct, frozen=True):
@@ -111,7 +114,7 @@ class Sitting:
             told = prompts.asking(ahead.state, viewer, offered.do, offered.held)
             move = _open_move(ahead, draft, offered, lines, secrets)
         else:
-            offered, told = NO_CHOICES, prompts.confirming(viewer)
+            offered, told = NO_CHOICES, prompts.confirming(ahead.state, viewer)
             move = Move(draft.steps, True, len(draft.steps) - 1, lines)
         since = len(play.steps) if draft.steps else self._since
         board = board_view(ahead, viewer, since, offered, play.to_act)
@@ -180,4 +183,5 @@ def _open_move(
         menu=offered.menu,
         shortcuts=shortcuts(ahead.state, secrets),
         in_city=bool(offered.lit) and offered.do != "spoil",
+        by_hand=offered.do == BY_HAND,
     )

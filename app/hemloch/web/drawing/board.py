@@ -100,8 +100,11 @@ def _district(draw: Macros, cards: CardSet, region: DistrictRegion) -> Pieces:
             draw.side_head(district.id, side.seat, where, side.outlook, side.fresh),
             draw.side_name(side.name),
             draw.strength(side.strength, side.outlook, side.markers),
-            _piles(draw, side.piles),
         )
+        if side.pick:
+            pieces += *map(draw.pile, side.piles), draw.side_pick(side.pick)
+        else:
+            pieces.append(_piles(draw, side.piles))
     if region.target:
         pieces += draw.forecast(region.notes), draw.target(region.target)
     return [*pieces, "</div>"]

@@ -40,6 +40,7 @@ def look_of(view: TableView, message: str) -> str:
         "lit-tray": options,
         "full-tray": options > 3,
         "complete": move and move.complete,
+        "by-hand": move and move.by_hand,
         "noted": message,
     }
     return " ".join([look for look, applies in looks.items() if applies])
@@ -69,7 +70,7 @@ def form(
             draw.final_influence(tuple(result.influence.items()), result.winner, view.viewer.names)
         ]
     elif move and move.menu:
-        centre = [draw.menu_head(), *map(draw.action, move.menu), "</ul>"]
+        centre = [draw.menu_head(move.by_hand), *map(draw.action, move.menu), "</ul>"]
     scores = [(it.seat, it.name, it.influence.total) for it in (shown.near, shown.far)]
     over = [draw.recap(view.recap, tuple(scores))] if view.recap else []
     pieces += _dock(draw, view, confirm, tools, message)
@@ -111,6 +112,8 @@ def _dock(draw: Macros, view: TableView, confirm: str, tools: str, message: str)
         pieces += ['<div class="tray">', *map(draw.option, move.tray)]
         pieces += [*map(draw.shortcut, move.shortcuts), "</div>"]
     pieces += [draw.tools_head(bool(view.story) and not (move and move.steps)), tools]
+    if move and move.by_hand and move.menu:
+        pieces.append(draw.done())
     if move:
         pieces += [draw.undo(move.undo), draw.confirm(confirm, move.complete)]
     return [*pieces, "</div></div>"]

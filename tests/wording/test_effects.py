@@ -1,0 +1,53 @@
+from itertools import product
+
+import msgspec
+
+from hemloch.engine.cards import MINIONS, Effect
+from hemloch.formats.shipped import house_cards
+from hemloch.formats.vocabulary import EFFECT_KEYS, OPTIONAL_KEYS, keys_of_format_2, words_for
+from hemloch.wording.effects import effects_text
+
+CARDS = house_cards()
+
+
+def every_effect():
+    for do, keys in EFFECT_KEYS.items():
+        if do == "by-hand":
+            continue
+        choices = {key: words_for(key, ["spires", "alleys"]) for key in keys}
+        optional = {"minion": ("", *MINIONS), "leaders": (False, True)}
+        choices |= {key: optional[key] for key in OPTIONAL_KEYS.get(do, ())}
+        if "item" in keys:
+            choices["item"] += (("potion", "trinket"),)
+        for words in product(*choices.values()):
+            fields = {"do": do, **dict(zip(choices, words, strict=True))}
+            if (fields.get("from"), fields.get("to")) != ("here", "here"):
+                yield fields
+
+
+def meaning(effect):
+    """A move goes to another District, so opposite `here`, anywhere is elsewhere."""
+    route = (effect.from_, effect.to)
+    if "here" in route and {"anywhere", "elsewhere"} & {*route}:
+        return (effect.whose, effect.minion, route.index("here"))
+    return effect
+
+
+def test_effects_read_alike_only_if_they_act_alike_and_each_fits_on_a_card():
+    meanings = {}
+    for fields in every_effect():
+        effect = msgspec.convert(fields, Effect)
+        text = effects_text(CARDS, [effect])
+        assert meanings.setdefault(text, meaning(effect)) == meaning(effect)
+        assert len(text) <= (80 if keys_of_format_2(fields) else 52)
+
+
+def test_several_effects_read_in_order_and_repeats_are_counted():
+    mark, take = Effect("mark", where="here"), Effect("take", item="any")
+    text = effects_text(CARDS, [mark, mark, take])
+    assert text == "Place a Marker here, twice. Then take any Item."
+
+
+def test_an_owners_text_is_shown_as_typed():
+    effects = [Effect("support"), Effect("by-hand", text="Ghouls {eat} 100%s")]
+    assert effects_text(CARDS, effects) == "Gain a Supporting Marker. By hand: Ghouls {eat} 100%s."
