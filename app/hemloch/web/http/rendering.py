@@ -13,6 +13,7 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
+from hemloch.formats.icons import usual_icon
 from hemloch.model.names import FORMER_PLAYER
 from hemloch.runtime.clock import now
 from hemloch.runtime.ids import new_secret
@@ -97,6 +98,7 @@ templates.globals.update(
     spoken=spoken,
     form_key=new_secret,
 )
+templates.globals.update(usual_icon=usual_icon)
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
