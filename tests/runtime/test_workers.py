@@ -39,3 +39,27 @@ async def test_a_worker_gives_up_on_a_job_that_kills_or_hangs_it(monkeypatch):
         assert await worker.run(abs, -2) == 2
     finally:
         worker.stop()
+
+
+async def test_spare_time_comes_last_takes_one_worker_and_hurries_nobody():
+    workers, served = Workers(1), []
+
+    async def wait(name, turn):
+        async with turn:
+            served.append(name)
+
+    async with workers.one("job", 0):
+        turns = {"report": workers.spare("trial"), "review": workers.one("review", 600)}
+        tasks = [asyncio.create_task(wait(*each)) for each in turns.items()]
+        await asyncio.sleep(0)
+        assert workers.crowding == 1
+    await asyncio.gather(*tasks)
+    assert served == ["review", "report"]
+
+    two = Workers(2)
+    async with two.spare("trial"):
+        second = asyncio.create_task(wait("second report", two.spare("trial")))
+        await asyncio.sleep(0)
+        await wait("move", two.one("opponent", 0))
+    await second
+    assert served[2:] == ["move", "second report"]

@@ -3,6 +3,7 @@
 import asyncio
 import heapq
 import logging
+import math
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
@@ -60,13 +61,14 @@ class Workers:
         self._idle = self._all.copy()
         self._queue: list[tuple[float, int, asyncio.Future[Worker]]] = []
         self._tickets = count()
+        self._sparing = asyncio.Lock()
         self.wanted: Counter[str] = Counter()
         """How many jobs of each kind are waiting or running."""
 
     @property
     def crowding(self) -> float:
-        """How many jobs are waiting for each worker."""
-        return len(self._queue) / len(self._all)
+        """How many jobs are waiting for each worker, but for one that wants only spare time."""
+        return sum(due < math.inf for due, _, _ in self._queue) / len(self._all)
 
     @asynccontextmanager
     async def one(self, job: str, patience: float) -> AsyncIterator[Worker]:
@@ -85,6 +87,12 @@ class Workers:
             if not turn.cancelled():
                 self._idle.append(turn.result())
                 self._serve()
+
+    @asynccontextmanager
+    async def spare(self, job: str) -> AsyncIterator[Worker]:
+        """Wait for a worker that nobody else wants. Such jobs take turns on one at a time."""
+        async with self._sparing, self.one(job, math.inf) as worker:
+            yield worker
 
     def _serve(self) -> None:
         while self._idle and self._queue:
