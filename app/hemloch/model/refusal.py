@@ -32,6 +32,8 @@ Why: TypeAlias = Literal[
     "own-block", "too-many/blocks", "too-many/leagues", "silenced", "suspended", "no-invitation",
     "no-invitation/used", "no-such-league", "no-such-member", "no-such-pairing", "no-such-report",
     "not-organiser", "not-admin", "league-begun", "league-over", "league-full", "too-few",
+    "no-such-set/kept", "no-such-set/link", "no-such-part", "not-your-set", "bad-cards/kept",
+    "too-many/sets", "too-long/field", "too-long/set", "no-cookie/sets", "stale/set",
     "wrong-invite/league", "bad-option/number", "no-report", "no-token/admin",
 ]  # fmt: skip
 """A code, which programs rely on, and after a slash the case where a code has several."""

@@ -39,6 +39,9 @@ NEW_LEAGUES: Final = Rate("leagues", 30, 60)
 SEEKS: Final = Rate("seeks", 120, 2)
 REPORTS: Final = Rate("reports", 20, 60)
 DOWNLOADS: Final = Rate("downloads", 10, 60)
+NEW_SETS: Final = Rate("sets", 60, 60)
+EDITS: Final = Rate("edits", 1200, 0.1)
+TRIALS: Final = Rate("trials", 10, 120)
 
 
 class Limits:

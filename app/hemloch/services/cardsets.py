@@ -1,6 +1,8 @@
 """The card sets on offer to everyone: the house sets, and those that an operator installed."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import TypeAlias
 
 from sqlalchemy import Connection
 
@@ -12,6 +14,9 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.storage import cardsets
 from hemloch.storage.matches import Conflict
+
+Also: TypeAlias = Callable[[Connection], object]
+"""What else is written in the same transaction."""
 
 
 async def names(runtime: Runtime) -> dict[str, str]:
@@ -36,7 +41,9 @@ async def find(runtime: Runtime, set_id: str) -> CardSet:
     raise await _unknown(runtime, set_id)
 
 
-async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> None:
+async def install(
+    runtime: Runtime, cards: CardSet, replace: bool = False, also: Also = lambda connection: None
+) -> None:
     if cards.id in SHIPPED and cards.id not in await runtime.db.read(cardsets.names):
         raise Refusal("set-exists/house", id=cards.id)
 
@@ -44,6 +51,7 @@ async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> No
         if replace:
             cardsets.remove(connection, cards.id)
         cardsets.add(connection, cards, now())
+        also(connection)
 
     try:
         await runtime.db.write(work)
@@ -51,11 +59,16 @@ async def install(runtime: Runtime, cards: CardSet, replace: bool = False) -> No
         raise Refusal("set-exists", id=cards.id) from None
 
 
-async def remove(runtime: Runtime, set_id: str) -> None:
+async def remove(runtime: Runtime, set_id: str, also: Also = lambda connection: None) -> None:
     """A match has its own copy of its set, so none is affected."""
     wanted = keyword(set_id)
-    gone = partial(cardsets.remove, set_id=wanted)
-    removed: bool = await runtime.db.write(gone) if ID.fullmatch(wanted) else False
+
+    def work(connection: Connection) -> bool:
+        if removed := cardsets.remove(connection, wanted):
+            also(connection)
+        return removed
+
+    removed: bool = await runtime.db.write(work) if ID.fullmatch(wanted) else False
     if not removed:
         raise Refusal("house-set") if wanted in SHIPPED else await _unknown(runtime, set_id)
 

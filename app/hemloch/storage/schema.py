@@ -404,6 +404,28 @@ card_sets = Table(
     _time(),
 )
 
+# A holder is a player's id or a browser's digest, so it has no foreign key.
+my_sets = Table(
+    "my_sets",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *map(_text, ("holder", "name", "manuscript", "stamps")),
+    *map(_count, ("mistakes", "rev")),
+    _time(),
+    Index("ix_my_sets_holder", "holder"),
+)
+
+trials = Table(
+    "trials",
+    metadata,
+    Column("set_id", Text, ForeignKey("my_sets.id", ondelete="CASCADE"), primary_key=True),
+    *map(_text, ("id", "cards", "tally", "status")),
+    *map(_count, ("played", "spent")),
+    _time(),
+    Index("ix_trials_status", "status", "at"),
+    info=TRANSIENT,
+)
+
 # An audit line outlives the match that it is about, so it has no foreign key.
 audit = Table(
     "audit",

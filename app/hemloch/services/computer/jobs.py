@@ -5,6 +5,7 @@ from random import Random
 from msgspec import Struct
 
 from hemloch.bots import puzzles
+from hemloch.bots.balance import Tally, Trial, try_out
 from hemloch.bots.levels import Level
 from hemloch.bots.player import move_at
 from hemloch.bots.review import Verdict, judge
@@ -42,3 +43,7 @@ def solution_in(portable: PortableState) -> tuple[str, ...]:
 
 def verdict_on(portable: PortableState, move: tuple[str, ...]) -> Verdict:
     return judge(portable.state(), len(portable.steps), move)
+
+
+def tally_of(trial: Trial, number: int) -> Tally:
+    return try_out(trial, [number])

@@ -18,7 +18,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
-from hemloch.storage import devices, players, seats, subscriptions
+from hemloch.storage import devices, mysets, players, seats, subscriptions
 from hemloch.text import tidy
 
 _CHANGED_AT_ONCE: Final = 50
@@ -87,7 +87,10 @@ async def recognise(runtime: Runtime, caller: Caller, session: str) -> Caller:
 
 
 async def _settle(runtime: Runtime, caller: Caller, guest_id: str | None) -> None:
-    """A seat stays where it is if the player has the other one, or another player has this."""
+    """A seat stays where it is if the player has the other one, or another player has this.
+
+    Card sets all follow, even past the limit on their number.
+    """
     formers = [Caller(Proof.PLAYER, digest=guest_id)] if guest_id else []
     formers.append(Caller(Proof.BROWSER, digest=caller.digest))
 
@@ -109,6 +112,8 @@ async def _settle(runtime: Runtime, caller: Caller, guest_id: str | None) -> Non
         if guest_id and not seats.ids(connection, formers[0]):
             remove_player(connection, guest_id)
 
+    holders = [it.digest for it in formers]
+    await runtime.db.write(partial(mysets.hand_over, formers=holders, holder=caller.holder.digest))
     await change_each(runtime, await runtime.db.read(find), decide)
     if guest_id:
         await signing_out(runtime, guest_id, retire)

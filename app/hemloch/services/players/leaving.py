@@ -11,13 +11,15 @@ from hemloch.model.ending import Status
 from hemloch.model.league.league import Listing, Withdrawal
 from hemloch.model.log import Cause, Close, Kind
 from hemloch.model.match import ChatLine, Match, Mode
+from hemloch.model.mysets import MySet
 from hemloch.model.rating import Rating
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.leagues import membership
+from hemloch.services.mysets import keeping
 from hemloch.services.players.accounts import require_password
 from hemloch.services.players.devices import change_each, remove_player, signing_out
-from hemloch.storage import blocks, chat, leagues, ratings, seats, seeks, subscriptions
+from hemloch.storage import blocks, chat, leagues, mysets, ratings, seats, seeks, subscriptions
 
 
 class Played(NamedTuple):
@@ -34,6 +36,12 @@ async def everything_of(runtime: Runtime, caller: Caller) -> AsyncIterator[Playe
             if seat := match.held_by(caller):
                 said = await runtime.db.read(partial(chat.of_match, match_id=match_id))
                 yield Played(match, seat, [line for line in said if line.seat == seat])
+
+
+async def sets_of(runtime: Runtime, caller: Caller) -> AsyncIterator[MySet]:
+    for listed in await keeping.listed(runtime, caller):
+        with suppress(Refusal):
+            yield await keeping.find(runtime, listed.id)
 
 
 async def in_the_club(runtime: Runtime, caller: Caller) -> tuple[Rating, list[str], list[Listing]]:
@@ -55,6 +63,7 @@ async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
         await require_password(runtime, caller, password)
         await membership.leave_all(runtime, caller.holder.digest, Withdrawal.SELF)
     await runtime.db.write(partial(seeks.drop, holder=caller.holder.digest, paired_too=True))
+    await runtime.db.write(partial(mysets.remove_all_of, holder=caller.holder.digest))
     alone: set[str] = set()
 
     def decide(change: Change) -> None:

@@ -1,0 +1,49 @@
+"""Offering somebody's card set to the whole server, and withdrawing one."""
+
+import re
+from functools import partial
+
+from hemloch.engine import CardSet
+from hemloch.model.credentials import digest
+from hemloch.model.mysets import SET_ID
+from hemloch.model.refusal import Refusal
+from hemloch.runtime.context import Runtime
+from hemloch.services import cardsets
+from hemloch.services.admin.audit import line
+from hemloch.services.mysets import keeping
+from hemloch.storage import audit
+from hemloch.storage import cardsets as stored
+
+
+async def installed(runtime: Runtime) -> dict[str, str]:
+    """Their names, by id."""
+    ids = await runtime.db.read(stored.names)
+    return {id_: name for id_, name in (await cardsets.names(runtime)).items() if id_ in ids}
+
+
+async def linked(runtime: Runtime, link: str) -> CardSet:
+    """The cards of a kept set, from its id or the address of any of its pages."""
+    if not (found := re.search(rf"(?:^|/sets/)({SET_ID.pattern})\b", link.strip()[:500])):
+        raise Refusal("no-such-set/link")
+    return await keeping.playable(await keeping.find(runtime, found[1]))
+
+
+def fingerprint(cards: CardSet) -> str:
+    return digest(repr(cards))
+
+
+async def offer(runtime: Runtime, link: str, seen: str, address: str) -> None:
+    """A copy of the cards as the admin saw them, in place of any set with their id."""
+    cards = await linked(runtime, link)
+    if fingerprint(cards) != seen:
+        raise Refusal("stale/set")
+    if await runtime.db.read(partial(stored.find, set_id=cards.id)) != cards:
+        noted = partial(audit.add, line=line("offer-set", None, cards.id, address))
+        await cardsets.install(runtime, cards, replace=True, also=noted)
+
+
+async def withdraw(runtime: Runtime, set_id: str, address: str) -> None:
+    """It may be asked for twice."""
+    if set_id in await installed(runtime):
+        noted = partial(audit.add, line=line("withdraw-set", None, set_id, address))
+        await cardsets.remove(runtime, set_id, also=noted)
