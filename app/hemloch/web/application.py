@@ -17,6 +17,7 @@ from hemloch.services.alerts import sending
 from hemloch.services.computer import opponent
 from hemloch.services.leagues import rounds
 from hemloch.services.matches import clocks
+from hemloch.services.mysets import balance
 from hemloch.services.ratings import recounting
 from hemloch.settings import Settings
 from hemloch.web import admin, api, companions, health
@@ -30,6 +31,7 @@ from hemloch.web.pages import (
     club,
     home,
     learn,
+    mysets,
     players,
     puzzles,
     replay,
@@ -55,6 +57,7 @@ def create_app(settings: Settings) -> FastAPI:
             opponent.start(runtime)
             rounds.start(runtime)
             recounting.start(runtime)
+            balance.start(runtime)
             yield {"runtime": runtime}
 
     # Traces would carry query strings, and so invites, to whatever the environment names.
@@ -64,7 +67,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     pages = (table, sidebar, seats, home, learn, puzzles, cards, replay, review, players, alerts)
-    for part in (*pages, club, health, companions, admin):
+    for part in (*pages, mysets, club, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board
     for suffix, media in _MEDIA.items():

@@ -40,10 +40,10 @@ def test_every_admin_route_refuses_without_the_token(each_server):
     register(each_server).raise_for_status()
     player, parameters = (
         each_server.sql("SELECT id FROM players")[0][0],
-        ("match_id", "seat", "number", "player_id", "sanction"),
+        ("match_id", "seat", "number", "player_id", "sanction", "set_id"),
     )
     for method, pattern in routes:
-        for values in ((match.id, "blue", 1, player, "void"), ("unknown", "x", "x", "x", "x")):
+        for values in ((match.id, "blue", 1, player, "void", "house-2"), ("unknown", *"xxxxx")):
             path = pattern.format(**dict(zip(parameters, values, strict=True)))
             for stranger in strangers:
                 answer = each_server.http.request(method, path, data={"reason": "No"}, **stranger)

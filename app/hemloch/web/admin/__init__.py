@@ -2,7 +2,16 @@
 
 from fastapi import APIRouter
 
-from hemloch.web.admin import access, actions, invitations, lists, match, moderation, players
+from hemloch.web.admin import (
+    access,
+    actions,
+    cardsets,
+    invitations,
+    lists,
+    match,
+    moderation,
+    players,
+)
 
 router = APIRouter()
 for _part in (
@@ -14,5 +23,6 @@ for _part in (
     players.router,
     moderation.router,
     invitations.router,
+    cardsets.router,
 ):
     router.include_router(_part)

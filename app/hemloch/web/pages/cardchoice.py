@@ -7,27 +7,38 @@ from starlette.datastructures import FormData
 
 from hemloch.engine import CardSet
 from hemloch.formats.cards import LARGEST_CARD_SET, read_card_set
+from hemloch.formats.manuscripts.opening import can_open
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import HOUSE, NEWEST
+from hemloch.model.credentials import Caller
+from hemloch.model.mysets import ListedSet
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services import cardsets
+from hemloch.services.mysets import keeping
 from hemloch.web.http.forms import document, typed
 from hemloch.wording.mistakes import mistakes_text
 from hemloch.wording.refusals import refusal_text
 
 # No set's id has an underscore.
 OWN: Final = "_own"
+KEPT: Final = "set_"
+"""It goes before the id of a set that somebody keeps in the editor."""
 
 
 class CardChoice(NamedTuple):
-    """`chosen` is the id of one of the `sets`, or OWN. `cards` is None if there are `mistakes`."""
+    """`chosen` is the id of one of the `sets`, or OWN. `cards` is None if there are `mistakes`.
+
+    The editor can open a `text` that is `mendable`. The caller's `unready` sets have mistakes.
+    """
 
     sets: dict[str, str]
     chosen: str
     text: str = ""
     cards: CardSet | None = None
     mistakes: tuple[str, ...] = ()
+    mendable: bool = False
+    unready: tuple[ListedSet, ...] = ()
 
     @property
     def own(self) -> bool:
@@ -39,27 +50,46 @@ def backs_in(form: FormData) -> tuple[str, ...]:
     return tuple(row for row in "0123" if row in form.getlist("backs"))
 
 
-async def first_choice(runtime: Runtime, set_id: str = NEWEST) -> CardChoice:
+async def first_choice(runtime: Runtime, browser: Caller, set_id: str = NEWEST) -> CardChoice:
     """For a form not yet sent. An unknown id, as from an old link, gives the newest house set."""
-    sets = await cardsets.names(runtime)
+    choice = await _on_offer(runtime, browser)
     if set_id == OWN:
-        return CardChoice(sets, OWN)
-    chosen = set_id if set_id in sets else NEWEST
-    return CardChoice(sets, chosen, cards=await cardsets.find(runtime, chosen))
+        return choice._replace(chosen=OWN)
+    known = set_id in choice.sets or set_id.startswith(KEPT)
+    return await _choose(runtime, choice, set_id if known else NEWEST)
 
 
-async def read_choice(runtime: Runtime, form: FormData) -> CardChoice:
-    sets, sent = await cardsets.names(runtime), await document(form, "cards", LARGEST_CARD_SET)
-    chosen, text = typed(form, "cards") or (OWN if sent else HOUSE), sent.text if sent else ""
+async def read_choice(runtime: Runtime, browser: Caller, form: FormData) -> CardChoice:
+    sent = await document(form, "cards", LARGEST_CARD_SET)
+    chosen = typed(form, "cards") or (OWN if sent else HOUSE)
+    choice = (await _on_offer(runtime, browser))._replace(text=sent.text if sent else "")
+    if chosen != OWN:
+        return await _choose(runtime, choice, chosen)
     try:
-        if chosen != OWN:
-            cards = await cardsets.find(runtime, chosen)
-        elif sent:
-            cards = await run_in_threadpool(read_card_set, sent.raw)
-        else:
+        if not sent:
             raise BadDocument.because("no-cards")
+        return choice._replace(chosen=OWN, cards=await run_in_threadpool(read_card_set, sent.raw))
     except BadDocument as bad:
-        return CardChoice(sets, OWN, text, mistakes=mistakes_text(bad.mistakes))
+        mendable = bool(sent) and await run_in_threadpool(can_open, choice.text)
+        return choice._replace(chosen=OWN, mistakes=mistakes_text(bad.mistakes), mendable=mendable)
+
+
+async def _on_offer(runtime: Runtime, browser: Caller) -> CardChoice:
+    mine = await keeping.listed(runtime, browser)
+    ready = {KEPT + it.id: it.name for it in mine if not it.mistakes}
+    unready = tuple(it for it in mine if it.mistakes)
+    return CardChoice(await cardsets.names(runtime) | ready, NEWEST, unready=unready)
+
+
+async def _choose(runtime: Runtime, choice: CardChoice, chosen: str) -> CardChoice:
+    """Somebody else's set is on offer once its link has led here."""
+    try:
+        if chosen.startswith(KEPT):
+            cards = await keeping.playable(await keeping.find(runtime, chosen.removeprefix(KEPT)))
+            choice = choice._replace(sets=choice.sets | {chosen: cards.name})
+        else:
+            cards = await cardsets.find(runtime, chosen)
+            chosen = cards.id
     except Refusal as refusal:
-        return CardChoice(sets, NEWEST, text, mistakes=(refusal_text(refusal),))
-    return CardChoice(sets, OWN if chosen == OWN else cards.id, text, cards)
+        return choice._replace(mistakes=(refusal_text(refusal),))
+    return choice._replace(chosen=chosen, cards=cards)

@@ -7,7 +7,7 @@ from hemloch.formats.shipped import HOUSE, NEWEST, SHIPPED, is_shipped, shipped_
 from hemloch.model.refusal import Refusal
 from hemloch.model.typed import require_one_of
 from hemloch.services import cardsets
-from hemloch.web.http.dependencies import TheRuntime
+from hemloch.web.http.dependencies import TheBrowser, TheRuntime
 from hemloch.web.http.rendering import download, kept_for_back, page
 from hemloch.web.pages.cardchoice import OWN, first_choice, read_choice
 from hemloch.wording.mistakes import mistakes_text
@@ -32,14 +32,15 @@ async def template(cards: str = HOUSE) -> Response:
 
 
 @router.get("/check")
-async def check_form(request: Request, runtime: TheRuntime) -> Response:
-    return kept_for_back(page(request, "cards/check.html", choice=await first_choice(runtime, OWN)))
+async def check_form(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
+    choice = await first_choice(runtime, browser, OWN)
+    return kept_for_back(page(request, "cards/check.html", choice=choice))
 
 
 @router.post("/check")
-async def check(request: Request, runtime: TheRuntime) -> Response:
+async def check(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
     async with request.form() as form:
-        choice = await read_choice(runtime, form)
+        choice = await read_choice(runtime, browser, form)
     if choice.cards is None:
         return page(request, "cards/check.html", 422, choice=choice)
     return page(

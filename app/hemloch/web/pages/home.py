@@ -115,7 +115,7 @@ async def _lists(runtime: Runtime, browser: Caller) -> dict[str, Any]:
 
 @router.get("/")
 async def home(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
-    form = _filled_in(browser, _as_last_time(request), await first_choice(runtime))
+    form = _filled_in(browser, _as_last_time(request), await first_choice(runtime, browser))
     lists = await _lists(runtime, browser)
     return page(request, "home/home.html", daily=todays_puzzle(request), **lists, **form)
 
@@ -146,7 +146,7 @@ async def new(
     cards: str = NEWEST,
     challenge: str = "",
 ) -> Response:
-    choice = await first_choice(runtime, cards)
+    choice = await first_choice(runtime, browser, cards)
     form = _filled_in(browser, replace(_as_last_time(request), challenge=challenge), choice)
     return kept_for_back(page(request, "home/new.html", **form))
 
@@ -156,7 +156,7 @@ async def create(
     request: Request, runtime: TheRuntime, browser: TheNewcomer, client: TheClient
 ) -> Response:
     async with request.form() as sent:
-        form, choice = Typed.read(sent), await read_choice(runtime, sent)
+        form, choice = Typed.read(sent), await read_choice(runtime, browser, sent)
         key, seen, only_shown = typed(sent, "key"), typed(sent, "seen"), "edit" in sent
     form = replace(form, name=browser.name or form.name)
     if only_shown:

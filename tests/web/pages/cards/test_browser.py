@@ -6,7 +6,7 @@ from tests.support.browser import PHONE, assert_accessible
 def test_an_owner_edits_the_template_mends_a_slip_and_plays_with_the_cards(server, new_page):
     host = new_page(viewport=PHONE)
     host.goto(f"{server.url}/cards")
-    host.get_by_role("link", name="Use your own cards").click()
+    host.get_by_role("link", name="Check a file").click()
     with host.expect_download() as download:
         host.get_by_role("link", name="Download the template").click()
     mine = download.value.path().read_text("utf-8").replace("Bone Crown", "Crâne d’Été")

@@ -71,7 +71,8 @@ def _sign_in(request: Request) -> Response:
 async def new(request: Request, runtime: TheRuntime, browser: TheBrowser) -> Response:
     if not browser.name:
         return _sign_in(request)
-    return kept_for_back(_page(request, Typed(), await first_choice(runtime, newest_cards().id)))
+    choice = await first_choice(runtime, browser, newest_cards().id)
+    return kept_for_back(_page(request, Typed(), choice))
 
 
 @router.post("")
@@ -81,7 +82,8 @@ async def create(
     if not browser.name:
         return _sign_in(request)
     async with request.form() as sent:
-        form, choice, key = Typed.read(sent), await read_choice(runtime, sent), typed(sent, "key")
+        form, key = Typed.read(sent), typed(sent, "key")
+        choice = await read_choice(runtime, browser, sent)
     if not choice.cards:
         return _page(request, form, choice, 422)
     try:

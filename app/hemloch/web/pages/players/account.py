@@ -6,6 +6,7 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 from starlette.responses import StreamingResponse
 
+from hemloch.formats.manuscripts.filing import file_data
 from hemloch.model.credentials import Caller, tag
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
@@ -84,6 +85,11 @@ async def data(runtime: TheRuntime, browser: TheBrowser, client: TheClient) -> R
         between = b"\n"
         async for played in leaving.everything_of(runtime, browser):
             yield between + msgspec.json.encode(match_data(*played, runtime.uptime.estimate()))
+            between = b",\n"
+        yield b'\n],"card_sets":['
+        between = b"\n"
+        async for kept in leaving.sets_of(runtime, browser):
+            yield between + msgspec.json.encode(file_data(kept.manuscript))
             between = b",\n"
         yield b"\n]}\n"
 

@@ -1,0 +1,104 @@
+"""The page for one card of a set. static/js/editor.js sends its form as it is typed."""
+
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import FormData
+from starlette.responses import PlainTextResponse
+
+from hemloch.formats.fields import LONGEST_NAME
+from hemloch.formats.manuscripts.editing import Edit
+from hemloch.formats.manuscripts.parts import GRID_SIDE, PARTS, Part, within
+from hemloch.formats.manuscripts.reading import Reading
+from hemloch.formats.vocabulary import LONGEST_TEXT
+from hemloch.model.mysets import MySet, Stamp
+from hemloch.model.refusal import Refusal
+from hemloch.services.mysets import keeping
+from hemloch.text import tidy, whole_number
+from hemloch.views.mysets.form import part_form
+from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
+from hemloch.web.http.forms import typed
+from hemloch.web.http.problems import problem_of
+from hemloch.web.http.rendering import is_htmx, page, redirect
+from hemloch.wording.editor import effect_choices
+
+_MOST_FIELDS: Final = 200
+_LONGEST_WRITER: Final = 20
+
+router = APIRouter(prefix="/sets/{set_id}/cards/{slug}")
+
+
+def _part(slug: str) -> Part:
+    if slug not in PARTS:
+        raise Refusal("no-such-part")
+    return PARTS[slug]
+
+
+def _page(request: Request, kept: MySet, reading: Reading, part: Part, saved: bool) -> Response:
+    return page(
+        request,
+        "mysets/editor.html",
+        id=kept.id,
+        reading=reading,
+        form=part_form(kept.manuscript, reading, part),
+        saved=saved,
+        parts=len(PARTS),
+        verbs=effect_choices(),
+        most={"name": LONGEST_NAME, "text": LONGEST_TEXT, "side": GRID_SIDE},
+    )
+
+
+@router.get("")
+async def show(
+    request: Request, runtime: TheRuntime, browser: TheBrowser, set_id: str, slug: str
+) -> Response:
+    part, kept = _part(slug), await keeping.find(runtime, set_id)
+    if not kept.is_of(browser):
+        return redirect(request, f"/sets/{set_id}")
+    saved = "saved" in request.query_params
+    return _page(request, kept, await keeping.read(kept.manuscript), part, saved)
+
+
+@router.post("")
+async def save(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheBrowser,
+    client: TheClient,
+    set_id: str,
+    slug: str,
+) -> Response:
+    part = _part(slug)
+    async with request.form(max_files=0, max_fields=_MOST_FIELDS) as form:
+        edit, stamp, then = _edit(part, form), _stamp(form), typed(form, "then")
+    try:
+        kept, reading = await keeping.edit(runtime, set_id, browser, edit, stamp, client)
+    except Refusal as refusal:
+        if not is_htmx(request):
+            raise
+        problem = problem_of(request, refusal)
+        return PlainTextResponse(problem.detail, problem.status)
+    if is_htmx(request):
+        return _page(request, kept, reading, part, True)
+    if then == "all":
+        return redirect(request, f"/sets/{set_id}#{slug}")
+    onward = then if then in PARTS else f"{slug}?saved=1"
+    return redirect(request, f"/sets/{set_id}/cards/{onward}")
+
+
+def _edit(part: Part, form: FormData) -> Edit:
+    def every(name: str) -> list[str]:
+        return [str(it).encode(errors="replace").decode() for it in form.getlist(name) if it]
+
+    def places(name: str) -> list[int]:
+        return [number for it in every(name) if (number := whole_number(it)) is not None]
+
+    names = [name for name in form if any(within(name, group) for group in part.groups)]
+    fields = {name: " ".join(every(name)) for name in names}
+    return Edit(part, fields, every("seen"), places("remove"), places("raise"))
+
+
+def _stamp(form: FormData) -> Stamp | None:
+    number = whole_number(typed(form, "edits"), 1, 10**9)
+    writer = tidy(typed(form, "writer")[:_LONGEST_WRITER])
+    return Stamp(writer, number) if writer and number else None

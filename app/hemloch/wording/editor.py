@@ -1,0 +1,179 @@
+"""The editor's choices, and what is wrong at one of its fields."""
+
+from typing import Final
+
+from hemloch.formats.manuscripts.parts import MOST_EFFECTS, UNREADABLE, Part, Sort
+from hemloch.formats.mistakes import Mistake
+from hemloch.formats.vocabulary import ICONS
+from hemloch.text import quoted
+from hemloch.wording.cards import kind_name
+from hemloch.wording.effects import effect_title
+from hemloch.wording.language import N_, _, joined
+from hemloch.wording.mistakes import mistakes_text
+
+_TITLES: Final = {
+    Sort.BOX: N_("Name and supply"),
+    Sort.FRONT: N_("District\xa0{number}, front"),
+    Sort.BACK: N_("District\xa0{number}, back"),
+    Sort.SPOIL: N_("Spoil {number}"),
+    Sort.AGENDA: N_("Agenda {number}"),
+}
+_FAMILIES: Final = {
+    N_("Minions"): ("recruit", "play", "deploy", "withdraw", "move", "swap", "discard"),
+    N_("Markers"): ("mark", "shift", "unmark", "support"),
+    N_("Items"): ("take", "steal", "ready"),
+    N_("Not listed"): ("by-hand",),
+}
+_KEYS: Final = {
+    "item": N_("Which Item"),
+    "minion": N_("Which Minion"),
+    "whose": N_("Whose"),
+    "where": N_("Where"),
+    "from": N_("From"),
+    "to": N_("To"),
+    "leaders": N_("Leaders too"),
+}
+_WORDS: Final = {
+    ("item", "any"): N_("Any Item"),
+    ("minion", "any"): N_("Any but a Servitor"),
+    ("minion", ""): N_("Any Minion"),
+    ("leader", ""): N_("No Leader"),
+    ("whose", "own"): N_("Yours"),
+    ("whose", "rival"): N_("Your rival’s"),
+    ("whose", "either"): N_("Either side’s"),
+    ("to", "neighbouring"): N_("One left or right"),
+    ("leaders", ""): N_("No"),
+    ("leaders", "true"): N_("Yes"),
+}
+_SCOPES: Final = {
+    "here": N_("Here"),
+    "elsewhere": N_("Elsewhere"),
+    "anywhere": N_("Anywhere"),
+    "neighbouring": N_("A neighbour"),
+}
+_NEEDS: Final = {
+    "majority": N_("More Markers in one District"),
+    "districts": N_("Markers in several Districts"),
+    "group": N_("Markers joined in a group"),
+    "cohort": N_("Cards in your Cohort"),
+    "item-kinds": N_("Kinds of unused Item"),
+}
+_ICONS: Final = {
+    "gemmed-bauble": N_("Bauble"),
+    "tarnished-mirror": N_("Mirror"),
+    "bone-crown": N_("Crown"),
+    "shuttered-lantern": N_("Lantern"),
+    "porcelain-mask": N_("Mask"),
+    "bitter-chalice": N_("Chalice"),
+    "grave-bell": N_("Bell"),
+    "wax-seal": N_("Seal"),
+    "rusted-chain": N_("Chain"),
+    "debtors-ledger": N_("Ledger"),
+    "key": N_("Key"),
+    "bag": N_("Bag"),
+    "gem": N_("Gem"),
+    "coins": N_("Coins"),
+    "raven": N_("Raven"),
+    "hourglass": N_("Hourglass"),
+    "dice": N_("Dice"),
+    "book": N_("Book"),
+    "bat": N_("Bat"),
+    "swords": N_("Swords"),
+    "moon": N_("Moon"),
+    "eye": N_("Eye"),
+    "courtier": N_("Courtier"),
+    "sexton": N_("Sexton"),
+    "fence": N_("Fence"),
+    "architect": N_("Architect"),
+    "agenda": N_("Scroll"),
+}
+_IN_A_CHART: Final = {
+    "match": N_("All matches"),
+    "default match": N_("With the usual options"),
+    "front": N_("{district}, front"),
+    "back": N_("{district}, back"),
+    "goal": N_("{agenda}: {goal}"),
+}
+# By a field's last key, whatever the mistake.
+_AT_A_FIELD: Final = {
+    "grid": N_("Tap at least one space."),
+    "minions": N_("Choose one or two Minions."),
+}
+_MISTAKES: Final = {
+    "long-name": N_("This is too long: at most {most} characters."),
+    "unprintable": N_("This has a character that cannot be shown, {character}. Type it again."),
+    "not-in-range": N_("Type a whole number from {least} to {most}."),
+    "here-to-here": N_("A move needs two different Districts."),
+    "no-here": N_("An Item is in no District, so choose another place."),
+    "out-of-reach": N_("Nobody can meet this goal: with this set, {most} is the most."),
+}
+_SHARED: Final = {
+    ("shared-home", Sort.FRONT): N_("District {number} has this Home too. Each needs its own."),
+    ("shared-name", Sort.FRONT): N_("District {number} has this name too."),
+    ("shared-name", Sort.SPOIL): N_("Spoil {number} has this name too."),
+    ("shared-name", Sort.AGENDA): N_("Agenda {number} has this name too."),
+}
+
+
+def first_name() -> str:
+    """Of a set that begins as a house set."""
+    return _("My cards")
+
+
+def part_title(part: Part) -> str:
+    if part.sort == Sort.ITEM:
+        return kind_name(part.slug)
+    return _(_TITLES[part.sort], number=part.at + 1)
+
+
+def effect_choices() -> dict[str, dict[str, str]]:
+    """Every effect in plain words, by what it acts on."""
+    return {_(family): {do: effect_title(do) for do in some} for family, some in _FAMILIES.items()}
+
+
+def key_label(key: str) -> str:
+    return _(_KEYS[key])
+
+
+def word_label(key: str, word: str) -> str:
+    if (key, word) in _WORDS:
+        return _(_WORDS[key, word])
+    if word in _SCOPES:
+        return _(_SCOPES[word])
+    return joined(map(kind_name, word.split()), "or")
+
+
+def need_choices() -> dict[str, str]:
+    return {need: _(label) for need, label in _NEEDS.items()}
+
+
+def icon_choices() -> dict[str, str]:
+    return {icon: _(_ICONS[icon]) for icon in ICONS}
+
+
+def chart_label(code: str, /, **details: str) -> str:
+    return _(_IN_A_CHART[code], **details)
+
+
+def fault_text(field: str, mistake: Mistake) -> str:
+    """For somebody who sees the field, and has never seen a file."""
+    key, code, details = field.rpartition(".")[2], mistake.code, mistake.details
+    if key in _AT_A_FIELD:
+        return _(_AT_A_FIELD[key])
+    if code.startswith("shared-"):
+        return _(_SHARED[code, details["other"].sort], number=details["other"].at + 1)
+    if code == "blank-name":
+        return _("Type a name.") if key == "name" else _("Type what the card says.")
+    if field.startswith("nights"):
+        return _("Choose one.")
+    if code in _MISTAKES:
+        return _(_MISTAKES[code], **details)
+    if code == "entries-between":
+        too_many = _("A card has at most {most} effects.", most=MOST_EFFECTS)
+        return too_many if details["count"] else _("Add an effect.")
+    if code.startswith(("unknown-", "not-a-")):
+        word = details.get("value")
+        if isinstance(word, str) and word.strip(UNREADABLE):
+            return _("The file said {word}. Choose one.", word=quoted(word))
+        return _("Choose one.")
+    return mistakes_text([Mistake("", code, details)])[0]
