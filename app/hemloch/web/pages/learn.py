@@ -46,6 +46,7 @@ async def robots() -> Response:
         "/learn?",
         "/learn/",
         "/puzzles/",
+        "/sets/",
     )
     return PlainTextResponse("User-agent: *\n" + "".join(f"Disallow: {path}\n" for path in closed))
 
