@@ -16,8 +16,9 @@ def card_set_text(data: Mapping[str, Any]) -> str:
     document = tomlkit.document()
     for key, value in data.items():
         if isinstance(value, list):
-            document[key] = cards = tomlkit.aot()
+            cards = tomlkit.aot()
             cards.extend(map(_table, value))
+            document[key] = cards
         else:
             document[key] = _table(value) if isinstance(value, dict) else _inline(value)
     return tomlkit.dumps(document)

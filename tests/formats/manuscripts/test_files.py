@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from hemloch.formats.cards import read_card_set
+from hemloch.formats.icons import usual_icon
 from hemloch.formats.manuscripts.filing import file_data
 from hemloch.formats.manuscripts.opening import can_open, manuscript_of, open_file
 from hemloch.formats.manuscripts.reading import read_manuscript
@@ -22,14 +23,20 @@ def told(text):
     return {(it.part.slug, it.field): fault_text(it.field, it.mistake) for it in faults}
 
 
-def but_for_margins(cards):
+def as_drawn(cards):
+    """A grid's margins make no difference, nor does naming the icon that a card has anyway."""
+
+    def with_icons(sort, some):
+        return tuple(replace(it, icon=it.icon or usual_icon(sort, it.id)) for it in some)
+
     def face(it):
         spaces = [(y, x) for y, row in enumerate(it.grid) for x, at in enumerate(row) if at == "#"]
         top, left = map(min, zip(*spaces, strict=True))
         return replace(it, grid=tuple((y - top, x - left) for y, x in spaces))
 
     districts = [replace(it, front=face(it.front), back=face(it.back)) for it in cards.districts]
-    return replace(cards, districts=tuple(districts), format=0)
+    spoils, agendas = with_icons("spoil", cards.spoils), with_icons("agenda", cards.agendas)
+    return replace(cards, districts=tuple(districts), spoils=spoils, agendas=agendas, format=0)
 
 
 @pytest.mark.parametrize("id_", SHIPPED)
@@ -43,7 +50,7 @@ def test_any_set_comes_through_the_editor_and_its_download():
     sets, scopes = map(random_card_set, count()), set(words_for("where"))
     for cards in islice((it for it in sets if not scopes & {d.id for d in it.districts}), 15):
         kept = read_manuscript(manuscript := manuscript_of(cards)).cards
-        assert but_for_margins(kept) == but_for_margins(cards), cards.id
+        assert as_drawn(kept) == as_drawn(cards), cards.id
         assert read_card_set(card_set_text(file_data(manuscript))) == kept, cards.id
 
 
@@ -58,6 +65,7 @@ def test_a_download_holds_what_was_typed_even_with_mistakes(name):
 def test_a_download_is_laid_out_for_reading():
     text = card_set_text(file_data(HOUSE))
     assert '[districts.front]\ngrid = [\n    "##.",\n    "###",\n    ".#.",\n]' in text
+    assert text.count("\n\n[[") == text.count("\n[[") == 18
     assert max(map(len, text.splitlines())) <= 100
 
 

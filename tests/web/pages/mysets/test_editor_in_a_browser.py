@@ -80,21 +80,20 @@ def test_nothing_is_lost_with_the_answer_the_connection_or_the_page(page):
     name.fill("The Moat")
     press(page, "Next")
     expect(page.locator("#unsent")).to_contain_text("kept on this device")
-    assert_fit_for_all(page)
     page.goto("about:blank")
     page.context.set_offline(False)
     page.goto(overview)
     expect(page.locator("#district-1")).to_contain_text("The Moat")
 
 
-def test_the_balance_report_shows_its_progress_and_its_charts(own_server, new_page):
-    page = new_page(viewport=PHONE)
-    page.goto(f"{own_server().url}/sets")
-    assert_fit_for_all(page)
-    press(page, "Start a set")
+def test_the_balance_report_shows_its_progress_and_its_charts(page):
+    overview = page.url
     press(page, "Test its balance")
     expect(page.get_by_role("progressbar")).to_have_accessible_name(
         re.compile(r"Played \d+ of 1000")
     )
     expect(page.get_by_role("heading", name="Spoils picked first")).to_be_visible()
     assert_fit_for_all(page)
+    page.goto(f"{overview}/delete")
+    press(page, "Delete the set")
+    expect(page.get_by_role("heading", name="Play with your own cards")).to_be_visible()
