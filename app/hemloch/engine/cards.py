@@ -122,6 +122,11 @@ class CardSet(Struct, frozen=True, cache_hash=True):
         ]
         return any(effect.do == BY_HAND for ability in abilities for effect in ability)
 
+    @property
+    def names(self) -> list[str]:
+        """Of its Districts, Spoils and Agendas."""
+        return [card.name for some in (self.districts, self.spoils, self.agendas) for card in some]
+
     @classmethod
     def from_data(cls, data: object) -> "CardSet":
         """Rebuild a set that is known to be valid, such as one pinned to a match."""

@@ -40,9 +40,11 @@ def surely_meant(word: str, known: Collection[str]) -> str | None:
 
     Anything looser would turn "remove" into "move", and give a valid but wrong card.
     """
+    if word in known:
+        return word
     word = word[: 2 * LONGEST_ID]
     close = [it for it in known if it in word.split() or _letters_apart(word, it) <= 1]
-    return word if word in known else close[0] if len(close) == 1 else None
+    return close[0] if len(close) == 1 else None
 
 
 def _letters_apart(one: str, other: str) -> int:

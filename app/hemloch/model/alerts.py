@@ -35,6 +35,7 @@ class Subscription(Struct, frozen=True):
     key_id: str
     origin: str
     at: int
+    language: str | None = None
 
     def __repr__(self) -> str:
         return f"Subscription({self.id})"

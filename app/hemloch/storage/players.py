@@ -45,6 +45,10 @@ def set_flag(connection: Connection, player_id: str, flag: str, to: bool) -> boo
     return bool(connection.execute(otherwise.values({flag: to})).rowcount)
 
 
+def set_language(connection: Connection, player_id: str, code: str) -> None:
+    connection.execute(update(players).where(players.c.id == player_id).values(language=code))
+
+
 def set_secrets(connection: Connection, player_id: str, **secrets: str) -> None:
     """The hash of the `password`, or the digest of the `recovery` code."""
     connection.execute(update(players).where(players.c.id == player_id).values(secrets))

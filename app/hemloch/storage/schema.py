@@ -166,6 +166,7 @@ players = Table(
     _time(),
     _flag("silenced"),
     _flag("suspended"),
+    Column("language", Text),
     Index("ix_players_key", "key", unique=True),
     Index("ix_players_look", "look", unique=True),
     Index("ix_players_at", "at", "id"),
@@ -209,6 +210,7 @@ subscriptions = Table(
     Column("id", Text, primary_key=True),
     *map(_text, ("device", "endpoint", "p256dh", "auth", "key_id", "origin")),
     _time(),
+    Column("language", Text),
     Index("ix_subscriptions_device", "device"),
 )
 

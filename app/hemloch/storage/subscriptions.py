@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from hemloch.model.alerts import Subscription
 from hemloch.storage.connection import upsert
-from hemloch.storage.schema import push_keys, subscriptions
+from hemloch.storage.schema import devices, push_keys, subscriptions
 
 
 def keys(connection: Connection) -> dict[str, str]:
@@ -35,6 +35,13 @@ def keep(connection: Connection, kept: Subscription) -> None:
 def hand_over(connection: Connection, device: str, to: str) -> None:
     moving = update(subscriptions).where(subscriptions.c.device == device)
     connection.execute(moving.values(device=to))
+
+
+def set_language(connection: Connection, device: str, player_id: str, code: str) -> None:
+    """For that device, and for each of the player's."""
+    theirs = select(devices.c.digest).where(devices.c.player_id == player_id)
+    for whose in (subscriptions.c.device == device, subscriptions.c.device.in_(theirs)):
+        connection.execute(update(subscriptions).where(whose).values(language=code))
 
 
 def drop(connection: Connection, subscription_id: str) -> None:

@@ -30,6 +30,7 @@ from hemloch.web.pages import (
     cards,
     club,
     home,
+    language,
     learn,
     mysets,
     players,
@@ -67,7 +68,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     pages = (table, sidebar, seats, home, learn, puzzles, cards, replay, review, players, alerts)
-    for part in (*pages, mysets, club, health, companions, admin):
+    for part in (*pages, language, mysets, club, health, companions, admin):
         app.include_router(part.router)
     templates.globals["board"] = whole_board
     for suffix, media in _MEDIA.items():

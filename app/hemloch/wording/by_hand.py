@@ -7,7 +7,7 @@ from hemloch.engine.by_hand import UNSEEN
 from hemloch.engine.cards import ITEMS
 from hemloch.engine.steps import Spot
 from hemloch.wording.cards import kind_name, one_of
-from hemloch.wording.language import N_, _, ngettext
+from hemloch.wording.language import N_, _, ngettext, printed
 from hemloch.wording.viewer import Viewer
 
 # A title, what the tool is for, and its prompt.
@@ -104,7 +104,7 @@ def first_title(setup: Setup, step: Step, seat: str) -> str:
     """On the button that picks the thing up."""
     own = step.origin.seat == seat
     if step.verb == "scheme":
-        return _("Scheme of {district}", district=setup.district[step.district].name)
+        return _("Scheme of {district}", district=printed(setup.district[step.district].name))
     if step.thing == "supremacy":
         return _("Give up Supremacy") if own else _("Take Supremacy")
     if step.thing == "marker":
@@ -123,7 +123,9 @@ def spot_title(step: Step, spot: Spot, seat: str) -> str:
 def label(setup: Setup, step: Step, seat: str, whole: bool = True) -> str:
     """What the pick does, for the seat that would make it."""
     if step.verb == "scheme":
-        return _("Trigger the Scheme of {district}", district=setup.district[step.district].name)
+        return _(
+            "Trigger the Scheme of {district}", district=printed(setup.district[step.district].name)
+        )
     origin, target = (
         _(phrases[_sort_of(step, spot)][0 if spot.seat == seat else 2], **_names(setup, spot))
         for phrases, spot in ((_FROM, step.origin), (_TO, step.target))
@@ -137,7 +139,7 @@ def told(setup: Setup, viewer: Viewer, actor: str, step: Step) -> str:
     if step.verb == "done":
         return viewer.tell(actor, *_DONE)
     if step.verb == "scheme":
-        return viewer.tell(actor, *_TRIGGERED, district=setup.district[step.district].name)
+        return viewer.tell(actor, *_TRIGGERED, district=printed(setup.district[step.district].name))
     origin, target = (
         viewer.tell(spot.seat or actor, *phrases[_sort_of(step, spot)][:2], **_names(setup, spot))
         for phrases, spot in ((_FROM, step.origin), (_TO, step.target))
@@ -164,5 +166,5 @@ def _sort_of(step: Step, spot: Spot) -> str:
 
 
 def _names(setup: Setup, spot: Spot) -> dict[str, str]:
-    district = setup.district[spot.district].name if spot.district else ""
+    district = printed(setup.district[spot.district].name) if spot.district else ""
     return {"district": district, "space": spot.space}

@@ -5,7 +5,7 @@ from typing import Final
 
 from hemloch.engine import CardSet
 from hemloch.engine.cards import Goal, Spoil
-from hemloch.wording.language import N_, _, joined, ngettext
+from hemloch.wording.language import N_, _, joined, ngettext, printed
 
 _KINDS: Final = {
     "courtesan": (N_("Courtesan"), N_("a Courtesan")),
@@ -85,4 +85,4 @@ def goal_text(cards: CardSet, goal: Goal) -> str:
 
 
 def district_name(cards: CardSet, district: str) -> str:
-    return next(card.name for card in cards.districts if card.id == district)
+    return next(printed(card.name) for card in cards.districts if card.id == district)

@@ -4,11 +4,12 @@ from typing import Final
 
 from hemloch.formats.manuscripts.parts import MOST_EFFECTS, UNREADABLE, Part, Sort
 from hemloch.formats.mistakes import Mistake
+from hemloch.formats.shipped import SHIPPED, shipped_cards
 from hemloch.formats.vocabulary import ICONS
 from hemloch.text import quoted
 from hemloch.wording.cards import kind_name
 from hemloch.wording.effects import effect_title
-from hemloch.wording.language import N_, _, joined
+from hemloch.wording.language import N_, _, joined, printed
 from hemloch.wording.mistakes import mistakes_text
 
 _TITLES: Final = {
@@ -118,6 +119,12 @@ _SHARED: Final = {
 def first_name() -> str:
     """Of a set that begins as a house set."""
     return _("My cards")
+
+
+def as_shipped(name: str) -> str:
+    """A field shows a shipped card's name translated. If it comes back so, it has not changed."""
+    names = (it for id_ in SHIPPED for it in shipped_cards(id_).names)
+    return next((it for it in names if printed(it) == name), name)
 
 
 def part_title(part: Part) -> str:

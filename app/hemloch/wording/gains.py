@@ -6,7 +6,7 @@ from typing import Final
 from hemloch.bots.gains import Gain, gains_of
 from hemloch.engine import State, parse
 from hemloch.wording.cards import amount
-from hemloch.wording.language import N_, _, in_words
+from hemloch.wording.language import N_, Wordings, _, in_words, printed
 from hemloch.wording.picks import step_label
 
 _MOST_GAINS: Final = 3
@@ -48,7 +48,8 @@ def hint_text(before: State, steps: Sequence[str]) -> str:
 
 
 def _clause(gain: Gain) -> str:
-    return in_words(_CLAUSES[gain.code], gain.details, {"changes": _changes, "contest": _contest})
+    worded: Wordings = {"changes": _changes, "contest": _contest, "district": printed}
+    return in_words(_CLAUSES[gain.code], gain.details, worded)
 
 
 def _changes(changes: dict[str, int]) -> str:

@@ -17,7 +17,7 @@ from hemloch.model.log import Aside
 from hemloch.wording import by_hand
 from hemloch.wording.cards import amount, kind_name, one_of
 from hemloch.wording.endings import verdict
-from hemloch.wording.language import N_, Language, _, joined, ngettext, spoken
+from hemloch.wording.language import N_, Language, _, joined, ngettext, printed, spoken
 from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in, source_name
 from hemloch.wording.times import span
 from hemloch.wording.viewer import Viewer
@@ -225,14 +225,19 @@ def _drawn(setup: Setup, viewer: Viewer, steps: list[Step]) -> str:
     step, shown = steps[0], steps[0].seat in viewer.sees
     match step.verb:
         case "reveal":
-            return _("Revealed: {spoils}.", spoils=joined(setup.spoil[s.spoil].name for s in steps))
+            return _(
+                "Revealed: {spoils}.",
+                spoils=joined(printed(setup.spoil[s.spoil].name) for s in steps),
+            )
         case "hand":
             return by_hand.drawn(step)
         case "deal":
             cards = joined(one_of(s.minion) for s in steps) if shown else amount("card", len(steps))
             return viewer.tell(step.seat, *_SAID["deal"], cards=cards)
         case "agenda" if shown:
-            return viewer.tell(step.seat, *_SAID["agenda"], agenda=setup.agenda[step.agenda].name)
+            return viewer.tell(
+                step.seat, *_SAID["agenda"], agenda=printed(setup.agenda[step.agenda].name)
+            )
     return viewer.tell(step.seat, *_SAID["secret" if step.agenda else "supremacy"])
 
 
@@ -244,7 +249,7 @@ def _consequence(
             text = _("No {kind} was left, so a Servitor stood in.", kind=kind_name(asked))
             yield "automatic", seat, text
         case events.Triggered(seat, district):
-            name = setup.district[district].name
+            name = printed(setup.district[district].name)
             yield "automatic", seat, _("That triggered the Scheme of {district}.", district=name)
         case events.Skipped(seat, effect, source) if source:
             text = _("{source}: {lack}.", source=source_name(setup, source), lack=lack_text(effect))
@@ -274,7 +279,7 @@ def _support(viewer: Viewer, event: events.Supported, times: int) -> str:
 def _seizure(setup: Setup, viewer: Viewer, seized: events.Seized) -> Iterator[tuple[str, str, str]]:
     district, first = setup.district[seized.district], seized.winners[0]
     high, low = sorted(seized.strengths, reverse=True)
-    parts = {"district": district.name, "markers": amount("marker", seized.markers)}
+    parts = {"district": printed(district.name), "markers": amount("marker", seized.markers)}
     told = viewer.tell(first, *_SAID["won" if high > low else "tied"], high=high, low=low, **parts)
     yield "seizure", first if high > low else "", told
     sums = [

@@ -9,7 +9,7 @@ from hemloch.engine import Setup, Step
 from hemloch.engine.cards import Effect
 from hemloch.text import signed
 from hemloch.wording.cards import amount, kind_name
-from hemloch.wording.language import N_, Wordings, _, in_words, joined
+from hemloch.wording.language import N_, Wordings, _, in_words, joined, printed
 from hemloch.wording.steps import WHY_SUPPORT, lack_text, names_in
 
 # By verb: a whole step, and the first of its two picks.
@@ -86,6 +86,7 @@ _FORCED: Final = {
     "swap": N_("A forced swap"),
 }
 _WORDED: Final[Wordings] = {
+    "district": printed,
     "gain": signed,
     "cost": signed,
     "markers": lambda count: amount("marker", count),

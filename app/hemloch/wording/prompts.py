@@ -11,7 +11,7 @@ from hemloch.engine.cards import BY_HAND
 from hemloch.engine.lookahead import still_owed
 from hemloch.wording import by_hand
 from hemloch.wording.effects import effects_text
-from hemloch.wording.language import N_, _, ngettext
+from hemloch.wording.language import N_, _, ngettext, printed
 from hemloch.wording.steps import names_in, source_name
 from hemloch.wording.viewer import Viewer
 
@@ -84,7 +84,9 @@ def asking(state: State, viewer: Viewer, do: str, held: str) -> Prompt:
     elif held:
         text = _("Choose the Marker’s new space.")
     elif do == "cull":
-        text = _("Keep two in {district}.", district=state.setup.districts[state.task.row].name)
+        text = _(
+            "Keep two in {district}.", district=printed(state.setup.districts[state.task.row].name)
+        )
     else:
         text = _(_ASKS[f"{do} {state.task.effect.whose}".strip()])
     source = source_name(state.setup, state.source) if state.source else ""
@@ -134,5 +136,5 @@ def _to_come(state: State) -> str:
     parts = [effects_text(cards, [task.effect for task in owed if task.do != "scheme"])]
     for it in [state.setup.districts[task.row] for task in owed if task.do == "scheme"]:
         scheme = effects_text(cards, it.face.scheme)
-        parts.append(_("Scheme of {district}: {scheme}", district=it.name, scheme=scheme))
+        parts.append(_("Scheme of {district}: {scheme}", district=printed(it.name), scheme=scheme))
     return " ".join(filter(None, parts))

@@ -8,7 +8,7 @@ from hemloch.engine.refusals import StepFault
 from hemloch.engine.state import Source
 from hemloch.text import quoted
 from hemloch.wording.cards import kind_name, one_of
-from hemloch.wording.language import N_, Wordings, _, in_words, joined
+from hemloch.wording.language import N_, Wordings, _, in_words, joined, printed
 
 _CHOICES_LISTED: Final = 6
 _DUTIES: Final = {
@@ -126,7 +126,8 @@ def duty_text(do: str) -> str:
 
 def fault_text(fault: StepFault) -> str:
     worded: Wordings = {"word": quoted, "duty": duty_text, "kind": kind_name, "choices": _choices}
-    return in_words(_FAULTS[fault.code], fault.details, worded)
+    names: Wordings = {"district": printed, "spoil": printed}
+    return in_words(_FAULTS[fault.code], fault.details, {**worded, **names})
 
 
 def _choices(options: tuple[str, ...]) -> str:
@@ -142,19 +143,19 @@ def names_in(setup: Setup, step: Step) -> dict[str, str]:
     if step.to_minion:
         names["other"] = kind_name(step.to_minion)
     if step.spoil:
-        names["spoil"] = setup.spoil[step.spoil].name
+        names["spoil"] = printed(setup.spoil[step.spoil].name)
     if step.district:
-        names["district"] = setup.district[step.district].name
+        names["district"] = printed(setup.district[step.district].name)
     if step.to_district:
-        names["to_district"] = setup.district[step.to_district].name
+        names["to_district"] = printed(setup.district[step.to_district].name)
     return names
 
 
 def source_name(setup: Setup, source: Source) -> str:
     """The card or rule that asks for an effect."""
     if source.kind in _SOURCES:
-        return _(_SOURCES[source.kind], district=setup.district[source.id].name)
-    return setup.spoil[source.id].name if source.kind == "spoil" else kind_name(source.id)
+        return _(_SOURCES[source.kind], district=printed(setup.district[source.id].name))
+    return printed(setup.spoil[source.id].name) if source.kind == "spoil" else kind_name(source.id)
 
 
 def lack_text(effect: Effect) -> str:

@@ -1,12 +1,41 @@
 """Moments and lengths of time, all given in milliseconds."""
 
-from datetime import UTC, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import Final
+from zoneinfo import ZoneInfo, available_timezones
+
+from babel.dates import format_date, format_time, format_timedelta
 
 from hemloch.model.clock import DAY, HOUR, Pace
-from hemloch.wording.language import N_, _, ngettext
+from hemloch.wording.language import N_, _, ngettext, spoken
 
 _UNITS: Final = {86400: N_("{n} d"), 3600: N_("{n} h"), 60: N_("{n} min"), 1: N_("{n} s")}
+_zones: Final = cache(available_timezones)
+_zone: Final = ContextVar("zone", default="")
+
+
+@contextmanager
+def living_in(zone: str) -> Iterator[None]:
+    """`zone` is whatever the browser calls its time zone."""
+    before = _zone.set(zone)
+    try:
+        yield
+    finally:
+        _zone.reset(before)
+
+
+def moment(at: int) -> str:
+    """On the reader's clock; or if their time zone is unknown, in UTC and marked so."""
+    known = _zone.get() in _zones()
+    when = datetime.fromtimestamp(at / 1000, ZoneInfo(_zone.get()) if known else UTC)
+    locale = spoken().locale
+    day, time = format_date(when, "medium", locale), format_time(when, "short", None, locale)
+    told = _("{day}, {time}", day=day, time=time)
+    return told if known else f"{told} UTC"
 
 
 def clock(at: int) -> str:
@@ -15,13 +44,11 @@ def clock(at: int) -> str:
 
 def ago(milliseconds: int) -> str:
     minutes = max(0, milliseconds // 60_000)
-    if days := minutes // (24 * 60):
-        return ngettext("{count} day ago", "{count} days ago", days)
-    if hours := minutes // 60:
-        return ngettext("{count} hour ago", "{count} hours ago", hours)
-    return (
-        ngettext("{count} minute ago", "{count} minutes ago", minutes) if minutes else _("just now")
-    )
+    if not minutes:
+        return _("just now")
+    unit = next(it for it in (24 * 60, 60, 1) if it <= minutes)
+    since = timedelta(minutes=minutes - minutes % unit)
+    return format_timedelta(-since, threshold=1, add_direction=True, locale=spoken().locale)
 
 
 def span(milliseconds: int) -> str:

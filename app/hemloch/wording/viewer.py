@@ -1,16 +1,28 @@
 """Whose eyes a match is told for, and what they call each seat."""
 
+import re
 from collections.abc import Collection, Mapping
+from typing import Final
 
 from msgspec import Struct
 
 from hemloch.engine import SEATS
+from hemloch.model.names import FORMER_PLAYER
 from hemloch.text import folded
 from hemloch.wording.language import _
+
+_COMPUTER: Final = re.compile(r"Computer \((\w+)\)")
 
 
 def colour_name(seat: str) -> str:
     return _("Orange") if seat == "orange" else _("Blue")
+
+
+def shown_name(name: str) -> str:
+    """The log keeps a fixed name for the computer and for a deleted player."""
+    if level := _COMPUTER.fullmatch(name):
+        return _("Computer ({level})", level=level[1])
+    return _("(deleted)") if name == FORMER_PLAYER else name
 
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
@@ -45,7 +57,9 @@ class Viewer(Struct, frozen=True, cache_hash=True):
     ) -> "Viewer":
         """A seat with no name goes by its colour. The computer's level is no part of its name."""
         names = {**names, "blue": _("Computer")} if level else names
-        both = told_apart({each: names.get(each) or colour_name(each) for each in SEATS})
+        both = told_apart(
+            {each: shown_name(names.get(each) or colour_name(each)) for each in SEATS}
+        )
         seen = tuple([each for each in SEATS if each in sees])
         return cls(tuple(both.values()), seat, seen, shared, level)
 

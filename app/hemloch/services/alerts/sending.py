@@ -17,6 +17,8 @@ from hemloch.runtime.push import TIMEOUT_SECONDS, Courier, Message
 from hemloch.services.alerts.subscribing import require_known_service, subject_for
 from hemloch.storage import alerts, subscriptions
 from hemloch.wording.alerts import alert_text
+from hemloch.wording.catalogues import language_for
+from hemloch.wording.language import speaking
 
 RETRY_SECONDS: Final = (1, 5, 30, 300, 1800)
 _CLAIMED_MS: Final = 1000 * (TIMEOUT_SECONDS + 5)
@@ -67,9 +69,9 @@ async def _dispatch(runtime: Runtime, claimed: list[Alert], uptime: int) -> None
                 require_known_service(runtime.settings, to.endpoint)  # the setting may have changed
                 match = await runtime.matches.fetch(alert.match_id)
                 if alert.stands(match):
-                    post = partial(
-                        _post, runtime, alert, to, keys[to.key_id], _message(match, alert, uptime)
-                    )
+                    with speaking(language_for(to.language)):
+                        message = _message(match, alert, uptime)
+                    post = partial(_post, runtime, alert, to, keys[to.key_id], message)
                     runtime.tasks.start("alert", alert, post)
                     return None
         return partial(alerts.settle, alert=alert)
@@ -81,7 +83,7 @@ async def _dispatch(runtime: Runtime, claimed: list[Alert], uptime: int) -> None
 def _message(match: Match, alert: Alert, uptime: int) -> Message:
     left = None if match.deadline is None else max(0, match.deadline - uptime)
     title, body = alert_text(match, News(alert.news), alert.seat, left)
-    shown = {"title": title, "body": body, "url": f"/m/{match.id}"}
+    shown = {"title": str(title), "body": str(body), "url": f"/m/{match.id}"}
     seconds = _KEPT_SECONDS if left is None else min(_KEPT_SECONDS, left // 1000 + 1)
     return Message(msgspec.json.encode(shown), match.id, seconds)
 

@@ -17,6 +17,7 @@ from hemloch.runtime.context import Runtime
 from hemloch.settings import Settings
 from hemloch.storage import subscriptions
 from hemloch.text import is_local
+from hemloch.wording.language import spoken
 
 ENDPOINT_LENGTH: Final = 2000
 # Stricter than a URL, so that no other reader can find another host in it.
@@ -67,7 +68,9 @@ async def subscribe(
     if host.endswith(".apple.com") and is_local(subject_for(runtime.settings, origin)):
         raise Refusal("bad-subscription/contact")
     device = browser.device or browser.digest
-    wanted = Subscription(digest(endpoint), device, endpoint, *keys, origin[:300], now())
+    wanted = Subscription(
+        digest(endpoint), device, endpoint, *keys, origin[:300], now(), spoken().code
+    )
 
     def is_new(connection: Connection) -> bool:
         if key_id not in subscriptions.keys(connection):

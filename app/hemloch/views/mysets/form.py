@@ -19,6 +19,7 @@ from hemloch.formats.manuscripts.reading import Fault, Reading
 from hemloch.formats.vocabulary import GOAL_KEYS
 from hemloch.wording import editor as words
 from hemloch.wording.cards import kind_name
+from hemloch.wording.language import printed
 
 
 class Control(NamedTuple):
@@ -67,11 +68,14 @@ class PartForm(NamedTuple):
 def part_form(manuscript: Manuscript, reading: Reading, part: Part) -> PartForm:
     typed = manuscript[part.slug]
     mistakes, doubts = _told(part, reading.mistakes), _told(part, reading.doubts)
-    places = {place: it.name for place, it in zip(PLACES, reading.drawn.districts, strict=True)}
+    places = {
+        place: printed(it.name) for place, it in zip(PLACES, reading.drawn.districts, strict=True)
+    }
 
     def control(name: str, choices: Mapping[str, str]) -> Control:
+        value = typed.get(name, "")
         told = mistakes.get(name, ""), doubts.get(name, "")
-        return Control(name, typed.get(name, ""), choices, *told)
+        return Control(name, printed(value) if name == "name" else value, choices, *told)
 
     def row(name: str, do: str) -> EffectRow:
         asked = choices_for(part, do)

@@ -11,6 +11,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.model.trials import TrialRun
 from hemloch.wording.cards import goal_text, kind_name
 from hemloch.wording.editor import chart_label
+from hemloch.wording.language import printed
 from hemloch.wording.refusals import refusal_text
 
 _WIDEST_LEAD: Final = 20
@@ -60,20 +61,23 @@ def report(run: TrialRun) -> Report:
         return label, points.get(happening, 0), times[happening]
 
     def of_reveals(happening: str) -> list[Share]:
-        rows = ((it.name, times[happening, it.id], times["reveal", it.id]) for it in cards.spoils)
+        rows = (
+            (printed(it.name), times[happening, it.id], times["reveal", it.id])
+            for it in cards.spoils
+        )
         return sorted(shares(rows), key=lambda it: -it.value)
 
     leads = dict.fromkeys(range(-_WIDEST_LEAD, _WIDEST_LEAD + 1), 0)
     for lead, matches in run.tally.leads.items():
         leads[max(-_WIDEST_LEAD, min(lead, _WIDEST_LEAD))] += matches
     schemes = (
-        wins(chart_label(face, district=it.name), "scheme", it.id, face)
+        wins(chart_label(face, district=printed(it.name)), "scheme", it.id, face)
         for it in cards.districts
         for face in ("front", "back")
     )
     goals = (
         (
-            chart_label("goal", agenda=it.name, goal=goal_text(cards, goal)),
+            chart_label("goal", agenda=printed(it.name), goal=goal_text(cards, goal)),
             times["goal", it.id, str(index)],
             times["agenda", it.id],
         )
@@ -85,7 +89,7 @@ def report(run: TrialRun) -> Report:
         of_reveals("first pick"),
         of_reveals("spoil"),
         shares([*(wins(kind_name(it), "use", it) for it in ITEMS), *schemes]),
-        shares(wins(it.name, "agenda", it.id) for it in cards.agendas),
+        shares(wins(printed(it.name), "agenda", it.id) for it in cards.agendas),
         shares(goals),
         leads,
     )

@@ -12,7 +12,7 @@ from hemloch.model.credentials import ADMIN, SPECTATOR, Caller, Proof
 from hemloch.model.guards import require_playable
 from hemloch.model.match import Match
 from hemloch.model.player import TOKEN_PREFIX
-from hemloch.model.refusal import Refusal
+from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.services.players.devices import recognise
@@ -45,10 +45,19 @@ def cookie_holder_of(request: Request) -> Caller:
 async def browser_of(request: Request) -> Caller:
     """The caller of a page, with their player if the browser is signed in."""
     caller = cookie_holder_of(request)
-    if session := request.cookies.get(SESSION_COOKIE):
+    if not (session := request.cookies.get(SESSION_COOKIE)):
+        return caller
+    # The guard has asked already, for the language, and an outage should not be waited out twice.
+    if "browser" not in request.scope:
         caller = caller if caller.secret else Caller.holding(Proof.BROWSER, session)
-        caller = await _recognised(request, caller, session)
-    return caller
+        try:
+            request.scope["browser"] = await _recognised(request, caller, session)
+        except Unavailable as outage:
+            request.scope["browser"] = outage
+    found: Caller | Unavailable = request.scope["browser"]
+    if isinstance(found, Unavailable):
+        raise found
+    return found
 
 
 async def _recognised(request: Request, caller: Caller, session: str) -> Caller:

@@ -1,8 +1,9 @@
-"""What every request passes through: limits, the cross-site check, headers, the log."""
+"""What every request passes through: limits, the cross-site check, language, headers, the log."""
 
 import logging
 import re
 import time
+from contextlib import ExitStack
 from functools import cache
 from typing import Final
 from urllib.parse import quote
@@ -16,7 +17,10 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import metrics
 from hemloch.text import SENTENCE_ENDS
 from hemloch.web.http.dependencies import is_at
+from hemloch.web.http.languages import ZONE_COOKIE, is_translated, language_of
 from hemloch.web.http.problems import FORESEEN, answer_error
+from hemloch.wording.language import speaking
+from hemloch.wording.times import living_in
 
 API_BODY_BYTES: Final = 128 * 1024
 FORM_BODY_BYTES: Final = 1024 * 1024
@@ -57,7 +61,7 @@ class Guard:
             scope = {**scope, "method": "GET", "head": True}
         scope["app"] = self  # a router inside an application raises its 404 and 405
         began, started = time.perf_counter(), False
-        api = scope["path"].startswith("/api/")
+        api, words = scope["path"].startswith("/api/"), ExitStack()
 
         async def send_on(message: Message) -> None:
             nonlocal started
@@ -68,6 +72,10 @@ class Guard:
             await send(message)
 
         try:
+            if is_translated(scope["path"]):
+                request = Request(scope)
+                words.enter_context(speaking(await language_of(request)))
+                words.enter_context(living_in(request.cookies.get(ZONE_COOKIE, "")))
             if len(scope["raw_path"]) + len(scope["query_string"]) > ADDRESS_BYTES:
                 raise Refusal("too-large/address")
             if scope["method"] != "GET":
@@ -81,6 +89,8 @@ class Guard:
             if not started:
                 response = await answer_error(Request(scope), error)
                 await response(scope, receive, send_on)
+        finally:
+            words.close()
 
     async def _admit(self, scope: Scope, receive: Receive, api: bool) -> Receive:
         headers = dict(scope["headers"])

@@ -17,7 +17,7 @@ from hemloch.model.refusal import Refusal, Unavailable, Why
 from hemloch.runtime import limits, metrics
 from hemloch.services.matches.lobby import require_known_token
 from hemloch.web.http.dependencies import bearer_of, client_of, runtime_of
-from hemloch.web.http.rendering import fragment
+from hemloch.web.http.rendering import fragment, way_back
 from hemloch.wording.mistakes import mistakes_text
 from hemloch.wording.refusals import refusal_text
 
@@ -91,7 +91,8 @@ async def answer_error(request: Request, error: Exception) -> Response:
     if path.startswith(_FOR_PROGRAMS):
         body = msgspec.json.encode(problem)
         return Response(body, problem.status, headers, "application/problem+json")
-    return HTMLResponse(fragment("error.html", problem=problem), problem.status, headers)
+    shown = fragment("error.html", problem=problem, way_back=way_back(request))
+    return HTMLResponse(shown, problem.status, headers)
 
 
 def _as_refusal(error: Exception) -> Refusal:

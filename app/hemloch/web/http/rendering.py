@@ -9,7 +9,6 @@ from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
@@ -21,10 +20,13 @@ from hemloch.text import signed
 from hemloch.views.sharing import Share
 from hemloch.web.http.cookies import keep_player
 from hemloch.web.http.dependencies import origin_of
+from hemloch.web.http.languages import is_translated
+from hemloch.web.http.messages import gettext, ngettext, pgettext
 from hemloch.wording import cards, leagues, times
+from hemloch.wording.catalogues import own_names
 from hemloch.wording.effects import effects_text
-from hemloch.wording.language import Language, spoken
-from hemloch.wording.viewer import colour_name
+from hemloch.wording.language import Language, joined, number, printed, spoken
+from hemloch.wording.viewer import colour_name, shown_name
 
 
 @cache
@@ -61,23 +63,6 @@ def _rendered(language: Language, macro: Callable[..., str], *arguments: Hashabl
     return macro(*arguments)
 
 
-def _gettext(message: str, /, **parts: Hashable) -> Markup:
-    return _translated(spoken(), message, **parts)
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _translated(language: Language, message: str, /, **parts: Hashable) -> Markup:
-    return Markup(language.catalogue.gettext(message)) % parts
-
-
-def _ngettext(singular: str, plural: str, num: int, /, **parts: object) -> Markup:
-    return Markup(spoken().catalogue.ngettext(singular, plural, num)) % {"num": num, **parts}
-
-
-def _pgettext(context: str, message: str, /, **parts: object) -> Markup:
-    return Markup(spoken().catalogue.pgettext(context, message)) % parts
-
-
 templates: Any = Environment(
     loader=FileSystemLoader(TEMPLATES),
     extensions=["jinja2.ext.i18n"],
@@ -89,13 +74,14 @@ templates: Any = Environment(
 )
 # Jinja's own callables copy the template's context, and a board has dozens of messages.
 templates.newstyle_gettext = True
-templates.globals.update(_=_gettext, gettext=_gettext, ngettext=_ngettext, pgettext=_pgettext)
+templates.globals.update(_=gettext, gettext=gettext, ngettext=ngettext, pgettext=pgettext)
 templates.globals.update(former_player=FORMER_PLAYER, static=static, address=address, cached=cached)
 templates.globals.update(
     words=cards,
     effects_text=effects_text,
     colour_name=colour_name,
     spoken=spoken,
+    languages=own_names,
     form_key=new_secret,
 )
 templates.globals.update(usual_icon=usual_icon)
@@ -103,7 +89,8 @@ templates.globals.update(usual_icon=usual_icon)
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
-templates.filters.update(pace=times.pace_text, face=times.face)
+templates.filters.update(printed=printed, number=number, listed=joined, shown_name=shown_name)
+templates.filters.update(moment=times.moment, pace=times.pace_text, face=times.face)
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
 
 
@@ -111,8 +98,16 @@ def fragment(template: str, /, **context: Any) -> str:
     return str(templates.get_template(template).render(context))
 
 
+def way_back(request: Request) -> str:
+    """Where picking a language leads. It is empty on a page that is only in English."""
+    path, query = quote(request.scope["path"]), request.scope["query_string"].decode("latin-1")
+    if not is_translated(path):
+        return ""
+    return "/" if request.method != "GET" else f"{path}?{query}" if query else path
+
+
 def page(request: Request, template: str, /, status: int = 200, **context: Any) -> Response:
-    response = HTMLResponse(fragment(template, **context), status)
+    response = HTMLResponse(fragment(template, way_back=way_back(request), **context), status)
     # A cross-site POST arrives without the cookie; a new one would replace the player's seats.
     if request.method == "GET" and request.headers.get("sec-fetch-dest", "document") == "document":
         keep_player(request, response)

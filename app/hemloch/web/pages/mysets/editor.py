@@ -20,7 +20,7 @@ from hemloch.web.http.dependencies import TheBrowser, TheClient, TheRuntime
 from hemloch.web.http.forms import typed
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.rendering import is_htmx, page, redirect
-from hemloch.wording.editor import effect_choices
+from hemloch.wording.editor import as_shipped, effect_choices
 
 _MOST_FIELDS: Final = 200
 _LONGEST_WRITER: Final = 20
@@ -95,6 +95,8 @@ def _edit(part: Part, form: FormData) -> Edit:
 
     names = [name for name in form if any(within(name, group) for group in part.groups)]
     fields = {name: " ".join(every(name)) for name in names}
+    if "name" in fields:
+        fields["name"] = as_shipped(fields["name"])
     return Edit(part, fields, every("seen"), places("remove"), places("raise"))
 
 

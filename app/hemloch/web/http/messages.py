@@ -1,0 +1,41 @@
+"""A template's messages. They are HTML, and whatever fills their placeholders is escaped."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+from markupsafe import Markup
+
+from hemloch.wording.language import ENGLISH, Language, inflectable, spoken
+from hemloch.wording.phrases import split
+
+
+class _Parts(dict[str, object]):
+    """A translation asks for a form as in `%(district:dat)s`."""
+
+    def __getitem__(self, placeholder: str) -> object:
+        name, _colon, form = placeholder.partition(":")
+        part = super().__getitem__(name)
+        return part if isinstance(part, Markup) else format(inflectable(part), form)
+
+
+def _filled(message: str, parts: dict[str, object]) -> Markup:
+    if spoken() is ENGLISH:
+        return Markup(message) % parts
+    return Markup(split(message)[0]) % _Parts(parts)
+
+
+def gettext(message: str, /, **parts: Hashable) -> Markup:
+    return _translated(spoken(), message, **parts)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _translated(language: Language, message: str, /, **parts: object) -> Markup:
+    return _filled(language.catalogue.gettext(message), parts)
+
+
+def ngettext(singular: str, plural: str, num: int, /, **parts: object) -> Markup:
+    return _filled(spoken().catalogue.ngettext(singular, plural, num), {"num": num, **parts})
+
+
+def pgettext(context: str, message: str, /, **parts: object) -> Markup:
+    return _filled(spoken().catalogue.pgettext(context, message), parts)

@@ -1,0 +1,34 @@
+"""Picking a language, from any page."""
+
+import re
+from typing import Final
+
+from fastapi import APIRouter, Request, Response
+
+from hemloch.model.typed import require_one_of
+from hemloch.services.players import languages
+from hemloch.web.http.cookies import LONGEST_SECONDS, set_cookie
+from hemloch.web.http.dependencies import TheBrowser, TheRuntime
+from hemloch.web.http.forms import Text
+from hemloch.web.http.languages import LANGUAGE_COOKIE
+from hemloch.web.http.rendering import redirect
+from hemloch.wording.catalogues import CODES
+
+_OWN_PAGE: Final = re.compile(r"/(?![/\\])[!-~]*")
+
+router = APIRouter()
+
+
+@router.post("/language")
+async def choose(
+    request: Request,
+    runtime: TheRuntime,
+    browser: TheBrowser,
+    language: Text = "",
+    back: Text = "/",
+) -> Response:
+    require_one_of("language", language, CODES)
+    await languages.choose(runtime, browser, language)
+    response = redirect(request, back if _OWN_PAGE.fullmatch(back) else "/")
+    set_cookie(request, response, LANGUAGE_COOKIE, language, LONGEST_SECONDS)
+    return response

@@ -1,0 +1,46 @@
+"""Words that change their form with the sentence that they go into.
+
+A translation may list forms after itself: `ein Ghul | acc=einen Ghul`. A sentence asks for one with
+`{card:acc}`, and gets the plain words if there is no such form. Each catalogue names its own forms,
+so no code knows any grammar.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Final, Self
+
+SEPARATOR: Final = " | "
+
+
+class Phrase(str):
+    __slots__ = ("forms",)
+    forms: Mapping[str, str]
+
+    def __new__(cls, plain: str, forms: Mapping[str, str] | None = None) -> Self:
+        phrase = super().__new__(cls, plain)
+        phrase.forms = forms or {}
+        return phrase
+
+    def __format__(self, form: str) -> str:
+        return self.forms.get(form, str(self))
+
+
+@lru_cache(maxsize=8192)
+def split(translation: str) -> tuple[str, dict[str, str]]:
+    """Its plain words, and its other forms by name."""
+    plain, *others = translation.split(SEPARATOR)
+    return plain, dict(other.partition("=")[::2] for other in others)
+
+
+def phrase_from(translation: str, parts: Mapping[str, Phrase]) -> str:
+    """It is split before it is filled in, so that nobody's name can add a form."""
+    plain, forms = split(translation)
+    if not forms:
+        return plain.format_map(parts)
+    return Phrase(
+        plain.format_map(parts), {name: it.format_map(parts) for name, it in forms.items()}
+    )
+
+
+def forms_of(parts: Iterable[object]) -> set[str]:
+    return {form for part in parts if isinstance(part, Phrase) for form in part.forms}
