@@ -1,28 +1,12 @@
-from itertools import product
-
 import msgspec
 
-from hemloch.engine.cards import MINIONS, Effect
+from hemloch.engine.cards import Effect
 from hemloch.formats.shipped import house_cards
-from hemloch.formats.vocabulary import EFFECT_KEYS, OPTIONAL_KEYS, keys_of_format_2, words_for
+from hemloch.formats.vocabulary import keys_of_format_2
 from hemloch.wording.effects import effects_text
+from tests.support.effects import every_effect
 
 CARDS = house_cards()
-
-
-def every_effect():
-    for do, keys in EFFECT_KEYS.items():
-        if do == "by-hand":
-            continue
-        choices = {key: words_for(key, ["spires", "alleys"]) for key in keys}
-        optional = {"minion": ("", *MINIONS), "leaders": (False, True)}
-        choices |= {key: optional[key] for key in OPTIONAL_KEYS.get(do, ())}
-        if "item" in keys:
-            choices["item"] += (("potion", "trinket"),)
-        for words in product(*choices.values()):
-            fields = {"do": do, **dict(zip(choices, words, strict=True))}
-            if (fields.get("from"), fields.get("to")) != ("here", "here"):
-                yield fields
 
 
 def meaning(effect):

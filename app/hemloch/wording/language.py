@@ -8,7 +8,7 @@ from gettext import NullTranslations
 from typing import Any, Final, Literal, TypeAlias
 
 from babel import Locale
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, format_percent
 
 from hemloch import text
 from hemloch.wording.phrases import Phrase, forms_of, phrase_from
@@ -74,6 +74,10 @@ def number(value: float) -> str:
     """To one decimal place at most."""
     grouped = abs(value) >= _GROUPED_FROM
     return format_decimal(value, "#,##0.#", spoken().locale, group_separator=grouped)
+
+
+def percent(share: int) -> str:
+    return format_percent(share / 100, locale=spoken().locale)
 
 
 def inflectable(part: object) -> Phrase:

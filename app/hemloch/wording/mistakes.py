@@ -6,7 +6,7 @@ from typing import Final
 from hemloch.formats.mistakes import Mistake
 from hemloch.text import printable, quoted
 from hemloch.wording.effects import effect_title
-from hemloch.wording.language import N_, Wordings, _, in_words, joined
+from hemloch.wording.language import ENGLISH, N_, Wordings, _, in_words, joined, spoken
 from hemloch.wording.steps import fault_text
 
 _MISTAKES: Final = {
@@ -134,7 +134,10 @@ def _mistake(mistake: Mistake) -> str:
 
 def _reason(reason: str) -> str:
     plain = (_(said) for begins, said in _REASONS.items() if reason.startswith(begins))
-    return next(plain, printable(reason))
+    # The parser's own words are English.
+    return next(
+        plain, printable(reason) if spoken() is ENGLISH else _("look closely at that place")
+    )
 
 
 def _described(value: object) -> str:

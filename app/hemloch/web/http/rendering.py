@@ -25,7 +25,7 @@ from hemloch.web.http.messages import gettext, ngettext, pgettext
 from hemloch.wording import cards, leagues, times
 from hemloch.wording.catalogues import own_names
 from hemloch.wording.effects import effects_text
-from hemloch.wording.language import Language, joined, number, printed, spoken
+from hemloch.wording.language import Language, joined, number, percent, printed, spoken
 from hemloch.wording.viewer import colour_name, shown_name
 
 
@@ -89,7 +89,8 @@ templates.globals.update(usual_icon=usual_icon)
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
-templates.filters.update(printed=printed, number=number, listed=joined, shown_name=shown_name)
+templates.filters.update(printed=printed, shown_name=shown_name)
+templates.filters.update(number=number, percent=percent, listed=joined)
 templates.filters.update(moment=times.moment, pace=times.pace_text, face=times.face)
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))
 
