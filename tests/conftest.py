@@ -6,6 +6,8 @@ pytest.register_assert_rewrite("tests.support")
 
 from hemloch.runtime.context import open_runtime  # noqa: E402
 from hemloch.settings import Settings  # noqa: E402
+from hemloch.wording.catalogues import language_for  # noqa: E402
+from hemloch.wording.language import speaking  # noqa: E402
 from tests.support.browser import DESKTOP, HURRY, NO_PUSH_SERVICE, PATIENCE_MS, chromium, go  # noqa: E402
 from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.server import ADMIN_TOKEN, Server  # noqa: E402
@@ -24,6 +26,13 @@ def pytest_runtest_makereport(item, call):
 @pytest.fixture
 def anyio_backend():
     return "asyncio"
+
+
+@pytest.fixture(params=["en", "de"])
+def language(request):
+    """The test runs in English and in a second language. It is spoken, and this is its code."""
+    with speaking(language_for(request.param)):
+        yield request.param
 
 
 @pytest.fixture(scope="session")

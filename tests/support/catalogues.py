@@ -8,6 +8,7 @@ from babel.messages.frontend import CommandLineInterface
 from babel.messages.pofile import read_po
 
 from hemloch.wording import catalogues
+from hemloch.wording.language import _, speaking
 from tests.support.server import ROOT
 
 TRANSLATED = catalogues.CODES[1:]
@@ -34,6 +35,11 @@ def extracted():
 @cache
 def catalogue(code):
     return _read(Path(catalogues.__file__).with_name(f"{code.replace('-', '_')}.po"))
+
+
+def said_in(code, message, **parts):
+    with speaking(catalogues.language_for(code)):
+        return _(message, **parts)
 
 
 def messages(found):

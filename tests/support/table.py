@@ -19,6 +19,7 @@ from hemloch.views.table.screen import Screen
 from hemloch.views.table.table import NO_DRAFT, Draft, table_view
 from hemloch.web.drawing.table import live
 from hemloch.web.http.dependencies import PLAYER_COOKIE
+from hemloch.wording.language import spoken
 from tests.support.cardsets import random_match
 from tests.support.server import ADMIN_TOKEN
 
@@ -141,6 +142,7 @@ class Seated:
         """As that seat's browser, or with None a spectator's. `live` asks as the script does."""
         headers = {"Cookie": f"{PLAYER_COOKIE}={self._secret(seat)}"} if seat else {}
         headers |= {"HX-Request": "true"} if live else {}
+        headers["Accept-Language"] = spoken().code
         return self.server.http.request(method, self.path + route, headers=headers, **sent)
 
     def pick(self, seat, live=False, **fields):

@@ -3,14 +3,11 @@
 import html
 import re
 from gettext import NullTranslations
-from pathlib import Path
 from string import Formatter
 from typing import get_args
 
 import pytest
 from babel import Locale
-from babel.messages.frontend import CommandLineInterface
-from babel.messages.pofile import read_po
 from markupsafe import Markup
 from msgspec.structs import replace
 
@@ -26,12 +23,13 @@ from hemloch.web.drawing.table import live
 from hemloch.web.http.problems import STATUSES
 from hemloch.web.http.rendering import fragment
 from hemloch.wording import endings
+from hemloch.wording.catalogues import own_names
 from hemloch.wording.language import Language, speaking
 from hemloch.wording.refusals import REFUSALS
 from hemloch.wording.viewer import Viewer
+from tests.support import catalogues
 from tests.support.table import house_match, moments
 
-ROOT = Path(__file__).parents[2]
 PLACEHOLDER = re.compile(r"(\{\w*\}|%\(\w+\)[sd]|%%|<[^>]*>)")
 
 
@@ -55,12 +53,8 @@ class Masked(NullTranslations):
 
 
 @pytest.fixture(scope="module")
-def extracted(tmp_path_factory):
-    file = tmp_path_factory.mktemp("messages") / "hemloch.pot"
-    command = ["pybabel", "-q", "extract", "-F", f"{ROOT}/babel.cfg", "-o", str(file), str(ROOT)]
-    CommandLineInterface().run([*command, "--ignore-dirs", ".* node_modules"])
-    with file.open("rb") as template:
-        return {it.id[1] if it.pluralizable else it.id for it in read_po(template)}
+def extracted():
+    return {it.id[1] if it.pluralizable else it.id for it in catalogues.extracted()}
 
 
 def pages_of_a_match():
@@ -86,12 +80,11 @@ def english_in(page):
 
 
 def test_a_whole_match_is_told_in_extracted_messages_alone(extracted):
-    cards, masked = house_match().state.setup.cards, Masked()
-    printed = [card.name for card in (*cards.districts, *cards.spoils, *cards.agendas)]
+    masked = Masked()
     in_english = list(pages_of_a_match())
-    with speaking(Language(Locale("ru"), masked)):
+    with speaking(Language("ru", Locale("ru"), masked)):
         left = set().union(*map(english_in, pages_of_a_match()))
-    assert left - english_in(" ".join([*printed, "Hemloch"])) == set()
+    assert left - {"Hemloch"} == english_in(" ".join(own_names().values()))
     assert masked.asked - extracted == set()
     assert [english_in(it) for it in pages_of_a_match()] == [english_in(it) for it in in_english]
 

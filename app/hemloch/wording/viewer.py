@@ -10,6 +10,7 @@ from hemloch.engine import SEATS
 from hemloch.model.names import FORMER_PLAYER
 from hemloch.text import folded
 from hemloch.wording.language import _
+from hemloch.wording.levels import level_name
 
 _COMPUTER: Final = re.compile(r"Computer \((\w+)\)")
 
@@ -21,13 +22,13 @@ def colour_name(seat: str) -> str:
 def shown_name(name: str) -> str:
     """The log keeps a fixed name for the computer and for a deleted player."""
     if level := _COMPUTER.fullmatch(name):
-        return _("Computer ({level})", level=level[1])
+        return _("Computer ({level})", level=level_name(level[1]))
     return _("(deleted)") if name == FORMER_PLAYER else name
 
 
 def told_apart(names: Mapping[str, str]) -> dict[str, str]:
     """Two players of one name each get their colour after it."""
-    orange, blue = names.get("orange", ""), names.get("blue", "")
+    orange, blue = (shown_name(names.get(seat, "")) for seat in SEATS)
     if orange and folded(orange) == folded(blue):
         orange, blue = _("{name} (orange)", name=orange), _("{name} (blue)", name=blue)
     return {"orange": orange, "blue": blue}
@@ -57,9 +58,7 @@ class Viewer(Struct, frozen=True, cache_hash=True):
     ) -> "Viewer":
         """A seat with no name goes by its colour. The computer's level is no part of its name."""
         names = {**names, "blue": _("Computer")} if level else names
-        both = told_apart(
-            {each: shown_name(names.get(each) or colour_name(each)) for each in SEATS}
-        )
+        both = told_apart({each: names.get(each) or colour_name(each) for each in SEATS})
         seen = tuple([each for each in SEATS if each in sees])
         return cls(tuple(both.values()), seat, seen, shared, level)
 

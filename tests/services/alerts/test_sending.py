@@ -6,6 +6,7 @@ from hemloch.services.alerts.subscribing import require_known_service, subject_f
 from hemloch.services.hosting import maintenance
 from hemloch.settings import Settings
 from tests.support.api import ApiMatch, bearer
+from tests.support.catalogues import said_in
 from tests.support.matches import new_browser
 from tests.support.players import register, sign_up, signed_in
 from tests.support.programs import eventually
@@ -32,6 +33,22 @@ def all_sent(server, match):
 def hurry(server, match):
     """As if the wait for the next try were over."""
     server.sql(f"UPDATE alerts SET due = 0 WHERE match_id = '{match.id}'")
+
+
+def test_an_alert_is_in_its_readers_language(pushing, service):
+    match = ApiMatch(pushing, join=False, first="orange")
+    client = guest_of(match, pushing)
+    client.headers["Accept-Language"] = "de"
+    inbox = service.subscribe(client)
+    match.move()
+    eventually(lambda: inbox.posts)
+    client.post("/language", data={"language": "es"})
+    match.post("/resign", "orange")
+    eventually(lambda: len(inbox.posts) == 2)
+    assert inbox.titles == [
+        said_in("de", "Your turn"),
+        said_in("es", "Match over, against {name}", name="Orange"),
+    ]
 
 
 def test_a_turn_short_time_and_the_end_are_each_told_once_by_two_servers(

@@ -88,7 +88,7 @@ def test_removing_a_marker_is_forecast_for_its_owner():
         ({"do": "deploy", "where": "here", "minion": "ghoul"}, Draft()),
     ],
 )
-def test_behind_the_curtain_no_pick_tells_what_the_cohort_holds(effect, draft):
+def test_behind_the_curtain_no_pick_tells_what_the_cohort_holds(effect, draft, language):
     one, other = (at(effect, {"cohort": it}) for it in ("ghoul", "alchemist"))
     views = [table_view(play, CURTAINED, draft) for play in (one, other)]
     assert views[0].move == views[1].move

@@ -61,7 +61,7 @@ def test_a_board_update_is_under_30_kb(backs):
         assert sum(sizes) < 500_000
 
 
-def test_an_agenda_changes_nothing_for_those_who_may_not_see_it():
+def test_an_agenda_changes_nothing_for_those_who_may_not_see_it(language):
     match = house_match()
     spare = next(a for a in match.state.setup.agenda if a not in match.state.agendas)
     other = Playthrough.of(
@@ -74,7 +74,7 @@ def test_an_agenda_changes_nothing_for_those_who_may_not_see_it():
             assert table_view(one, viewer, draft) == table_view(two, viewer, draft)
 
 
-def test_the_rivals_cohort_changes_nothing():
+def test_the_rivals_cohort_changes_nothing(language):
     for began, steps in moments(house_match()):
         cohorts = list(began.state.cohorts)
         rival = SEATS.index(rival_of(began.to_act))

@@ -26,6 +26,7 @@ from hemloch.wording import cards, leagues, times
 from hemloch.wording.catalogues import own_names
 from hemloch.wording.effects import effects_text
 from hemloch.wording.language import Language, joined, number, percent, printed, spoken
+from hemloch.wording.levels import level_name
 from hemloch.wording.viewer import colour_name, shown_name
 
 
@@ -89,7 +90,7 @@ templates.globals.update(usual_icon=usual_icon)
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
-templates.filters.update(printed=printed, shown_name=shown_name)
+templates.filters.update(printed=printed, shown_name=shown_name, level_name=level_name)
 templates.filters.update(number=number, percent=percent, listed=joined)
 templates.filters.update(moment=times.moment, pace=times.pace_text, face=times.face)
 templates.filters.update(clock=times.clock, span=times.span, ago=lambda at: times.ago(now() - at))

@@ -58,7 +58,7 @@ def test_no_chance_is_drawn_and_no_result_is_told_ahead(server):
     assert (html.count("Agenda: "), "Final Influence" in html) == (1, False)
 
 
-def test_behind_the_curtain_what_is_sent_ahead_does_not_depend_on_the_cohort(server):
+def test_behind_the_curtain_what_is_sent_ahead_does_not_depend_on_the_cohort(server, language):
     setup, sent = house_match().state.setup, []
     spoils = ("debtors-ledger", "wax-seal", "bone-crown", "grave-bell", "rusted-chain")
     for dealt in (("ghoul", "darkened") * 2, ("ghoul", "darkened", "alchemist", "courtesan")):

@@ -5,6 +5,8 @@ from contextlib import closing
 import pytest
 
 from hemloch.engine import rival_of
+from hemloch.formats.shipped import house_cards
+from hemloch.wording.language import printed
 from tests.support.api import ApiMatch
 from tests.support.table import Seated, first_moment, house_match, last_move
 
@@ -58,15 +60,18 @@ def test_only_the_seat_to_act_has_picks_or_can_move(special):
         assert (answer.status_code, seq_of(answer)) == (403, special.seq)
 
 
-def test_a_spectator_sees_no_secret_even_on_request(server):
+def test_a_spectator_sees_no_secret_even_on_request(server, language):
     match = Seated(server, first_moment("special")[0], "hotseat")
+    agendas = [printed(it.name) for it in house_cards().agendas]
+    assert any(name in match.pick("both", show=1).text for name in agendas)
     for answer in (match.pick(None, show=1), match.request("GET", "/log", None)):
-        assert not re.search("Courtier|Sexton|Fence|Architect|drew an? (?!secret)", answer.text)
+        assert f'<html lang="{language}">' in answer.text
+        assert not re.search("|".join([*agendas, "drew an? (?!secret)"]), answer.text)
 
 
-def test_hot_seat_shows_secrets_and_deploys_only_on_request(server):
+def test_hot_seat_shows_secrets_and_deploys_only_on_request(server, language):
     match = Seated(server, first_moment("special")[0], "hotseat")
-    secret = re.compile(r'Agenda: |value="deploy ')
+    secret = re.compile(r'class="agenda"|value="deploy ')
     assert not secret.search(match.pick("both", hold="deploy").text)
     assert len(secret.findall(match.pick("both", show=1, hold="deploy").text)) > 1
     assert not secret.search(match.pick("both", show=[1, 0]).text)
