@@ -15,7 +15,7 @@ from tests.support.proofreading import sentences
 
 pytestmark = pytest.mark.parametrize("code", TRANSLATED)
 
-PLACEHOLDER = re.compile(r"\{(\w+)(?::([\w-]+))?\}|%\((\w+)(?::([\w-]+))?\)s")
+PLACEHOLDER = re.compile(r"\{(\w+)(?::([\w-]+)[\w= ]*)?\}|%\((\w+)(?::([\w-]+)[\w= ]*)?\)s")
 TAG = re.compile(r"<[^>]*>")
 COUNTS = {"{count}", "%(num)s", "%(count)s"}
 
@@ -25,7 +25,7 @@ def listed(value):
 
 
 def placeholders(text):
-    return {re.sub(r":[\w-]+", "", found[0]) for found in PLACEHOLDER.finditer(text)}
+    return {re.sub(r":[\w= -]+", "", found[0]) for found in PLACEHOLDER.finditer(text)}
 
 
 def faults_in(message):

@@ -93,8 +93,8 @@ def test_three_readers_follow_one_match_each_in_their_own_language(server):
 def test_a_sentence_asks_for_forms_and_a_typed_name_has_none():
     ghoul = phrase_from("ein Ghul | acc=einen Ghul", {})
     typed = Phrase("Gasse | acc={x}")
-    assert phrase_from("{a:acc}, {a:dat}, {b:acc}", {"a": ghoul, "b": typed}) == (
-        "einen Ghul, ein Ghul, Gasse | acc={x}"
+    assert phrase_from("{a:acc}, {a:dat}, {b:gen=von }", {"a": ghoul, "b": typed}) == (
+        "einen Ghul, ein Ghul, von Gasse | acc={x}"
     )
     with speaking(language_for("de")):
         assert format(joined([ghoul, "Zoë"], "or"), "acc") == "einen Ghul oder Zoë"

@@ -1,8 +1,8 @@
 """Words that change their form with the sentence that they go into.
 
 A translation may list forms after itself: `ein Ghul | acc=einen Ghul`. A sentence asks for one with
-`{card:acc}`, and gets the plain words if there is no such form. Each catalogue names its own forms,
-so no code knows any grammar.
+`{card:acc}`, and gets the plain words if there is no such form; `{district:gen=von }` then puts
+"von " before them. Each catalogue names its own forms, so no code knows any grammar.
 """
 
 from collections.abc import Iterable, Mapping
@@ -21,8 +21,9 @@ class Phrase(str):
         phrase.forms = forms or {}
         return phrase
 
-    def __format__(self, form: str) -> str:
-        return self.forms.get(form, str(self))
+    def __format__(self, asked: str) -> str:
+        form, _equals, before = asked.partition("=")
+        return self.forms.get(form, before + self)
 
 
 @lru_cache(maxsize=8192)
