@@ -17,5 +17,5 @@ def every_effect():
             choices["item"] += (("potion", "trinket"),)
         for words in product(*choices.values()):
             fields = {"do": do, **dict(zip(choices, words, strict=True))}
-            if (fields.get("from"), fields.get("to")) != ("here", "here"):
+            if {fields.get("from"), fields.get("to")} not in ({"here"}, {"spires"}, {"alleys"}):
                 yield fields
