@@ -25,7 +25,7 @@ def with_steps(steps):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_record_survives_its_address(seed):
     record = Record(
-        random_match(random_setup(seed), seed).until(90),
+        random_match(random_setup(seed, by_hand=seed == 3), seed).until(90),
         Forfeit("blue", Reason.RESIGNED),
         {"blue": "Zoë"},
     )

@@ -2,17 +2,19 @@ from itertools import pairwise
 
 import pytest
 
-from hemloch.engine import SEATS
+from hemloch.engine import SEATS, CardSet, setup_of
 from hemloch.formats.records import Record
 from hemloch.views.replay import replay_view
 from hemloch.wording.viewer import Viewer
-from tests.support.cardsets import random_match, random_setup
+from tests.support.cardsets import by_hand_data, random_match, random_setup
 
 VIEWER = Viewer.of({}, "orange", SEATS, shared=True)
 
 
-@pytest.fixture(params=[2, 3])
+@pytest.fixture(params=[2, 3, "by hand"])
 def record(request):
+    if request.param == "by hand":
+        return Record(random_match(setup_of(CardSet.from_data(by_hand_data())), 3))
     return Record(random_match(random_setup(request.param), request.param))
 
 

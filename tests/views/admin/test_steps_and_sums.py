@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from hemloch.engine import SEATS
+from hemloch.engine import SEATS, CardSet, parse, setup_of
 from hemloch.views.admin import arithmetic
 from hemloch.views.admin.step import Difference, step_view
 from hemloch.wording.viewer import Viewer
-from tests.support.cardsets import random_match, random_setup
+from tests.support.cardsets import by_hand_data, random_match, random_setup
 from tests.support.table import NAMES, first_moment, house_match
 
 EVERYTHING = Viewer.of(NAMES, sees=SEATS)
@@ -76,3 +76,10 @@ def test_a_seizures_outcome_tells_placed_markers_from_supporting_ones():
     ]
     assert any(re.search(r"at stake\..* gained \d Supporting Marker", it) for it in outcomes)
     assert any(re.search(r"at stake\..* placed \d Marker", it) for it in outcomes)
+
+
+def test_steps_by_hand_show_a_watcher_nothing_of_a_cohort():
+    play = random_match(setup_of(CardSet.from_data(by_hand_data())), 3)
+    for at in range(len(play.steps))[10:70]:
+        watched = step_view(play, at, Viewer.of(NAMES))
+        assert not any(parse(it.step).from_cohort for it in watched.options)
