@@ -14,7 +14,7 @@ VIEWER = Viewer.of({}, "orange", SEATS, shared=True)
 @pytest.fixture(params=[2, 3, "by hand"])
 def record(request):
     if request.param == "by hand":
-        return Record(random_match(setup_of(CardSet.from_data(by_hand_data())), 3))
+        return Record(random_match(setup_of(CardSet.from_data(by_hand_data())), 3).until(100))
     return Record(random_match(random_setup(request.param), request.param))
 
 

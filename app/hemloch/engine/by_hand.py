@@ -1,7 +1,8 @@
 """A card that the player carries out by hand: the free steps, and what each does."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from functools import lru_cache
+from itertools import chain
 from typing import Final, TypeAlias
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from hemloch.engine.effects import Options
 from hemloch.engine.grid import BIT, names
 from hemloch.engine.mutable import MutableState, add, put, remove
 from hemloch.engine.seats import SEAT_INDEX, SEATS
-from hemloch.engine.setup import MARKERS, SUPPORTING_MARKERS
+from hemloch.engine.setup import MARKERS, SUPPORTING_MARKERS, District
 from hemloch.engine.state import STOCK, Task
 from hemloch.engine.steps import Spot, Step
 
@@ -19,10 +20,11 @@ FREE_STEPS: Final = 12
 UNSEEN: Final = "unseen"
 """A card of the rival's Cohort, which chance then draws."""
 
-Way: TypeAlias = tuple[str, Spot, Spot]
+Spots: TypeAlias = tuple[Spot, ...]
 
 _SUPPLY: Final = Spot()
 _HOUSES: Final = tuple(map(Spot, SEATS))
+_USED: Final = tuple(Spot(seat, used=True) for seat in SEATS)
 
 
 def steps_left(task: Task) -> int:
@@ -33,54 +35,64 @@ def options(state: MutableState, task: Task) -> Options:
     if not steps_left(task):
         return ("done",)
     ways = [*_cards(state, task.seat), *_items(state), *_markers(state), *_support(state)]
-    ways.append(("supremacy", _HOUSES[state.supremacy], _HOUSES[1 - state.supremacy]))
-    moves = [f"hand {thing} {origin} {target}" for thing, origin, target in ways]
-    return tuple(sorted(["done", *moves, *_schemes(state)]))
+    ways.append(_ways("supremacy", _HOUSES[state.supremacy], _HOUSES))
+    return tuple(sorted(chain(["done"], _schemes(state), *ways)))
 
 
-def _cards(state: MutableState, seat: int) -> Iterator[Way]:
-    sides = {
-        Spot(SEATS[owner], district.id): state.sides[2 * district.row + owner]
-        for district in state.setup.districts
-        for owner in (0, 1)
-    }
-    piles = sides | {
+# There are hundreds of options, and a step changes few of them.
+@lru_cache(maxsize=8192)
+def _ways(thing: str, origin: Spot, targets: Spots) -> Options:
+    return tuple([f"hand {thing} {origin} {target}" for target in targets if target != origin])
+
+
+@lru_cache(maxsize=256)
+def _sides(districts: tuple[District, ...]) -> Spots:
+    """In the order of a state's `sides`."""
+    return tuple([Spot(seat, district.id) for district in districts for seat in SEATS])
+
+
+@lru_cache(maxsize=4096)
+def _spaces(district: str, spaces: int) -> Spots:
+    return tuple([Spot("", district, space) for space in names(spaces)])
+
+
+def _cards(state: MutableState, seat: int) -> Iterator[Options]:
+    sides = _sides(state.setup.districts)
+    piles = dict(zip(sides, state.sides, strict=True)) | {
         _SUPPLY: (*(kind for kind in MINIONS if state.supply[STOCK[kind]]), LEADER),
         _HOUSES[seat]: state.cohorts[seat],
         _HOUSES[1 - seat]: (UNSEEN,) if state.cohorts[1 - seat] else (),
     }
-    led = {side.district for side, cards in sides.items() if LEADER in cards}
-    for origin, target in permutations(piles, 2):
-        # A Leader never joins a Cohort, and a District holds one at most.
-        bars_leaders = target in _HOUSES or target.district in led - {origin.district}
-        for kind in set(piles[origin]):
-            if not (kind == LEADER and bars_leaders):
-                yield kind, origin, target
+    anywhere, led = tuple(piles), {side.district for side in sides if LEADER in piles[side]}
+    for origin, cards in piles.items():
+        yield from (_ways(kind, origin, anywhere) for kind in set(cards) - {LEADER})
+        if LEADER in cards:
+            # A Leader never joins a Cohort, and a District holds one at most.
+            unled = [it for it in sides if it.district == origin.district or it.district not in led]
+            yield _ways(LEADER, origin, (_SUPPLY, *unled))
 
 
-def _items(state: MutableState) -> Iterator[Way]:
-    piles = {_SUPPLY: tuple(kind for kind in ITEMS if state.supply[STOCK[kind]])}
-    for index, seat in enumerate(SEATS):
-        piles |= {Spot(seat): state.face_up[index], Spot(seat, used=True): state.face_down[index]}
-    for origin, target in permutations(piles, 2):
-        yield from ((kind, origin, target) for kind in set(piles[origin]))
+def _items(state: MutableState) -> Iterator[Options]:
+    spots = (_SUPPLY, *_HOUSES, *_USED)
+    stock = tuple(kind for kind in ITEMS if state.supply[STOCK[kind]])
+    for origin, items in zip(spots, (stock, *state.face_up, *state.face_down), strict=True):
+        yield from (_ways(kind, origin, spots) for kind in set(items))
 
 
-def _markers(state: MutableState) -> Iterator[Way]:
+def _markers(state: MutableState) -> Iterator[Options]:
     for owner, house in enumerate(_HOUSES):
         spare = sum(map(int.bit_count, state.markers[owner::2])) < MARKERS
         for district in state.setup.districts:
-            empty = [Spot("", district.id, it) for it in names(state.empty_spaces(district))]
-            yield from (("marker", house, target) for target in empty if spare)
-            for space in names(state.markers[2 * district.row + owner]):
-                origin = Spot("", district.id, space)
-                yield from (("marker", origin, target) for target in (house, *empty))
+            empty = _spaces(district.id, state.empty_spaces(district))
+            if spare:
+                yield _ways("marker", house, empty)
+            for origin in _spaces(district.id, state.markers[2 * district.row + owner]):
+                yield _ways("marker", origin, (house, *empty))
 
 
-def _support(state: MutableState) -> Iterator[Way]:
-    counts = {_SUPPLY: SUPPORTING_MARKERS - sum(state.support)}
-    counts |= zip(_HOUSES, state.support, strict=True)
-    return (("support", origin, to) for origin, to in permutations(counts, 2) if counts[origin])
+def _support(state: MutableState) -> Iterator[Options]:
+    spots, counts = (_SUPPLY, *_HOUSES), (SUPPORTING_MARKERS - sum(state.support), *state.support)
+    return (_ways("support", it, spots) for it, count in zip(spots, counts, strict=True) if count)
 
 
 def _schemes(state: MutableState) -> list[str]:
