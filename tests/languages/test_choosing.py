@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from itertools import dropwhile, takewhile
 
 import pytest
 
@@ -84,9 +85,9 @@ def test_three_readers_follow_one_match_each_in_their_own_language(server):
     for code, stream in streams.items():
         with speaking(language_for(code)):
             spires = printed("The Spires")
-        table = next(line for line in stream.iter_lines() if 'id="city"' in line or spires in line)
+        lines = dropwhile(lambda line: line != "event: table", stream.iter_lines())
+        assert spires in "".join(takewhile(bool, lines))
         stream.close()
-        assert spires in table
     assert len({said_in(code, "Your turn") for code in readers}) == 3
 
 
