@@ -60,7 +60,8 @@ def widest_setup(deal: int) -> Setup:
 SETUPS: dict[str, Callable[[int], Setup]] = {
     "house": lambda deal: setup_of(shipped_cards(SHIPPED[deal % len(SHIPPED)])),
     **{id_: partial(lambda id_, deal: setup_of(shipped_cards(id_)), id_) for id_ in SHIPPED},
-    "random": lambda deal: import_module("tests.support.cardsets").random_setup(deal),
+    # Even seeds give format 1, which every release can play.
+    "random": lambda deal: import_module("tests.support.cardsets").random_setup(2 * deal),
     "widest": widest_setup,
 }
 
