@@ -12,6 +12,7 @@ import tempfile
 from hashlib import sha256
 from pathlib import Path
 
+from tests.released import belongings
 from tests.released.probes import PROBES
 from tests.support.api import ApiMatch
 from tests.support.cardsets import random_card_data
@@ -102,6 +103,7 @@ def fill(server, folder):
         "cookies": dict(browser.cookies),
         "session": server.sql("SELECT digest FROM admin_sessions")[0][0],
         "idempotency_key": key,
+        "belongings": belongings.store(server),
         "card_set": cards["id"],
         "addresses": {
             "LINK": link,
@@ -139,6 +141,9 @@ def main(name):
         return stored
 
     stored = on_a_server(fill_and_back_up)
+    stored["found"] = on_a_server(
+        lambda server, _: belongings.read(server, stored["belongings"]), backup
+    )
     stored["notes"] = {
         subject: on_a_server(lambda server, _, probe=probe: probe(server, stored), backup)
         for subject, probe in PROBES.items()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.released import belongings
 from tests.released.probes.notes import as_released
 from tests.support.api import ApiMatch, bearer
 from tests.support.server import ADMIN_TOKEN, hemloch
@@ -25,6 +26,9 @@ def test_a_released_database_opens_and_plays_on(file, database_url, own_server):
     for path, shown in expected["pages"].items():
         assert shown in server.http.get(path, headers=headers).raise_for_status().text
     assert ApiMatch(server, cards=expected["card_set"]).view()["status"] == "playing"
+
+    if then := expected.get("found"):
+        assert as_released(belongings.read(server, expected["belongings"]), then) == then
 
     matches = {}
     for name, then in expected["matches"].items():

@@ -5,7 +5,7 @@ server on that release's database and the secrets that go with it. It imports no
 notes no sentence. Add to a probe freely, but never change or remove a line.
 """
 
-from tests.released.probes import api, commands, cookies, pages, python
+from tests.released.probes import api, club, commands, cookies, pages, python
 
 PROBES = {
     "python": python.probe,
@@ -13,4 +13,5 @@ PROBES = {
     "api": api.probe,
     "pages": pages.probe,
     "cookies": cookies.probe,
+    "club": club.probe,
 }

@@ -37,6 +37,16 @@ def probe(server, stored):
             it.__qualname__: dict(enumerate(inspect.signature(it).parameters))
             for it in (*callables, hemloch.read_card_set)
         },
+        "later arguments": {
+            it.__qualname__: dict(enumerate(inspect.signature(it).parameters))
+            for it in (Position.from_view, Position.moves, Position.advise, hemloch.house_card_set)
+        },
+        "house-2": hemloch.house_card_set("house-2").to_data(),
+        "from a view": seen(
+            Position.from_view(
+                stored["matches"]["running"]["view"], hemloch.house_card_set("house-1")
+            )
+        ),
         "default": seen(Position()),
         "dealing": seen(start.after("supremacy blue", "deal orange ghoul")),
         "records": {
