@@ -17,11 +17,12 @@ ROUND_TRIP_MS: Final = 150
 PAUSE_MS: Final = 500
 
 # From the click until the frame that shows the new table has been drawn.
-_TIMED: Final = """([selector, chance]) => new Promise((done) => {
+_TIMED: Final = """([selector, chance]) => new Promise((done, fail) => {
   const all = document.querySelectorAll(selector), began = performance.now();
   const stop = () => done(performance.now() - began);
   const drawn = () => requestAnimationFrame(() => setTimeout(stop));
   document.addEventListener("table:updated", drawn, { once: true });
+  setTimeout(fail, 10_000, `${selector} brought no new table`);
   all[Math.floor(chance * all.length)].click();
 })"""
 
@@ -29,6 +30,8 @@ _TIMED: Final = """([selector, chance]) => new Promise((done) => {
 def play(page: Page, moves: int, rng: random.Random) -> list[float]:
     def press(selector: str) -> float:
         page.wait_for_timeout(PAUSE_MS)
+        if page.locator("#recap[open]").count():
+            page.keyboard.press("Shift")  # a first tap would only skip a Week's story
         return float(page.evaluate(_TIMED, [selector, rng.random()]))
 
     times = []
