@@ -88,6 +88,14 @@ def test_a_seats_view_gives_the_position_as_far_as_the_seat_knows_it(seed):
     assert hemloch.Position.from_view(view_of(match, None), cards).steps == match.steps
 
 
+def test_a_view_saved_without_a_projection_still_gives_its_position():
+    play = sensible_match().until(30)
+    view = view_of(play, "blue")
+    del view["board"]["projected"]
+    position = hemloch.Position.from_view(view, play.state.setup.cards)
+    assert position.options == play.state.decision.options
+
+
 def test_a_view_that_gives_no_position_says_why():
     play = sensible_match(agendas=True).until(30)
     view, cards = view_of(play, "blue"), hemloch.house_card_set("house-1")

@@ -14,6 +14,7 @@ from hemloch.engine.cards import LEADER, SUPPLY_KINDS, Effect
 from hemloch.engine.chance import nights_to_come
 from hemloch.engine.grid import space_names
 from hemloch.engine.influence import Influence, goal_progress, influence
+from hemloch.engine.projection import Projection, projected
 from hemloch.engine.seats import BLUE, NOBODY, ORANGE, SEATS, BySeat, Seat
 from hemloch.engine.seizure import seizers, strength
 from hemloch.engine.setup import MARKERS, NOWHERE, SUPPORTING_MARKERS, District, NightCard
@@ -89,6 +90,7 @@ class Board(Struct, frozen=True, gc=False):
     orange: HouseView
     blue: HouseView
     asking: Asking | None
+    projected: BySeat[Projection]
 
     @property
     def houses(self) -> BySeat[HouseView]:
@@ -120,6 +122,7 @@ def public_board(state: State) -> Board:
         orange=_public_house(state, ORANGE),
         blue=_public_house(state, BLUE),
         asking=_asking(state),
+        projected=projected(state, ()),
     )
 
 
@@ -129,6 +132,8 @@ def with_secrets(public: Board, state: State, sees: Collection[Seat]) -> Board:
         public = replace(public, orange=_own_house(public.orange, state, ORANGE))
     if "blue" in sees:
         public = replace(public, blue=_own_house(public.blue, state, BLUE))
+    if sees and any(state.agendas):
+        public = replace(public, projected=projected(state, sees))
     return public
 
 

@@ -83,7 +83,9 @@ def _with_each_deal(steps: list[str]) -> Iterator[list[str]]:
 def _agrees(play: Playthrough, view: _View) -> bool:
     seat = view.you or "orange"
     ours = msgspec.json.decode(msgspec.json.encode(board(play.state, [seat])))
-    return all(ours[part] == view.board.get(part) for part in ours if part != rival_of(seat))
+    # `projected` can count the rival's Agenda, and a view saved by an earlier release lacks it.
+    compared = ours.keys() - {rival_of(seat), "projected"}
+    return all(ours[part] == view.board.get(part) for part in compared)
 
 
 def _forfeit(play: Playthrough, result: _Result | None) -> Forfeit | None:
