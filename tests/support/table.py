@@ -79,7 +79,7 @@ def secret_lines(play):
     """The lines of the log that name a card or an Agenda which only its own seat may see."""
     public, whole = (narrate(play, Viewer.of(NAMES, None, sees, True)) for sees in ((), SEATS))
     lines = {it.text for it in whole} - {it.text for it in public}
-    assert len(lines) == 3
+    assert len(lines) == 4
     return lines
 
 

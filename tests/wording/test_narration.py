@@ -1,8 +1,12 @@
+import pytest
+
 from hemloch.engine import SEATS, BySeat, Playthrough
-from hemloch.wording.narration import narrate
+from hemloch.wording.catalogues import language_for
+from hemloch.wording.language import use_language
+from hemloch.wording.narration import narrate, with_timings
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
-from tests.support.positions import after, seizure_of, using
+from tests.support.positions import after, after_the_seizures, house_with, seizure_of, using
 from tests.support.table import house_match
 
 ORANGE = Viewer.of(BySeat("", ""), "orange", ["orange"])
@@ -60,11 +64,74 @@ def test_the_deal_and_the_agendas_are_told_only_to_their_owner():
     play = house_match().until(7)
     assert [line.text for line in narrate(play, Viewer.of(BySeat("", "")), 1)] == [
         "Orange drew 4 cards.",
+        "Blue drew 4 cards.",
         "Orange drew a secret Agenda.",
         "Blue drew a secret Agenda.",
     ]
     own = play.state.setup.agenda[play.state.agendas[0]].name
     assert narrate(play, ORANGE, 5)[0].text == f"You drew the Agenda {own}."
+
+
+@pytest.mark.parametrize(
+    ("code", "oranges", "blues"),
+    [
+        (
+            "en",
+            "You drew two Ghouls, an Alchemist and a Darkened.",
+            "You drew an Alchemist, two Courtesans and a Darkened.",
+        ),
+        (
+            "de",
+            "Du hast zwei Ghule, einen Alchemisten und einen Schatten gezogen.",
+            "Du hast einen Alchemisten, zwei Kurtisanen und einen Schatten gezogen.",
+        ),
+        (
+            "es",
+            "Robaste dos gules, un alquimista y una sombra.",
+            "Robaste un alquimista, dos cortesanas y una sombra.",
+        ),
+    ],
+)
+def test_each_seat_is_told_its_first_cohort_with_like_cards_counted(code, oranges, blues):
+    dealt = [f"deal orange {it}" for it in ("ghoul", "alchemist", "ghoul", "darkened")]
+    play = house_match().until(1).after(dealt)
+    with use_language(language_for(code)):
+        orange, blue = (narrate(play, Viewer.of(BySeat("", ""), it, [it]), 1) for it in SEATS)
+    assert (orange[0].text, blue[1].text) == (oranges, blues)
+
+
+def test_like_discards_are_counted():
+    crowd = {"spires": "masqued masqued ghoul ghoul ghoul"}
+    discards = ["discard orange ghoul spires"] * 3
+    lines = told(lambda events: after_the_seizures(orange=crowd, events=events), *discards)
+    assert lines[-1] == "You discarded three Ghouls from The Spires."
+
+
+@pytest.mark.parametrize(
+    ("space", "seat", "line"),
+    [
+        ("a1", "orange", "You shifted your Marker on a1"),
+        ("c1", "orange", "You shifted Blue’s Marker on c1"),
+        ("a1", "blue", "Orange shifted their own Marker on a1"),
+        ("c1", "blue", "Orange shifted your Marker on c1"),
+        ("c1", None, "Orange shifted Blue’s Marker on c1"),
+    ],
+)
+def test_a_shift_says_whose_marker_moved(space, seat, line):
+    cards = house_with({"do": "shift", "whose": "either", "where": "anywhere"})
+    table = {"cards": cards, "orange": {"spires": "a1"}, "blue": {"spires": "c1"}}
+    lines = told(
+        lambda events: using("porcelain-mask", events=events, **table),
+        "play masqued boneyard",
+        f"shift spires {space} b2",
+        viewer=Viewer.of(BySeat("", ""), seat),
+    )
+    assert lines[-1] == f"{line} to b2 in The Spires."
+
+
+def test_a_move_of_less_than_a_second_has_no_stamp():
+    lines = with_timings(narrate(house_match().until(7), ORANGE, 5), {5: 999, 6: 1000})
+    assert [line.took for line in lines] == ["", "1 s"]
 
 
 def test_every_step_has_a_line_and_the_nights_are_numbered_from_anywhere():

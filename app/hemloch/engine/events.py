@@ -11,12 +11,23 @@ from hemloch.engine.steps import Step
 
 
 class StepTaken(Struct, frozen=True, gc=False, tag=True, cache_hash=True):
-    """A step. A `forced` one had no alternative, and is not in the record."""
+    """A step. A `forced` one had no alternative, and is not in the record.
+
+    `owner` is whose Marker the step picked up from a space, if it did.
+    """
 
     actor: Actor
     step: Step
     forced: bool
     source: Source | None
+    owner: Seat | None = None
+
+
+class CohortDealt(Struct, frozen=True, gc=False, tag=True):
+    """The cards that were not dealt to orange became this seat's Cohort."""
+
+    seat: Seat
+    cards: Cards
 
 
 class ServitorGiven(Struct, frozen=True, gc=False, tag=True):
@@ -75,6 +86,7 @@ class WeekEnded(Struct, frozen=True, gc=False, tag=True):
 
 Event: TypeAlias = (
     StepTaken
+    | CohortDealt
     | ServitorGiven
     | SchemeTriggered
     | EffectSkipped

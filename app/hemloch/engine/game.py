@@ -9,10 +9,10 @@ from hemloch.engine.effects import EFFECTS
 from hemloch.engine.events import Event, StepTaken
 from hemloch.engine.faults import BadStep, fault_for
 from hemloch.engine.mutable import MutableState
-from hemloch.engine.seats import BLUE, CHANCE, NOBODY, ORANGE, SEATS
+from hemloch.engine.seats import BLUE, CHANCE, NOBODY, ORANGE, SEATS, Seat
 from hemloch.engine.setup import NOWHERE, Setup
 from hemloch.engine.state import Decision, State, Task
-from hemloch.engine.steps import parse
+from hemloch.engine.steps import Step, parse
 from hemloch.engine.verbs import VERBS
 
 _OPTIONS_BY_TASK: Final = EFFECTS | {BY_HAND: by_hand.options} | night.STAGES | seizure.STAGES
@@ -88,5 +88,13 @@ def run_to_decision(state: MutableState) -> None:
 def _carry_out(state: MutableState, text: str, forced: bool) -> None:
     task, state.pending, step = state.pending[0], state.pending[1:], parse(text)
     if state.events is not None:
-        state.events.append(StepTaken(state.decision.actor or CHANCE, step, forced, state.source))
+        actor, owner = state.decision.actor or CHANCE, _marker_owner(state, step)
+        state.events.append(StepTaken(actor, step, forced, state.source, owner))
     VERBS[step.verb](state, task, step)
+
+
+def _marker_owner(state: MutableState, step: Step) -> Seat | None:
+    lifted = step if step.verb in ("shift", "unmark") else step.origin
+    if not lifted.space:
+        return None
+    return SEATS[state.owner_of(state.setup.district[lifted.district], lifted.space)]

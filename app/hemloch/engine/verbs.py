@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import Final
 
 from hemloch.engine import by_hand
+from hemloch.engine.events import CohortDealt
 from hemloch.engine.grid import BIT
 from hemloch.engine.mutable import MutableState, add, put, remove, without
 from hemloch.engine.night import REST, effect_tasks, night_tasks, spoil_tasks
-from hemloch.engine.seats import ORANGE, SEAT_INDEX
+from hemloch.engine.seats import BLUE, ORANGE, SEAT_INDEX
 from hemloch.engine.setup import NightCard
 from hemloch.engine.state import Source, Task
 from hemloch.engine.steps import Step
@@ -22,6 +23,7 @@ def _deal(state: MutableState, task: Task, step: Step) -> None:
     state.cohorts = add(state.cohorts, ORANGE, step.minion)
     if len(state.cohorts[ORANGE]) == len(state.undealt):
         state.cohorts, state.undealt = (state.cohorts[ORANGE], state.undealt), ()
+        state.report(CohortDealt("blue", state.cohorts[BLUE]))
 
 
 def _agenda(state: MutableState, task: Task, step: Step) -> None:

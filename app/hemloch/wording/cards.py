@@ -1,6 +1,7 @@
 """The names of things, and the text of a card’s Minions and goals."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Final
 
 from hemloch.engine import CardSet
@@ -19,6 +20,15 @@ _KINDS: Final = {
     "scepter": (N_("Scepter"), N_("a Scepter")),
     "trinket": (N_("Trinket"), N_("a Trinket")),
 }
+_SEVERAL: Final[dict[str, Callable[[int, str], str]]] = {
+    "courtesan": lambda n, word: ngettext("{count} Courtesan", "{count} Courtesans", n, count=word),
+    "ghoul": lambda n, word: ngettext("{count} Ghoul", "{count} Ghouls", n, count=word),
+    "darkened": lambda n, word: ngettext("{count} Darkened", "{count} Darkened", n, count=word),
+    "alchemist": lambda n, word: ngettext("{count} Alchemist", "{count} Alchemists", n, count=word),
+    "masqued": lambda n, word: ngettext("{count} Masqued", "{count} Masqued", n, count=word),
+    "servitor": lambda n, word: ngettext("{count} Servitor", "{count} Servitors", n, count=word),
+}
+_NUMBERS: Final = {2: N_("two"), 3: N_("three"), 4: N_("four"), 5: N_("five"), 6: N_("six")}
 _AMOUNTS: Final[dict[str, Callable[[int], str]]] = {
     "marker": lambda n: ngettext("{count} Marker", "{count} Markers", n),
     "support": lambda n: ngettext("{count} Supporting Marker", "{count} Supporting Markers", n),
@@ -57,6 +67,17 @@ def kind_name(kind: str) -> str:
 
 def with_article(kind: str) -> str:
     return _(_KINDS[kind][1])
+
+
+def minions_text(minions: Iterable[str]) -> str:
+    """Such as "two Ghouls and an Alchemist"."""
+    return join_list(_some(kind, count) for kind, count in Counter(minions).items())
+
+
+def _some(kind: str, count: int) -> str:
+    if count == 1:
+        return with_article(kind)
+    return _SEVERAL[kind](count, _(_NUMBERS[count]) if count in _NUMBERS else str(count))
 
 
 def amount(thing: str, count: int) -> str:

@@ -1,7 +1,7 @@
 """What happened, in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Final, TypeAlias
@@ -16,7 +16,7 @@ from hemloch.engine.seizure import card_worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
 from hemloch.model.log import SideAction
 from hemloch.wording import by_hand, language
-from hemloch.wording.cards import amount, kind_name, with_article
+from hemloch.wording.cards import amount, kind_name, minions_text
 from hemloch.wording.endings import verdict
 from hemloch.wording.language import N_, _, card_name, join_list, ngettext
 from hemloch.wording.steps import SUPPORT_REASONS, no_target_text, placeholders, source_name
@@ -53,12 +53,12 @@ _LINES: Final = {
         N_("{name} placed {card} on {space} in {district}"),
     ),
     "shift": (
-        N_("You shifted the Marker on {space} to {to_space} in {district}"),
-        N_("{name} shifted the Marker on {space} to {to_space} in {district}"),
+        N_("You shifted {card} on {space} to {to_space} in {district}"),
+        N_("{name} shifted {card} on {space} to {to_space} in {district}"),
     ),
     "unmark": (
-        N_("You removed the Marker on {space} in {district}"),
-        N_("{name} removed the Marker on {space} in {district}"),
+        N_("You removed {card} on {space} in {district}"),
+        N_("{name} removed {card} on {space} in {district}"),
     ),
     "swap": (
         N_("You swapped {card} for {rivals} in {district}"),
@@ -67,6 +67,7 @@ _LINES: Final = {
     "steal": (N_("You took {card}"), N_("{name} took {card}")),
     "pass": (N_("You passed"), N_("{name} passed")),
     "owned": (N_("your {kind}"), N_("{name}’s {kind}")),
+    "marker": (N_("your Marker"), N_("{name}’s Marker")),
     "passed": (N_("Supremacy passed to you."), N_("Supremacy passed to {name}.")),
     "gained": (N_("You gained {markers}"), N_("{name} gained {markers}")),
     "earned": (N_("You earned {markers}"), N_("{name} earned {markers}")),
@@ -156,7 +157,8 @@ def with_asides(
 
 
 def with_timings(lines: tuple[Line, ...], timings: Mapping[int, int]) -> tuple[Line, ...]:
-    remaining = dict(timings)
+    """A move that took less than a second gets no stamp."""
+    remaining = {step: took for step, took in timings.items() if took >= 1000}
     return tuple(
         replace(it, took=duration(remaining.pop(it.step)))
         if it.step in remaining and it.kind != "aside"
@@ -204,12 +206,14 @@ def _step_line(
     if step.verb == "mark":
         names["card"] = _("a Marker") if len(steps) == 1 else _("Markers")
         names["space"] = join_list(each.space for each in steps)
+    elif first.owner:
+        names["card"] = _whose_marker(viewer, first.owner, actor)
     elif step.verb == "steal":
         names["card"] = viewer.about(rival_of(actor), *_LINES["owned"], **names)
     elif step.verb == "swap":
         names["rivals"] = viewer.about(rival_of(actor), *_LINES["owned"], kind=names["other"])
     elif step.seat == actor:
-        names["card"] = join_list(with_article(each.minion) for each in steps)
+        names["card"] = minions_text(each.minion for each in steps)
     elif step.seat:
         names["card"] = viewer.about(step.seat, *_LINES["owned"], **names)
     deed = viewer.about(actor, *_LINES[step.verb], **names)
@@ -222,6 +226,17 @@ def _step_line(
     return "automatic" if first.forced else "step", actor, text
 
 
+def _whose_marker(viewer: Viewer, owner: Seat, actor: Seat) -> str:
+    if owner == actor and not viewer.is_you(owner):
+        return _("their own Marker")
+    return viewer.about(owner, *_LINES["marker"])
+
+
+def _deal_text(viewer: Viewer, seat: Seat, dealt: Sequence[str]) -> str:
+    cards = minions_text(dealt) if seat in viewer.sees else amount("card", len(dealt))
+    return viewer.about(seat, *_LINES["deal"], cards=cards)
+
+
 def _chance_text(setup: Setup, viewer: Viewer, steps: list[Step]) -> str:
     step, shown = steps[0], steps[0].seat in viewer.sees
     match step.verb:
@@ -231,9 +246,7 @@ def _chance_text(setup: Setup, viewer: Viewer, steps: list[Step]) -> str:
         case "hand":
             return by_hand.drawn_text(step)
         case "deal":
-            drawn = (with_article(it.minion) for it in steps)
-            cards = join_list(drawn) if shown else amount("card", len(steps))
-            return viewer.about(as_seat(step.seat), *_LINES["deal"], cards=cards)
+            return _deal_text(viewer, as_seat(step.seat), [it.minion for it in steps])
         case "agenda" if shown:
             agenda = card_name(setup.agenda[step.agenda].name)
             return viewer.about(as_seat(step.seat), *_LINES["agenda"], agenda=agenda)
@@ -244,6 +257,8 @@ def _event_lines(
     setup: Setup, viewer: Viewer, event: Event, times: int
 ) -> Iterator[tuple[str, SeatOrBlank, str]]:
     match event:
+        case events.CohortDealt(seat, cards):
+            yield "automatic", seat, _deal_text(viewer, seat, cards)
         case events.ServitorGiven(seat, asked):
             text = _("No {kind} was left, so a Servitor stood in.", kind=kind_name(asked))
             yield "automatic", seat, text

@@ -60,7 +60,12 @@ def test_the_buttons_lead_to_every_step_by_hand_and_nothing_else():
         (
             {"do": "unmark", "whose": "either", "where": "anywhere"},
             ["unmark spires a1"],
-            "Orange removed the Marker on a1 in The Spires.",
+            "Orange removed their own Marker on a1 in The Spires.",
+        ),
+        (
+            {"do": "unmark", "whose": "either", "where": "anywhere"},
+            ["unmark boneyard b1"],
+            "Orange removed your Marker on b1 in The Boneyard.",
         ),
         (
             {"do": "move", "whose": "rival", "minion": "masqued", "from": "here", "to": "alleys"},

@@ -104,7 +104,7 @@ def _animation_step(
 def _flights(play: Playthrough, taken: StepTaken, stood_in: bool) -> Iterator[Flight]:
     step, setup = taken.step, play.state.setup
     seat, kind = step.seat or taken.actor, SERVITOR if stood_in else step.minion or step.item
-    house, supply = FlightEnd(seat), FlightEnd("supply")
+    house, supply, owner = FlightEnd(seat), FlightEnd("supply"), taken.owner or seat
     match step.verb:
         case "play" | "deploy":
             start = supply if step.verb == "play" else house
@@ -120,9 +120,8 @@ def _flights(play: Playthrough, taken: StepTaken, stood_in: bool) -> Iterator[Fl
         case "mark":
             yield Flight(seat, house, _space(step, step.space))
         case "shift":
-            yield Flight(_owner(play, taken), _space(step, step.space), _space(step, step.to_space))
+            yield Flight(owner, _space(step, step.space), _space(step, step.to_space))
         case "unmark":
-            owner = _owner(play, taken)
             yield Flight(owner, _space(step, step.space), FlightEnd(owner))
         case "steal":
             yield Flight(kind, FlightEnd(rival_of(as_seat(seat))), house)
@@ -131,7 +130,7 @@ def _flights(play: Playthrough, taken: StepTaken, stood_in: bool) -> Iterator[Fl
             for card, ends in ((kind, ways), (step.to_minion, ways[::-1])):
                 yield Flight(card, *(_side(setup, it, step.district, card) for it in ends))
         case "hand" if step.thing in (*SUPPLY_KINDS, LEADER, "marker"):
-            kind = _owner(play, taken) if step.thing == "marker" else step.thing
+            kind = (taken.owner or step.origin.seat) if step.thing == "marker" else step.thing
             yield Flight(kind, *(_flight_end(setup, it, kind) for it in (step.origin, step.target)))
 
 
@@ -149,27 +148,3 @@ def _flight_end(setup: Setup, spot: Spot, kind: str) -> FlightEnd:
     if spot.district:
         return _side(setup, spot.seat, spot.district, kind)
     return FlightEnd(spot.seat or "supply")
-
-
-def _owner(play: Playthrough, moved: StepTaken) -> str:
-    """Whose Marker the step picked up. The final state cannot say, so replay all Marker moves."""
-    owners: dict[Spot, str] = {}
-    for taken in (it for happened in play.events for it in happened if isinstance(it, StepTaken)):
-        if way := _marker_move(taken):
-            owners[way[1]] = way[0].seat or owners[way[0]]
-            if taken is moved:
-                return owners[way[1]]
-    raise LookupError(moved)
-
-
-def _marker_move(taken: StepTaken) -> tuple[Spot, Spot] | None:
-    step = taken.step
-    space = Spot("", step.district, step.space)
-    match step.verb:
-        case "mark":
-            return Spot(as_seat(taken.actor)), space
-        case "shift":
-            return space, Spot("", step.district, step.to_space)
-        case "unmark":
-            return space, Spot()
-    return (step.origin, step.target) if step.thing == "marker" else None

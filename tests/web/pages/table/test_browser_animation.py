@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from hemloch.engine import rival_of
 from hemloch.engine.events import WeekEnded
 from tests.support.layout import PHONES
-from tests.support.table import StoredMatch, decisions, first_decision, house_match
+from tests.support.table import NAMES, StoredMatch, decisions, first_decision, house_match
 
 CITY = """() => [...document.querySelectorAll(".side, .space")]
   .map((it) => `${it.className} ${it.innerText}`.split(/\\s+/).sort().join())"""
@@ -114,7 +114,8 @@ def test_stepping_back_through_a_running_match_shows_only_what_the_viewer_may_se
         assert [[name for name in agendas if name in page] for page in pages] == [
             agendas[:1], agendas[1:], [], []
         ]  # fmt: skip
-        assert ["drew 4 cards" in page for page in pages] == [False, True, True, True]
+        hidden = [[it for it in NAMES.values() if f"{it} drew 4 cards" in page] for page in pages]
+        assert hidden == [["Blue"], ["Orange"], ["Orange", "Blue"], ["Orange", "Blue"]]
         assert not any('id="play-on"' in page or "/record" in page for page in pages)
     table.request("POST", "/resign", rival_of(table.to_act))
     moved = table.request("GET", "/history?at=20", None)

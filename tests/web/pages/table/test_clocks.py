@@ -6,6 +6,7 @@ from tests.support.admin import Admin
 from tests.support.api import ApiMatch
 from tests.support.browser import PHONE
 from tests.support.layout import assert_on_one_screen
+from tests.support.programs import eventually
 from tests.support.table import Player
 from tests.support.visitors import (
     assert_accessible_at_both_sizes,
@@ -21,15 +22,24 @@ from tests.support.visitors import (
 WRONG_DATE = "Date.now = () => 1e12;"
 
 
+def let_a_second_pass(server):
+    """The log stamps no quicker move."""
+    later = server.http.get("/uptime").json() + 1500
+    server.sql("UPDATE uptime SET counted = counted + 1500")
+    eventually(lambda: server.http.get("/uptime").json() >= later)
+
+
 def test_the_page_counts_down_warns_and_is_told_of_a_gift_and_of_the_end(own_server, new_page):
     server, page = own_server(), new_page(human_pace=True, viewport=PHONE)
     page.add_init_script(WRONG_DATE)
     match = sit_down(page, server, first="blue", clock={"seconds": 600})
     clock = page.locator("#clock-blue")
     expect(clock).to_have_class(re.compile("running"))
+    let_a_second_pass(server)
     Player(page).move()
     expect(clock).to_have_text("10:00")
     expect(page.locator("#abort")).to_be_attached()
+    let_a_second_pass(server)
     expect_view(page, match.move())
     expect(page.locator("#abort")).not_to_be_attached()
     expect(clock).to_have_text(re.compile(r"^9:[1-5]\d$"))
