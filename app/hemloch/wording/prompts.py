@@ -9,6 +9,7 @@ from hemloch.engine import SeatOrBlank, State, parse
 from hemloch.engine.by_hand import UNSEEN, steps_left
 from hemloch.engine.cards import BY_HAND
 from hemloch.engine.lookahead import remaining_tasks
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.wording import by_hand
 from hemloch.wording.effects import effects_text
 from hemloch.wording.language import N_, _, card_name, ngettext
@@ -58,6 +59,9 @@ _DETAILS: Final = {
 _FIRST_SPOIL_HELP: Final = N_(
     "It sends a Minion to a District. At the Week’s end the stronger side there wins the "
     "Markers at stake."
+)
+_KEEP_TWO_WARNING: Final = N_(
+    "After tonight’s Seizures you keep only two Minions in each District."
 )
 
 
@@ -116,6 +120,8 @@ def _turn(viewer: Viewer) -> str:
 
 def _detail(state: State) -> str:
     do = state.task.do
+    if do in ("spoil", "special") and len(state.nights) == NIGHTS_IN_A_WEEK:
+        return _(_KEEP_TWO_WARNING)
     if do in ("spoil", "bribe"):
         return _(_FIRST_SPOIL_HELP) if do == "spoil" and len(state.nights) == 1 else ""
     if do in _DETAILS:

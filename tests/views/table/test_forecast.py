@@ -1,7 +1,19 @@
 from hemloch.engine.state import Task
 from hemloch.views.table.forecast import spoil_notes
 from hemloch.views.table.picks import choices
-from tests.support.positions import after, house_with, position, seizure_of, special_action, using
+from hemloch.wording.prompts import choice_prompt
+from hemloch.wording.viewer import Viewer
+from tests.support.positions import (
+    SECOND_WEEK,
+    WEEK,
+    after,
+    house_with,
+    position,
+    seizure_of,
+    special_action,
+    using,
+)
+from tests.support.table import NAMES
 
 
 def picks(state, held="", secrets=True):
@@ -23,6 +35,37 @@ def test_a_play_says_how_the_district_would_stand():
     state = using("shuttered-lantern", blue={"alleys": "ghoul", "boneyard": "ghoul"})
     assert notes(state, "play darkened alleys") == ["You would lead 2 to 1"]
     assert notes(state, "play darkened boneyard") == ["You would trail 1 to 2"]
+
+
+def test_a_third_counted_card_warns_of_keeping_two_in_week_one_only():
+    def warned(card, lying, nights=WEEK[:1]):
+        state = special_action(orange={"cohort": card, "alleys": lying}, nights=nights)
+        return "Only two stay for Week 2" in notes(state, f"deploy {card} alleys")
+
+    assert warned("ghoul", "ghoul darkened")
+    assert warned("ghoul", "ghoul darkened masqued", WEEK)
+    assert not warned("ghoul", "ghoul servitor leader")
+    assert not warned("servitor", "ghoul darkened masqued")
+    assert not warned("ghoul", "ghoul darkened", WEEK + SECOND_WEEK[:1])
+
+
+def test_the_fourth_nights_prompts_warn_of_keeping_two():
+    def warned(nights, do):
+        state = position(Task(do, 0), spoils=["bitter-chalice", "wax-seal"], nights=nights)
+        prompt = choice_prompt(state, Viewer.of(NAMES, "orange"), do, "")
+        return "you keep only two Minions in each District" in prompt.detail
+
+    for do in ("spoil", "special"):
+        assert [warned(it, do) for it in (WEEK[:3], WEEK, WEEK + SECOND_WEEK)] == [0, 1, 0]
+
+
+def test_a_tray_of_minions_says_where_each_is_strong():
+    state = special_action(orange={"cohort": "darkened ghoul"}, supply={"darkened": 0})
+    assert notes(state, "recruit ghoul") == ["Strength 2 in The Boneyard"]
+    assert notes(state, "recruit masqued") == ["Strength 2 everywhere"]
+    assert notes(state, "recruit darkened") == ["A Servitor stands in for Darkened"]
+    assert notes(state, "deploy darkened") == ["Strength 2 in The Alley Mazes"]
+    assert notes(using("gemmed-bauble"), "play alchemist") == ["Strength 2 in The Spires"]
 
 
 def test_a_play_says_that_it_triggers_a_scheme_and_what_that_does():

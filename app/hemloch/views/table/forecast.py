@@ -8,13 +8,14 @@ from typing import Final, TypeAlias
 from msgspec.structs import replace
 
 from hemloch.engine import State, Step, apply, events
-from hemloch.engine.cards import LEADER, MINIONS, SERVITOR, Spoil
+from hemloch.engine.cards import LEADER, MASQUED, MINIONS, SERVITOR, Spoil
 from hemloch.engine.events import EffectSkipped, Event, StepTaken
 from hemloch.engine.influence import influence
 from hemloch.engine.lookahead import apply_alone, limit_to_card
 from hemloch.engine.mutable import put, without
 from hemloch.engine.seizure import strengths
-from hemloch.engine.state import SUPPLY_INDEX
+from hemloch.engine.setup import KEPT_AFTER_A_WEEK
+from hemloch.engine.state import SUPPLY_INDEX, Cards
 from hemloch.wording.effects import effects_text
 from hemloch.wording.picks import Note, idle_note, note
 
@@ -57,11 +58,16 @@ class Forecaster:
             state = max(after, key=lambda each: self._score(each, self.seat_index))
         return self._score(state, self.seat_index) - self._scores[self.seat_index]
 
-    def strength_note(self, step: Step) -> Note:
+    def district_notes(self, step: Step) -> tuple[Note, ...]:
+        """How the step's District would stand, and whether a card there will have to go."""
         district = self.state.setup.district[step.to_district or step.district]
-        own, rival = strengths(self._after_step_alone(step), self.seat_index, district)
+        after = self._after_step_alone(step)
+        own, rival = strengths(after, self.seat_index, district)
         code = "lead" if own > rival else "trail" if own < rival else "tie"
-        return note(code, own=own, rival=rival)
+        standing = note(code, own=own, rival=rival)
+        was, now = (_counted(it.side(self.seat_index, district.row)) for it in (self.state, after))
+        overfull = self.state.week == 1 and now > max(was, KEPT_AFTER_A_WEEK)
+        return (standing, note("keep-two")) if overfull else (standing,)
 
     def notes(self, step: Step) -> tuple[Note, ...]:
         happened: list[Event] = []
@@ -160,6 +166,24 @@ def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
         code = "stand-in" if state.supply[SUPPLY_INDEX[SERVITOR]] else "run-out"
         notes.append(note(code, kinds=spent))
     return tuple(notes)
+
+
+def minion_notes(state: State, step: Step) -> tuple[Note, ...]:
+    """Where the step's Minion is strong. One that has run out will arrive as a Servitor."""
+    kind = step.minion
+    if kind == LEADER:
+        return (note("strength-leader"),)
+    if kind == SERVITOR or (step.verb != "deploy" and not state.supply[SUPPLY_INDEX[kind]]):
+        return ()
+    if kind == MASQUED:
+        return (note("strength-everywhere"),)
+    home = next(district for district in state.setup.districts if district.home == kind)
+    return (note("strength-home", district=home.name),)
+
+
+def _counted(side: Cards) -> int:
+    """The cards among which two are kept after Week 1 (R11)."""
+    return len(side) - side.count(SERVITOR) - side.count(LEADER)
 
 
 def _lead(own: int, rival: int) -> int:

@@ -14,7 +14,7 @@ from hemloch.engine.steps import words_of
 from hemloch.text import signed
 from hemloch.views.table.buttons import Choices, Pick, PickCard
 from hemloch.views.table.by_hand import choices_by_hand
-from hemloch.views.table.forecast import Forecaster
+from hemloch.views.table.forecast import Forecaster, minion_notes
 from hemloch.views.table.places import Place, pick_places
 from hemloch.wording.cards import kind_name
 from hemloch.wording.effects import effects_text
@@ -108,11 +108,13 @@ def _hold_pick(forecaster: Forecaster, step: Step) -> Pick:
     text = step_label(state.setup, step, SEATS[forecaster.seat_index], whole=False)
     if step.verb == "deploy":
         badge = signed(forecaster.gain(step, forecaster.seat_index))
-        return Pick("hold", step.stem, label("scoring", pick=text, badge=badge), badge)
+        text = label("scoring", pick=text, badge=badge)
+        return Pick("hold", step.stem, text, badge, minion_notes(state, step))
     asked = step.verb == "play" and step.minion not in (LEADER, SERVITOR)
     spent = asked and not state.supply[SUPPLY_INDEX[step.minion]]
     notes = (note("stand-in", kinds=[step.minion]),) if spent else ()
-    return Pick("hold", step.stem, text, notes=notes)
+    strong = minion_notes(state, step) if step.verb == "play" else ()
+    return Pick("hold", step.stem, text, notes=notes + strong)
 
 
 def _step_pick(forecaster: Forecaster, step: Step) -> Pick:
@@ -122,7 +124,9 @@ def _step_pick(forecaster: Forecaster, step: Step) -> Pick:
         return Pick("steps", step.text, text, "", forecaster.no_effect_notes(step))
     notes = [note("pass")] if verb == "pass" else []
     if step.minion and step.district:
-        notes.append(forecaster.strength_note(step))
+        notes += forecaster.district_notes(step)
+    elif verb == "recruit":
+        notes += minion_notes(state, step)
     elif step.item:
         cards = state.setup.cards
         notes.append(Note("plain", effects_text(cards, cards.items.of(step.item))))
