@@ -11,7 +11,7 @@ DEFAULT_SET: Final = "house-1"
 """What a program gets unless it names a set."""
 
 NEWEST_SET: Final = "house-2"
-"""What the pages offer first."""
+"""The one that the pages offer."""
 
 SHIPPED: Final = (NEWEST_SET, DEFAULT_SET)
 

@@ -20,9 +20,12 @@ ExtraWrite: TypeAlias = Callable[[Connection], object]
 
 async def names(runtime: Runtime) -> dict[str, str]:
     """By id: the house sets, then the others by name."""
+    return {id_: shipped_cards(id_).name for id_ in SHIPPED} | await installed_names(runtime)
+
+
+async def installed_names(runtime: Runtime) -> dict[str, str]:
     installed = (await runtime.db.read(cardsets.names)).items()
-    by_name = sorted(installed, key=lambda it: (it[1].casefold(), it[0]))
-    return {id_: shipped_cards(id_).name for id_ in SHIPPED} | dict(by_name)
+    return dict(sorted(installed, key=lambda it: (it[1].casefold(), it[0])))
 
 
 async def find(runtime: Runtime, set_id: str) -> CardSet:

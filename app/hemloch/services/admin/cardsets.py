@@ -17,8 +17,7 @@ from hemloch.storage import cardsets as stored
 
 async def installed(runtime: Runtime) -> dict[str, str]:
     """Their names, by id."""
-    ids = await runtime.db.read(stored.names)
-    return {id_: name for id_, name in (await cardsets.names(runtime)).items() if id_ in ids}
+    return await cardsets.installed_names(runtime)
 
 
 async def cards_from_link(runtime: Runtime, link: str) -> CardSet:

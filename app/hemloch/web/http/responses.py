@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
 from hemloch.formats.icons import default_icon
+from hemloch.formats.shipped import NEWEST_SET
 from hemloch.model.names import DELETED_NAME
 from hemloch.runtime.clock import now
 from hemloch.runtime.computer import ComputerStatus
@@ -28,6 +29,7 @@ from hemloch.wording.catalogues import native_names
 from hemloch.wording.effects import effects_text
 from hemloch.wording.language import card_name, current_language, join_list, number, percent
 from hemloch.wording.levels import level_name
+from hemloch.wording.set_names import set_title
 from hemloch.wording.viewer import colour_name, shown_name
 
 
@@ -71,11 +73,13 @@ templates.globals.update(former_player=DELETED_NAME, static=static, address=addr
 templates.globals.update(words=cards, effects_text=effects_text, colour_name=colour_name)
 templates.globals.update(current_language=current_language, languages=native_names)
 templates.globals.update(form_key=new_secret, default_icon=default_icon, computer=ComputerStatus())
+templates.globals.update(card_template=f"/cards/template?cards={NEWEST_SET}")
 # No template has globals of its own, and Jinja's chain of them is walked at every import.
 templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
+templates.filters.update(set_title=set_title)
 templates.filters.update(number=number, percent=percent, listed=join_list)
 templates.filters.update(local_time=times.local_time, utc_time=times.utc_time)
 templates.filters.update(time_control=times.time_control_text, countdown=times.countdown)

@@ -8,7 +8,7 @@ from hemloch.engine import CardSet
 from hemloch.formats.cards import LARGEST_CARD_SET, read_card_set
 from hemloch.formats.editor.from_file import can_open
 from hemloch.formats.mistakes import BadDocument
-from hemloch.formats.shipped import NEWEST_SET
+from hemloch.formats.shipped import NEWEST_SET, SHIPPED
 from hemloch.model.editor.sets import ListedSet
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
@@ -17,8 +17,10 @@ from hemloch.services import cardsets
 from hemloch.services.editor import sets
 from hemloch.web.http.dependencies import PageCall
 from hemloch.web.http.forms import form_text, read_upload
+from hemloch.wording.language import card_name
 from hemloch.wording.mistakes import mistakes_text
 from hemloch.wording.refusals import refusal_text
+from hemloch.wording.set_names import house_title, set_title
 
 # No set's id has an underscore.
 UPLOADED: Final = "_own"
@@ -52,12 +54,19 @@ def backs_in(form: FormData) -> tuple[str, ...]:
     return tuple(row for row in "0123" if row in form.getlist("backs"))
 
 
+async def offered_sets(runtime: Runtime) -> dict[str, str]:
+    """The titles of the sets that every picker lists, by id. An older house set is not among them,
+    but can still be asked for by its id."""
+    installed = await cardsets.installed_names(runtime)
+    return {NEWEST_SET: house_title()} | {id_: card_name(it) for id_, it in installed.items()}
+
+
 async def initial_choice(call: PageCall, set_id: str = NEWEST_SET) -> CardChoice:
     """For a form not yet sent. An unknown id, as from an old link, gives the newest house set."""
     choice = await _available_sets(call)
     if set_id == UPLOADED:
         return choice._replace(chosen=UPLOADED)
-    known = set_id in choice.sets or set_id.startswith(USER_SET_PREFIX)
+    known = set_id in (*choice.sets, *SHIPPED) or set_id.startswith(USER_SET_PREFIX)
     return await _choose(call.runtime, choice, set_id if known else NEWEST_SET)
 
 
@@ -79,22 +88,22 @@ async def read_choice(call: PageCall, form: FormData) -> CardChoice:
 
 async def _available_sets(call: PageCall) -> CardChoice:
     mine = await sets.list_own(call.runtime, call.browser)
-    ready = {USER_SET_PREFIX + it.id: it.name for it in mine if not it.mistakes}
+    ready = {USER_SET_PREFIX + it.id: card_name(it.name) for it in mine if not it.mistakes}
     invalid_sets = tuple(it for it in mine if it.mistakes)
-    offered = await cardsets.names(call.runtime)
+    offered = await offered_sets(call.runtime)
     return CardChoice(offered | ready, NEWEST_SET, invalid_sets=invalid_sets)
 
 
 async def _choose(runtime: Runtime, choice: CardChoice, chosen: str) -> CardChoice:
-    """Another person's set is added to the choices if its id was given, as by its link."""
+    """A set that is not on offer joins the choices if its id was given, as by a link."""
     try:
         if chosen.startswith(USER_SET_PREFIX):
             user_set = await sets.find(runtime, chosen.removeprefix(USER_SET_PREFIX))
             cards = await sets.require_cards(user_set)
-            choice = choice._replace(sets=choice.sets | {chosen: cards.name})
         else:
             cards = await cardsets.find(runtime, chosen)
             chosen = cards.id
     except Refusal as refusal:
         return choice._replace(mistakes=(refusal_text(refusal),))
-    return choice._replace(chosen=chosen, cards=cards)
+    titles = choice.sets | {chosen: set_title(cards)}
+    return choice._replace(sets=titles, chosen=chosen, cards=cards)

@@ -9,8 +9,9 @@ from hemloch.model.user_text import require_one_of
 from hemloch.services import cardsets
 from hemloch.web.http.dependencies import AnyCall, PageCall
 from hemloch.web.http.responses import cache_for_back, download, page
-from hemloch.web.pages.card_choice import UPLOADED, initial_choice, read_choice
+from hemloch.web.pages.card_choice import UPLOADED, initial_choice, offered_sets, read_choice
 from hemloch.wording.mistakes import mistakes_text
+from hemloch.wording.set_names import set_title
 
 router = APIRouter(prefix="/cards")
 
@@ -21,7 +22,7 @@ async def show(call: AnyCall, cards: str = NEWEST_SET) -> Response:
         shown = await cardsets.find(call.runtime, cards)
     except Refusal as unknown:
         raise Refusal("no-such-set", refusal=unknown) from None
-    sets = await cardsets.names(call.runtime)
+    sets = await offered_sets(call.runtime) | {shown.id: set_title(shown)}
     return page(call.request, "cards/show.html", cards=shown, sets=sets, house=is_shipped(shown))
 
 

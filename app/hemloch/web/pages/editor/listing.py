@@ -18,7 +18,7 @@ from hemloch.web.http.dependencies import CookieCall, PageCall
 from hemloch.web.http.forms import form_text, read_upload
 from hemloch.web.http.problems import form_page
 from hemloch.web.http.responses import page, redirect
-from hemloch.web.pages.card_choice import UPLOADED, USER_SET_PREFIX, read_choice
+from hemloch.web.pages.card_choice import UPLOADED, USER_SET_PREFIX, offered_sets, read_choice
 from hemloch.wording.editor import default_set_name
 
 router = APIRouter(prefix="/sets")
@@ -26,7 +26,7 @@ router = APIRouter(prefix="/sets")
 
 async def _page(call: PageCall, error: Refusal | Unavailable | None = None) -> Response:
     mine = await sets.list_own(call.runtime, call.browser)
-    offered = await cardsets.names(call.runtime)
+    offered = await offered_sets(call.runtime)
     shown = {"mine": mine, "offered": offered, "most": MAX_SETS_PER_OWNER}
     return form_page(call.request, "editor/list.html", error, name=call.browser.name, **shown)
 
