@@ -110,6 +110,8 @@
     emit("sidebar:sent");
   });
   on("stream:reconnected", () => showMessage(""));
+  // On a phone these lie over the top bar, and over any offer there.
+  for (const id of ["sidebar-message", "unseen"]) $(id).addEventListener("click", () => showBanner(id, ""));
   on("sidebar:message", ({ detail }) => showMessage(detail, "success"));
 
   // An absence grows with no event to say so.

@@ -28,7 +28,8 @@ FIND_LAYOUT_FAULTS = """(scrolls) => {
     const { x, y, width, height } = it.getBoundingClientRect();
     if (Math.min(width, height) < 24) faults.push(`${told(it)} is ${width} by ${height} px`);
     const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
-    if (!it.contains(onTop) && !it.closest(".settles")) faults.push(`${told(it)} is covered`);
+    const mayWait = it.closest(".settles") || (it.matches(".opener") && onTop?.closest(".asked"));
+    if (!it.contains(onTop) && !mayWait) faults.push(`${told(it)} is covered`);
   }
   return faults;
 }"""
