@@ -14,26 +14,22 @@ from benchmarks.load.players import JsonTable
 from benchmarks.load.process import ADMIN_TOKEN
 from hemloch.engine import CHANCE, SEATS, apply, parse
 from hemloch.web.http.dependencies import PLAYER_COOKIE
-from hemloch.web.http.patches import Patch
 from hemloch.web.pages.prefetch import PREFETCH_PICKS
 
 Button = tuple[str, str]
 Draft = tuple[tuple[str, ...], str]
+Regions = dict[str, str]
 
 _PICK: Final = re.compile(r'<button class="pick[^"]*" name="(steps|hold)" value="([^"]*)"')
 _UNDO: Final = re.compile(r'name="(keep)" value="(\d+)">')
-_NIGHT: Final = re.compile(r'<li class="k-(\w+)"><span>[^<]*</span> <b>(\d)</b>')
+_NIGHT: Final = re.compile(
+    r'<li class="k-(\w+)"><span>[^<]*</span> <b>(\d)</b>.*?(#leader|)(?:"/></svg>)?</li>'
+)
+_VERSION: Final = re.compile(r'data-region="(\w+)"')
+_REGION: Final = re.compile(
+    r'<\w+ id="([\w-]+)" data-region.*?(?=<\w+ id="[\w-]+" data-region|$)', re.S
+)
 _SEQ: Final = re.compile(r'id="table" data-seq="(\d+)"')
-
-
-def patched(patch: Patch, held: list[str]) -> list[str]:
-    """As `patched` in common.js."""
-    made = []
-    for item in patch:
-        if isinstance(item, str):
-            held.append(item)
-        made.append(item if isinstance(item, str) else held[item])
-    return made
 
 
 class ConfirmTable(JsonTable):
@@ -45,7 +41,7 @@ class ConfirmTable(JsonTable):
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
         self.wire = Counter[str]()
-        self._boards: dict[str, tuple[int, list[str]]] = {}
+        self._boards: dict[str, Regions] = {}
 
     async def _sit_down(self, mode: str, options: dict[str, Any]) -> None:
         for seat in SEATS:
@@ -76,9 +72,10 @@ class ConfirmTable(JsonTable):
     async def _read_the_night(self) -> None:
         for seat in SEATS:
             await self.heard(seat, self.seq)
-        html = "".join(fragment for _, fragments in self._boards.values() for fragment in fragments)
-        home, markers = _NIGHT.findall(html)[-1]
+        html = "".join(region for regions in self._boards.values() for region in regions.values())
+        home, shown, leader = _NIGHT.findall(html)[-1]
         district = next(it.id for it in self.state.setup.districts if it.home == home)
+        markers = int(shown) - bool(leader)
         drawn = [f"reveal {spoil}" for spoil in re.findall(r'value="spoil ([^"]+)"', html)]
         for step in [f"night {district} {markers}"] * (self.state.task.do == "night") + drawn:
             self.state = apply(self.state, step)
@@ -101,10 +98,9 @@ class ConfirmTable(JsonTable):
         self.wire[seat] += len(event) + 2
         if not event.startswith(b"event: table"):
             return None
-        sent = msgspec.json.decode(event.partition(b"\ndata: ")[2])
-        _, held = self._boards.get(seat, (0, []))
-        self._boards[seat] = sent["tag"], patched(sent["patch"], held)
-        return next(int(it[1]) for line in self._boards[seat][1] if (it := _SEQ.search(line)))
+        changed = msgspec.json.decode(event.partition(b"\ndata: ")[2])
+        self._boards[seat] = self._boards.get(seat, {}) | changed
+        return int(_SEQ.findall(changed["table"])[0])
 
 
 class PageTable(ConfirmTable):
@@ -115,35 +111,38 @@ class PageTable(ConfirmTable):
     async def _pick(self, seat: str, steps: list[str]) -> None:
         await self.heard(seat, self.seq)
         draft: Draft = ((), "")
-        known = {draft: (lines := self._boards[seat][1])}
+        known = {draft: (shown := self._boards[seat])}
         while True:
-            html = "".join(lines)
+            html = "".join(shown.values())
             buttons = [(it[0], unescape(it[1])) for it in _PICK.findall(html) + _UNDO.findall(html)]
+            self.headers[seat]["Hemloch-Regions"] = " ".join(_VERSION.findall(html))
             await self._look_ahead(seat, draft, buttons, known)
             await asyncio.sleep(self.pause)
             if len(draft[0]) == len(steps):
+                del self.headers[seat]["Hemloch-Regions"]
                 return
             step = parse(steps[len(draft[0])])
             ways = ("steps", step.text), ("hold", step.stem), ("hold", step.verb)
             draft = _after(draft, next(way for way in ways if way in buttons))
-            lines = known.get(draft) or await self._preview(seat, draft)
+            if draft not in known:
+                known[draft] = shown | await self._preview(seat, draft)
+            shown = known[draft]
 
     async def _look_ahead(
-        self, seat: str, draft: Draft, buttons: list[Button], known: dict[Draft, list[str]]
+        self, seat: str, draft: Draft, buttons: list[Button], known: dict[Draft, Regions]
     ) -> None:
         if wanted := [it for it in buttons if _after(draft, it) not in known][:PREFETCH_PICKS]:
-            tag, base = self._boards[seat]
-            query = [("seq", self.seq), ("steps", ",".join(draft[0])), ("tag", tag)]
+            query = [("seq", self.seq), ("steps", ",".join(draft[0]))]
             query += [("pick", " ".join(it)) for it in wanted]
-            sent, lines = await self._ask(seat, "GET", "/prefetch", params=query), list(base)
-            patches = msgspec.json.decode(sent)["patches"] if sent else []
-            for button, patch in zip(wanted, patches, strict=False):
-                if patch:
-                    known[_after(draft, button)] = patched(patch, lines)
+            sent = await self._ask(seat, "GET", "/prefetch", params=query)
+            for button, changed in zip(wanted, msgspec.json.decode(sent or b"[]"), strict=False):
+                if changed:
+                    known[_after(draft, button)] = known[draft] | changed
 
-    async def _preview(self, seat: str, draft: Draft) -> list[str]:
+    async def _preview(self, seat: str, draft: Draft) -> Regions:
         query = {"seq": self.seq, "steps": ",".join(draft[0]), "hold": draft[1]}
-        return (await self._ask(seat, "GET", "", params=query)).decode().splitlines()
+        html = (await self._ask(seat, "GET", "", params=query)).decode()
+        return {it[1]: it[0] for it in _REGION.finditer(html)}
 
 
 def _after(draft: Draft, button: Button) -> Draft:

@@ -23,9 +23,7 @@
   }
 
   function place(at) {
-    const [id, space] = at.split(" ");
-    return all("[data-at]:not(.district-region)").find((it) => it.dataset.at === at)
-      ?? all(".space", district(id)).find((it) => it.firstChild.textContent === space);
+    return all("[data-at]:not(.district-region)").find((it) => it.dataset.at === at);
   }
 
   function smallCard(kind) {

@@ -6,10 +6,12 @@ const hasModifierKey = (event) => event.altKey || event.ctrlKey || event.metaKey
 const isUnanswered = (ctx) => !ctx.fresh && !ctx.reloads && !ctx.hx?.redirect;
 
 // True while a hot-seat player's secret cards are shown. No script may store anything from such a table.
-const cardsShown = () => Boolean($("table").querySelector("input[name=show]"));
+const cardsShown = () => Boolean($("fields").querySelector("[name=show]"));
 
-// Each item of a patch is a fragment of HTML, or the number of one that is `held`, which the new ones join.
-const applyPatch = (patch, held) => patch.map((it) => (typeof it === "number" ? held[it] : (held.push(it), it)));
+// A table's regions are swapped out of band, each by its id. `data-region` is its version.
+const REGIONS = "[data-region]:outerMorph";
+const regions = () => [...$("table").querySelectorAll("[data-region]")];
+const regionsHeader = () => ({ "Hemloch-Regions": regions().map((it) => it.dataset.region).join(" ") });
 
 // What this tab remembers about this page. Without storage it lasts as long as the page.
 function tabStorage(name) {
@@ -30,11 +32,11 @@ function showBanner(id, text, tone = "error") {
   $(id).className = text ? `notice ${tone}` : "";
 }
 
-// `decide(fresh, ctx)` returns what to do once the element is swapped, or nothing to keep the old one.
+// `decide(fresh, ctx, tasks)` returns what to do once the element is swapped, or nothing to keep the old one.
 function onSwap(id, decide) {
   on("htmx:before:swap", (event) => {
-    const { ctx } = event.detail;
-    if (ctx.fresh?.id === id && !(ctx.after = decide(ctx.fresh, ctx))) event.preventDefault();
+    const { ctx, tasks } = event.detail;
+    if (ctx.fresh?.id === id && !(ctx.after = decide(ctx.fresh, ctx, tasks))) event.preventDefault();
   });
 }
 

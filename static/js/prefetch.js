@@ -1,35 +1,40 @@
-// Fetches what each pick would show before it is made, and then answers the pick from memory.
+// Fetches what each pick would change before it is made, and then answers the pick from memory.
 (() => {
   const AT_ONCE = 32;
+  // A table is the HTML of each of its regions, by id. `tables` has one for each draft.
   const tables = new Map();
-  let position, asking, baseTable = {};
+  let position, asking, shown;
 
-  const fields = () => [...$("move").querySelectorAll("input")].map(({ name, value }) => [name, value]);
+  const fields = () => [...$("fields").children].map(({ name, value }) => [name, value]);
 
   function draftAfter({ name, value }) {
-    const steps = $("move").querySelector("input[name=steps]")?.value.split(",") ?? [];
+    const steps = $("fields").querySelector("[name=steps]")?.value.split(",") ?? [];
     return { steps: `${[...steps, value]}|`, hold: `${steps}|${value}`, keep: `${steps.slice(0, value)}|`, show: `${steps}||${value}` }[name];
+  }
+
+  // It runs before any other script has touched the fresh regions.
+  function noteShown(ctx) {
+    const now = `${$("table").dataset.seat} ${fields().filter(([name]) => name !== "steps")}`;
+    if (now !== position) tables.clear();
+    position = now;
+    const read = () => [["table", $("table").cloneNode().outerHTML], ...regions().map((it) => [it.id, it.outerHTML])];
+    shown = ctx?.prefetched ?? Object.fromEntries(read());
+    if ($("undo")?.disabled && $("notice").hidden) tables.set("|", shown);
   }
 
   async function prefetch() {
     asking?.abort();
-    const now = `${$("table").dataset.seat} ${fields().filter(([name]) => name !== "steps")}`;
-    if (now !== position) tables.clear();
-    position = now;
     // Hide cards comes first: the device may be handed over as soon as it is tapped.
     const picks = ["#curtain[value='0']", ".pick:not([name=show]), #undo:enabled"].flatMap((it) => [...$("move").querySelectorAll(it)]);
     const wanted = picks.filter((it) => !tables.has(draftAfter(it))).slice(0, AT_ONCE);
     if (!wanted.length) return;
-    const drafts = wanted.map(draftAfter), held = baseTable;
-    const query = new URLSearchParams([...fields(), ["tag", held.tag ?? ""], ...wanted.map((it) => ["pick", `${it.name} ${it.value}`])]);
+    const drafts = wanted.map(draftAfter), before = shown, at = position;
+    const query = new URLSearchParams([...fields(), ...wanted.map((it) => ["pick", `${it.name} ${it.value}`])]);
     try {
       asking = new AbortController();
-      const answer = await fetch(`${$("move").getAttribute("action")}/prefetch?${query}`, { signal: asking.signal });
-      const { tag, base, patches } = await answer.json(), fragments = base ?? held.fragments, known = [...fragments];
-      if (!answer.ok || now !== position) return;
-      baseTable = { tag, fragments };
-      if (!fields().some(([name]) => name === "show")) tables.set("|", fragments.join(""));
-      patches.forEach((patch, at) => patch && tables.set(drafts[at], applyPatch(patch, known).join("")));
+      const answer = await fetch(`${$("move").getAttribute("action")}/prefetch?${query}`, { signal: asking.signal, headers: regionsHeader() });
+      const changes = await answer.json();
+      if (answer.ok && at === position) changes.forEach((changed, index) => changed && tables.set(drafts[index], { ...before, ...changed }));
     } catch {
       // Each pick then asks the server, and the page says so if that fails too.
     }
@@ -37,11 +42,14 @@
 
   on("htmx:before:request", ({ detail: { ctx } }) => {
     const { form, method, submitter } = ctx.request;
-    const text = form?.id === "move" && method === "GET" && submitter && tables.get(draftAfter(submitter));
-    if (text) ctx.fetch = async () => new Response(text);
+    const table = form?.id === "move" && method === "GET" && submitter && tables.get(draftAfter(submitter));
+    if (!table) return;
+    const changed = Object.keys(table).filter((id) => id === "table" || table[id] !== shown[id] || !$(id).dataset.region);
+    Object.assign(ctx, { prefetched: table, fetch: async () => new Response(changed.map((id) => table[id]).join("")) });
   });
-  on("stream:table", ({ detail }) => (baseTable = detail));
+  on("table:swapped", ({ detail: ctx }) => noteShown(ctx));
   on("table:updated", prefetch);
   on("stream:reconnected", prefetch);
+  noteShown();
   prefetch();
 })();

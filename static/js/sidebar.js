@@ -62,7 +62,7 @@
     }
     if ("seated" in old !== "seated" in fresh.dataset) return leaveFor(null);
     if (rematch && (!old.rematch || ctx.sourceElement.id === "rematch")) return leaveFor(rematch, isUnwatched() && messages.rematch);
-    if (ctx.sourceElement.id === "follow" && $("table") && +seq > boardSeq()) htmx.ajax("GET", `${match}/board`, "#table");
+    if (ctx.sourceElement.id === "follow" && $("table") && +seq > boardSeq()) htmx.ajax("GET", `${match}/board`, { target: "#table", selectOOB: REGIONS });
 
     const isNew = (element) => element && !$(element.id);
     const [asked] = [fresh.querySelector(".asked, .declined")].filter(isNew);

@@ -30,7 +30,7 @@
   // An event holds a fresh copy of an element, or else is a trigger for htmx.
   function deliver(name, text) {
     const target = $(text.match(/^\s*<\w+ id="([\w-]+)"/)?.[1]);
-    if (target) htmx.swap({ text, target, sourceElement: target });
+    if (target) htmx.swap({ text, target, sourceElement: target, selectOOB: name === "table" && REGIONS });
     else if (name) htmx.trigger(source, name);
   }
 
@@ -65,7 +65,7 @@
       const address = new URL(source.dataset.stream, location);
       address.searchParams.set("seq", document.querySelector("[data-seq]")?.dataset.seq ?? 0);
       const response = await fetch(address, { signal: request.signal, cache: "no-store", headers: hiddenHeader() });
-      const before = {};
+      const table = {};
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let rest = "", chunk; response.ok && !(chunk = await reader.read()).done; ) {
         clearTimeout(timer);
@@ -77,12 +77,8 @@
         for (const lines of events.map((event) => event.split("\n"))) {
           const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
           let [name] = field("event: "), text = field("data: ").join("\n");
-          if (text.startsWith("{")) { // a patch, where other events are HTML or empty
-            const { tag, patch } = JSON.parse(text);
-            const fragments = (before[name] = applyPatch(patch, [...(before[name] ?? [])]));
-            text = fragments.join("");
-            emit(`stream:${name}`, { tag, fragments });
-          }
+          // It has only the regions that changed since the last one, and picks may have changed others.
+          if (name === "table") text = Object.values(Object.assign(table, JSON.parse(text))).join("");
           deliver(name, text);
         }
       }

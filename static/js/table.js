@@ -4,27 +4,30 @@
   const table = () => find("#table");
   const words = (...selectors) =>
     selectors.flatMap((each) => [...table().querySelectorAll(each)]).map((each) => each.textContent).join(" ");
-  const names = (board) => [...board.querySelectorAll(".who h2 bdi")].map((each) => each.textContent).join("\n");
+  const nameIn = (region) => region.querySelector(".who h2 bdi")?.textContent;
 
   const STREAM_PATIENCE_MS = 400;
-  let sending, errorNotice, log = {};
+  let sending, log = {};
   const confirming = (ctx) => ctx?.request.method === "POST";
 
   function say(text) {
     find("#say").textContent = text.replace(/\s+/g, " ");
   }
 
-  onSwap("table", (fresh, ctx) => {
+  onSwap("table", (fresh, ctx, tasks) => {
     const next = fresh.dataset, now = table().dataset, asked = ctx.sourceElement.id === "move";
     // A player has been deleted or renamed since the end, and the page's title and log have the old name too.
-    const renamed = next.status === "finished" && now.status === "finished" && names(fresh) !== names(table());
-    if (renamed) return void location.reload();
+    const renamed = next.status === "finished" && now.status === "finished" && tasks.slice(1).some((it) => nameIn(it.fragment) !== nameIn(it.target));
+    if (renamed || next.release !== now.release) return void location.reload();
     // A board that is no newer would wipe out the half-made move, unless it answers a pick or refuses one.
     const shown = next.seq === now.seq && next.seat === now.seat;
     if (+next.seq < +now.seq || (shown && (!asked || (ctx.seq !== now.seq && ctx.response.status === 200)))) return;
     const hadFocus = table().contains(document.activeElement), confirmed = confirming(sending) && sending.seq === now.seq;
     emit("table:leaving");
+    const differs = ({ type, target, fragment }) => type === "main" || target.dataset.region !== fragment.firstChild.dataset.region;
+    tasks.splice(0, tasks.length, ...tasks.filter(differs));
     return () => {
+      emit("table:swapped", ctx);
       showOlderLines();
       if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
       if (asked || confirmed) focusNextPick(confirmed);
@@ -39,7 +42,7 @@
   // missed or it was told to another seat.
   function showOlderLines() {
     const { seq, seat } = table().dataset;
-    const lines = [...$("log").querySelectorAll("ol:not(#older) > [data-step]:not(.unsent ~ *)")];
+    const lines = [...$("log-lines").querySelectorAll("[data-step]")];
     const follows = seat === log.seat && seq - log.seq <= 2;
     const older = follows ? log.lines.filter((line) => +line.dataset.step < +lines[0]?.dataset.step) : [];
     if (seq !== log.seq || !follows) $("older").replaceChildren(...older);
@@ -48,11 +51,11 @@
   showOlderLines();
 
   function focusNextPick(confirmed) {
-    const likeliest = ["#confirm:enabled", ".tray:not(:has(.held)) .pick", ".board .pick"];
+    const likeliest = ["#confirm:enabled", ".tray:not(.holding-one) .pick", ".board .pick"];
     const first = likeliest.map(find).find(Boolean);
     ((!confirmed && first) || find("#prompt")).focus({ preventScroll: true });
     if (innerHeight < document.documentElement.scrollHeight) document.activeElement.scrollIntoView({ block: "nearest" });
-    say(words(".dock .notice", "#animation li > span", ".dock .notes", "#prompt", ".detail"));
+    say(words("#notice", "#animation li > span", ".dock .notes", "#prompt", ".detail"));
   }
 
   // The stream brings the next board, so Confirm asks only to be told that the move is saved.
@@ -67,13 +70,15 @@
     return moved() ? saved : fetch(action.replace(/move$/, "board"), { signal: request.signal });
   }
 
+  // With no version, the region gives way to whatever comes next.
   function showMessage(text) {
-    find(".dock .notice")?.remove();
-    errorNotice = Object.assign(document.createElement("p"), { className: "notice", textContent: text });
-    find(".dock").prepend(errorNotice);
+    Object.assign($("notice"), { className: text && "notice", textContent: text, hidden: !text }).dataset.region = "";
     say(text);
   }
 
+  on("htmx:config:request", ({ detail: { ctx } }) => {
+    if (ctx.request.form?.id === "move" && !confirming(ctx)) Object.assign(ctx.request.headers, regionsHeader());
+  });
   on("htmx:before:request", ({ detail: { ctx } }) => {
     ctx.request.submitter?.setAttribute("aria-busy", "true");
     if (ctx.request.form?.id !== "move") return;
@@ -91,7 +96,7 @@
     showMessage($("say").dataset.unreachable);
     emit("stream:restart");
   });
-  on("stream:reconnected", () => errorNotice?.textContent === $("say").dataset.unreachable && errorNotice.remove());
+  on("stream:reconnected", () => $("notice").textContent === $("say").dataset.unreachable && showMessage(""));
 
   // A held key would pick whatever is lit next.
   on("keydown", (event) => {

@@ -15,10 +15,11 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.services.matches import seating
 from hemloch.settings import Settings
-from hemloch.views.table.screen import MatchScreen
+from hemloch.views.table.form import Position, form_view
+from hemloch.views.table.screen import MatchToolsRegion
 from hemloch.views.table.table import NO_DRAFT, Draft, table_view
 from hemloch.web.http.dependencies import PLAYER_COOKIE
-from hemloch.web.rendering.table import render_table
+from hemloch.web.rendering.table import whole_table
 from hemloch.wording.language import current_language
 from hemloch.wording.narration import narrate
 from hemloch.wording.viewer import Viewer
@@ -89,17 +90,22 @@ def last_move(match):
     return began, match.steps[len(began.steps) :]
 
 
-def fragments(play, viewer, draft=NO_DRAFT, curtain="", message=""):
-    """`#table`, as the server would send it."""
-    view, hints = table_view(play, viewer, draft), bool(curtain or viewer.level)
-    screen = MatchScreen(
-        "x" * 12, 99, "playing", viewer.seat, "yours", curtain, hints, view, message, False
-    )
-    return render_table(screen)
+def form_of(play, viewer, draft=NO_DRAFT, curtain="", message=""):
+    """The regions of `#table`, as the server would make them."""
+    view, address = table_view(play, viewer, draft), "/m/" + "x" * 12
+    position = Position(99, viewer.seat, "playing", "yours")
+    fields = ("seq", "99"), *[("show", "1")] * (curtain == "open")
+    tools = MatchToolsRegion("page-tools", curtain, hints=bool(curtain or viewer.level))
+    return form_view(view, position, address, f"{address}/move", fields, tools, message)
 
 
 def table_html(*given):
-    return "".join(fragments(*given))
+    return str(whole_table(form_of(*given)))
+
+
+def versions(html):
+    """Each region's version, by its id."""
+    return dict(re.findall(r'id="([\w-]+)" data-region="(\w+)"', html))
 
 
 def buttons(html, field):
@@ -148,10 +154,13 @@ class StoredMatch:
     def _secret(self, seat):
         return self.secrets.get(BOTH) or self.secrets[seat]
 
-    def request(self, method, route, seat, live=False, **sent):
-        """As that seat's browser, or with None a spectator's. `live` asks as the script does."""
+    def request(self, method, route, seat, live=False, showing="", **sent):
+        """As that seat's browser, or with None a spectator's. `live` asks as the script does, and
+        `showing` is the HTML of the page that asks.
+        """
         headers = {"Cookie": f"{PLAYER_COOKIE}={self._secret(seat)}"} if seat else {}
         headers |= {"HX-Request": "true"} if live else {}
+        headers |= {"Hemloch-Regions": " ".join(versions(showing).values())} if showing else {}
         headers["Accept-Language"] = current_language().code
         return self.server.http.request(method, self.path + route, headers=headers, **sent)
 

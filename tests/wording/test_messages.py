@@ -8,7 +8,6 @@ from typing import get_args
 
 import pytest
 from babel import Locale
-from markupsafe import Markup
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, BySeat, Reason, Result
@@ -17,11 +16,11 @@ from hemloch.model.match import Mode
 from hemloch.model.refusal import RefusalKey
 from hemloch.services.matches import seating
 from hemloch.views.sidebar import LiveStatus, sidebar
-from hemloch.views.table.screen import match_screen
+from hemloch.views.table.screen import MatchTable
 from hemloch.views.table.table import Draft
 from hemloch.web.http.problems import STATUSES
 from hemloch.web.http.responses import render_template
-from hemloch.web.rendering.table import render_table
+from hemloch.web.rendering.table import whole_table
 from hemloch.wording import endings
 from hemloch.wording.catalogues import native_names
 from hemloch.wording.language import Language, use_language
@@ -66,9 +65,9 @@ def pages_of_a_match():
         )
         match = seating.set_up(wish).after
         for held in (*SEATS, None):
-            shown = match_screen(match, held, Draft(steps if held == match.to_act else ()))
+            shown = MatchTable(match, held)
             beside = replace(sidebar(match, Caller(), LiveStatus()), you=held)
-            table = Markup("".join(render_table(shown)))
+            table = whole_table(shown.screen(Draft(steps if held == match.to_act else ())).form)
             yield render_template("table/match.html", screen=shown, table=table, sidebar=beside)
     yield render_template("learn/rules.html", cards=setup.cards)
 

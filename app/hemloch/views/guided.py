@@ -18,7 +18,9 @@ from hemloch.engine.faults import StepFault
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.formats.shipped import DEFAULT_SET, NEWEST_SET, shipped_cards
 from hemloch.views.table.board import board_view
-from hemloch.views.table.table import Draft, TableView, table_view
+from hemloch.views.table.form import FormView, Position, form_view
+from hemloch.views.table.regions import Region
+from hemloch.views.table.table import Draft, TableBuilder, TableView, table_view
 from hemloch.wording import guided as words
 from hemloch.wording.viewer import Viewer
 
@@ -61,6 +63,16 @@ class Lesson(Struct, frozen=True):
     advised: str = ""
 
 
+class GuidedToolsRegion(Region, frozen=True):
+    stage: str
+
+
+class ChaptersRegion(Region, frozen=True):
+    titles: tuple[str, ...]
+    current: int
+    learnt: tuple[bool, ...]
+
+
 def lesson(taken: Sequence[str], draft: Draft) -> Lesson:
     """The page after the learner's confirmed steps and a half-made move. Raises BadStep."""
     try:
@@ -82,10 +94,22 @@ def _lesson(cards: str, taken: tuple[str, ...], draft: Draft) -> Lesson:
         board = board_view(play, viewer)
         view = replace(table_view(play, viewer), move=None, board=board, prompt=prompt)
         return Lesson(view, taken, seq, stage, 4 if stage == "done" else 3, learnt, advice)
-    view = table_view(play, viewer, draft)
     chapter = 3 if SKIP in taken else sum(parse(step).verb == "spoil" for step in taken)
     advice, advised = _advice(taken + draft.steps, play.after_move(draft.steps), seq)
+    view = TableBuilder(play, viewer).view(draft, advised)
     return Lesson(view, taken, seq, stage, chapter, learnt, advice, advised)
+
+
+def lesson_form(shown: Lesson) -> FormView:
+    fields, tools = (
+        (("taken", ",".join(shown.taken)),),
+        GuidedToolsRegion("page-tools", shown.stage),
+    )
+    chapters = ChaptersRegion("chapters", tuple(words.chapters()), shown.chapter, shown.learnt)
+    position = Position(shown.seq)
+    return form_view(
+        shown.view, position, "/learn", "/learn", fields, tools, shown.advice, beside=(chapters,)
+    )
 
 
 def _chapters_done(cards: str, taken: tuple[str, ...]) -> tuple[bool, ...]:

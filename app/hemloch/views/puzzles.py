@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from hemloch.bots.puzzles import SOLVER
 from hemloch.engine import SEATS, result
 from hemloch.model.puzzles import Attempt, Streak, daily_number, puzzle_numbered
+from hemloch.views.table.form import FormView, Position, form_view
+from hemloch.views.table.regions import Region
 from hemloch.views.table.table import Draft, TableBuilder, TableView
 from hemloch.wording import puzzles as words
 from hemloch.wording.viewer import Viewer
@@ -32,6 +34,11 @@ class PuzzleScreen(Struct, frozen=True):
     retry: str
     message: str
     view: TableView
+
+
+class PuzzleToolsRegion(Region, frozen=True):
+    stage: str
+    retry: str
 
 
 def daily_puzzle(streak: Streak, today: int) -> DailyPuzzle:
@@ -62,4 +69,13 @@ def puzzle_screen(attempt: Attempt, draft: Draft, streak: Streak, hint: str = ""
         retry=puzzle_address(attempt.number, attempt.taken[: losing.after_steps]) if losing else "",
         message=hint or words.status_text(attempt, days),
         view=view,
+    )
+
+
+def puzzle_form(screen: PuzzleScreen) -> FormView:
+    fields, address = (("taken", ",".join(screen.taken)),), screen.address
+    tools = PuzzleToolsRegion("page-tools", screen.stage, screen.retry)
+    position = Position(screen.seq)
+    return form_view(
+        screen.view, position, address, address, fields, tools, screen.message, screen.stage
     )

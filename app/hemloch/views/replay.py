@@ -68,7 +68,7 @@ def replay_view(
         back=since if index else at,
         forward=at if last else stops[index + (stops[index] == at)],
         viewer=viewer,
-        board=board_view(play, viewer, since or None, to_act=to_act),
+        board=board_view(play, viewer, since or None, to_act=to_act, result=result),
         new_lines=new_lines,
         log=tuple(_log(whole, stops, len(so_far), len(new_lines))),
         result=result,

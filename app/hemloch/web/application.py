@@ -43,7 +43,6 @@ from hemloch.web.pages import (
     sidebar,
     table,
 )
-from hemloch.web.rendering.board import board_html
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -75,7 +74,6 @@ def create_app(settings: Settings) -> FastAPI:
     club = (pairing, ratings, leagues, reports)
     for part in (*pages, language, editor, *club, health, companions, admin):
         app.include_router(part.router)
-    templates.globals["board"] = board_html
     for kind in (*EXPECTED_ERRORS, Exception):
         app.add_exception_handler(kind, error_response)
     return app

@@ -9,7 +9,7 @@ from hemloch.engine import SEATS, BySeat, Playthrough, rival_of
 from hemloch.model.user_text import NAME_LENGTH
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, table_view
-from hemloch.web.http.patches import Patcher
+from hemloch.web.rendering.table import TableEvents
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import after, special_action, using
@@ -19,7 +19,7 @@ from tests.support.table import (
     decisions,
     every_table,
     first_decision,
-    fragments,
+    form_of,
     house_match,
     last_move,
     table_html,
@@ -54,9 +54,9 @@ def test_the_buttons_lead_to_every_option_and_nothing_else(seed):
 def test_a_board_update_is_under_30_kb(backs):
     longest = BySeat("&" * NAME_LENGTH, "&" * NAME_LENGTH)
     for seed in range(3):
-        patcher, sizes = Patcher("table"), []
+        events, sizes = TableEvents(), []
         for began, _ in decisions(house_match(seed, backs)):
-            sizes.append(len(patcher.event(fragments(began, own("orange", longest)))))
+            sizes.append(len(events.next(form_of(began, own("orange", longest)))))
         assert max(sizes) < 30_000
         assert sum(sizes) < 500_000
 
@@ -115,14 +115,14 @@ def test_the_news_holds_all_that_the_rival_did_since_the_last_move():
     for began, steps in decisions(house_match()):
         if not steps and began.to_act in began.actors:
             last = max(at for at, actor in enumerate(began.actors) if actor == began.to_act)
-            news = table_view(began, own(began.to_act)).new_lines
+            news = table_view(began, own(began.to_act)).log.new
             assert news[0].step in (last, last + 1)
 
 
 def test_touching_markers_are_joined_and_the_viewers_side_is_near():
     state = special_action(orange={"spires": "a1 a2 b2"}, blue={"spires": "c2 alchemist"})
     spires = board_view(Playthrough(state), own("blue")).districts[3]
-    assert [cell.css_class for cell in spires.cells] == [
+    assert [cell.css_class for cell in spires.grid.cells] == [
         "space orange s", "", "space",
         "space orange e", "space orange", "space blue",
     ]  # fmt: skip
@@ -133,7 +133,7 @@ def test_only_a_district_with_markers_at_stake_is_said_to_be_seized():
     for began, _ in decisions(house_match()):
         for region in board_view(began, own("blue")).districts:
             outlooks = {region.near.outlook, region.far.outlook}
-            assert bool(outlooks & {"seizes", "ties"}) == bool(region.at_stake)
+            assert bool(outlooks & {"seizes", "ties"}) == bool(region.stakes.at_stake)
 
 
 def test_no_pick_is_offered_twice():

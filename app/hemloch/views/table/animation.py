@@ -12,7 +12,7 @@ from hemloch.engine.seats import SEATS, Actor, SeatOrBlank, as_seat, rival_of
 from hemloch.engine.seizure import card_worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.engine.steps import Spot
-from hemloch.views.table.board import NightRegion, seizures_of
+from hemloch.views.table.board import Night, seizures_of
 from hemloch.wording.endings import verdict
 from hemloch.wording.narration import Line, Passage
 from hemloch.wording.prompts import Prompt, week_over_prompt
@@ -53,7 +53,7 @@ class Recap(Struct, frozen=True, gc=False):
 
     key: str
     heading: Prompt
-    seizures: tuple[NightRegion, ...]
+    seizures: tuple[Night, ...]
 
 
 def animation_steps(play: Playthrough, passages: Sequence[Passage]) -> tuple[AnimationStep, ...]:

@@ -1,103 +1,36 @@
-"""A position as regions, each an immutable value, from the engine's allow-listed view of it."""
+"""A position as regions, from the engine's allow-listed view of it."""
 
-from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Final, TypeAlias
+from typing import Final
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hemloch.engine import Actor, CardSet, Influence, Playthrough, Seat, rival_of
-from hemloch.engine.cards import SUPPLY_KINDS, Agenda, Spoil
+from hemloch.engine import Actor, BySeat, CardSet, Playthrough, Result, Seat, Setup, rival_of
+from hemloch.engine.cards import SUPPLY_KINDS, Spoil
 from hemloch.engine.events import DistrictSeized
-from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
-from hemloch.engine.state import Cards
-from hemloch.engine.view import Board, DistrictView, GoalView, board
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District, NightCard
+from hemloch.engine.view import Board, board
+from hemloch.views.clocks import ClockFace
 from hemloch.views.table.buttons import Choices, Pick
+from hemloch.views.table.city import CityFacts, DistrictRegions, district_regions
 from hemloch.views.table.forecast import spoil_notes
+from hemloch.views.table.highlights import city_highlights
+from hemloch.views.table.houses import HouseRegion, ScoreRegion, house_region, score_region
 from hemloch.views.table.places import Place, changed_places
+from hemloch.views.table.regions import Region
 from hemloch.wording.narration import seizure_outcome
 from hemloch.wording.picks import Note
 from hemloch.wording.viewer import Viewer
 
 NO_CHOICES: Final = Choices("", {})
 
-
-class Pile(Struct, frozen=True, gc=False, cache_hash=True):
-    """Cards of one kind; a hidden Cohort has the empty kind."""
-
-    kind: str
-    count: int
-    css_class: str
-    pick: Pick | None
+_SPOILS: Final = tuple(f"spoil-{slot}" for slot in range(5))
+_IN_A_HOUSE: Final = ("cohort", "item", "used", "support", "supremacy")
 
 
-class Cell(Struct, frozen=True, gc=False, cache_hash=True):
-    """A square of a grid. `css_class` is empty where there is no space."""
-
-    name: str
-    css_class: str
-    pick: Pick | None
-
-
-class SideRegion(Struct, frozen=True, gc=False):
-    """`outlook` is `seizes` or `ties` where Markers are at stake, elsewhere `leads`, or empty."""
-
-    seat: Seat
-    name: str
-    strength: int
-    outlook: str
-    markers: tuple[str, ...]
-    piles: tuple[Pile, ...]
-    fresh: bool
-    pick: Pick | None
-
-
-class DistrictRegion(Struct, frozen=True, gc=False):
-    """A District with both its sides. `target` is the pick that sends a card here.
-
-    `at_stake` is None once the Week's Seizures are over.
-    """
-
-    district: District
-    far: SideRegion
-    near: SideRegion
-    cells: tuple[Cell, ...]
-    empty: tuple[str, ...]
-    at_stake: int | None
-    to_come: tuple[int, ...]
-    target: Pick | None
-    notes: tuple[Note, ...]
-
-
-class HouseRegion(Struct, frozen=True, gc=False):
-    seat: Seat
-    name: str
-    level: str
-    you: bool
-    to_act: bool
-    supremacy: bool
-    markers_left: int
-    cohort: tuple[Pile, ...]
-    items: tuple[Pile, ...]
-    agenda: Agenda | None
-    agenda_hidden: bool
-    goals: tuple[GoalView, ...]
-    influence: Influence
-    fresh: tuple[str, ...]
-
-
-class SpoilRegion(Struct, frozen=True, gc=False):
-    """One of the Night's Spoils. `status` is `left`, `in-use` or `used`."""
-
-    spoil: Spoil
-    status: str
-    fresh: bool
-    notes: tuple[Note, ...]
-    pick: Pick | None
-
-
-class NightRegion(Struct, frozen=True, gc=False):
+class Night(Struct, frozen=True, gc=False):
     """One of the Week's Night cards. `outcome` and `winner` are empty until its Seizure."""
 
     district: District
@@ -107,16 +40,74 @@ class NightRegion(Struct, frozen=True, gc=False):
     current: bool = False
 
 
-class BoardView(Struct, frozen=True):
-    cards: CardSet
+class TrackRegion(Region, frozen=True):
+    """Each Night so far this Week: its District, its Markers, and whether a Leader is there."""
+
     week: int
-    nights: tuple[NightRegion, ...]
+    nights: tuple[tuple[District, int, bool], ...]
+
+
+class SpoilRegion(Region, frozen=True):
+    """A place for one of the Night's Spoils. `status` is `left`, `in-use` or `used`."""
+
+    cards: CardSet | None = None
+    spoil: Spoil | None = None
+    status: str = ""
+    fresh: bool = False
+    notes: tuple[Note, ...] = ()
+    pick: Pick | None = None
+
+
+class OutcomeRegion(Region, frozen=True):
+    """What lies in the Spoils' place at a Week's end: its Night cards, or the final Influence."""
+
+    nights: tuple[Night, ...] = ()
+    result: Result | None = None
+    names: BySeat[str] | None = None
+
+
+class SupplyRegion(Region, frozen=True):
+    """One pile of the supply."""
+
+    cards: CardSet
+    kind: str
+    count: int
+
+
+class SupportRegion(Region, frozen=True):
+    left: int
+
+
+class BoardView(Struct, frozen=True):
+    """`districts` has the regions of each of `setup.districts`."""
+
+    setup: Setup
+    track: TrackRegion
     far: HouseRegion
     near: HouseRegion
-    districts: tuple[DistrictRegion, ...]
+    far_score: ScoreRegion
+    near_score: ScoreRegion
+    districts: tuple[DistrictRegions, ...]
+    outcome: OutcomeRegion
     spoils: tuple[SpoilRegion, ...]
-    supply: tuple[Pile, ...]
-    support_left: int
+    supply: tuple[SupplyRegion, ...]
+    support: SupportRegion
+
+    @property
+    def cards(self) -> CardSet:
+        return self.setup.cards
+
+    @property
+    def regions(self) -> list[Region]:
+        seats = self.far, self.near, self.far_score, self.near_score
+        regions = [self.track, *seats, self.outcome, *self.spoils, *self.supply, self.support]
+        for district in self.districts:
+            regions += district
+        return regions
+
+
+_NO_SPOILS: Final = tuple(map(SpoilRegion, _SPOILS))
+_NO_OUTCOME: Final = OutcomeRegion("outcome")
 
 
 def board_view(
@@ -125,88 +116,53 @@ def board_view(
     since: int | None = None,
     choices: Choices = NO_CHOICES,
     to_act: Actor | None = None,
+    result: Result | None = None,
+    clocks: Sequence[ClockFace] = (),
 ) -> BoardView:
     """What the steps from index `since` on changed is highlighted."""
     state, setup = play.state, play.state.setup
     seen = board(state, viewer.sees)
-    changed = changed_places(play.events[since:] if since is not None else ())
-    highlights = _Highlights(changed, choices)
-    source = seen.asking.source if seen.asking else None
-    in_use = source.id if source and source.kind == "spoil" else None
+    fresh = changed_places(play.events[since:] if since is not None else ())
     near, far = viewer.near, rival_of(viewer.near)
-    labels = {near: viewer.label(near), far: viewer.label(far)}
     settled = state.over or (seen.asking is not None and seen.asking.do == "cull")
-    districts = [_district(it, seen, near, labels, highlights, settled) for it in setup.districts]
+    sides = (far, viewer.label(far)), (near, viewer.label(near))
+    city = CityFacts(sides, seen.nights, seen.nights_to_come, settled)
+    lit = city_highlights(fresh, choices)
+    districts = [
+        district_regions(district, view, city, lit.get(view.id, ()), choices)
+        for district, view in zip(setup.districts, seen.districts, strict=True)
+    ]
+
+    def house(seat: Seat) -> HouseRegion:
+        own = frozenset([it for it in fresh if it[0] in _IN_A_HOUSE and it[1] == seat])
+        clock = next((it for it in clocks if it.seat == seat), None) if clocks else None
+        view = seen.orange if seat == "orange" else seen.blue
+        supremacy, acts = seen.supremacy == seat, to_act == seat
+        return house_region(setup, viewer, seat, view, supremacy, acts, own, clock)
+
+    far_house, near_house = house(far), house(near)
+    led = () if settled else tuple([it.id for it in seen.districts if it.leader])
+    ended = settled or result is not None
     return BoardView(
-        cards=setup.cards,
-        week=seen.week,
-        nights=_nights(play, seen, viewer),
-        far=_house(play, seen, far, viewer, highlights, to_act),
-        near=_house(play, seen, near, viewer, highlights, to_act),
+        setup=setup,
+        track=_track(setup, seen.week, seen.nights, led),
+        far=far_house,
+        near=near_house,
+        far_score=score_region(seen, "far", far, far_house.influence.total, ended),
+        near_score=score_region(seen, "near", near, near_house.influence.total, ended),
         districts=tuple(districts),
-        spoils=tuple(
-            SpoilRegion(
-                setup.spoil[spoil],
-                "left" if spoil in seen.spoils else "in-use" if spoil == in_use else "used",
-                ("spoil", spoil) in highlights.fresh,
-                spoil_notes(state, setup.spoil[spoil]) if spoil in seen.spoils else (),
-                highlights.lit.get(("spoil", spoil)),
-            )
-            for spoil in seen.revealed
-        ),
-        supply=_supply(state.supply, highlights.on("supply")),
-        support_left=seen.support_left,
+        outcome=_outcome(play, seen, viewer, result),
+        spoils=_spoils(play, seen, fresh, choices),
+        supply=_supply(setup.cards, state.supply),
+        support=SupportRegion("support", seen.support_left),
     )
 
 
-_Highlighted: TypeAlias = tuple[tuple[str, str, Pick | None], ...]
-"""Among some piles or spaces: each one's name, the classes that it gains, and its pick."""
-
-
-class _Highlights:
-    """The places that just changed (`fresh`), that can be picked (`lit`), and the one held."""
-
-    def __init__(self, fresh: frozenset[Place], choices: Choices) -> None:
-        self.fresh, self.lit, self.prompt_notes = fresh, choices.lit, choices.notes
-        self._groups: dict[Place, _Highlighted] = {}
-        for place in sorted({*fresh, *choices.lit, choices.held_place} - {()}):
-            css_class = " fresh" * (place in fresh) + " held" * (place == choices.held_place)
-            highlighted = place[-1], css_class, choices.lit.get(place)
-            self._groups[place[:-1]] = (*self._groups.get(place[:-1], ()), highlighted)
-
-    def on(self, *group: str) -> _Highlighted:
-        return self._groups.get(group, ())
-
-
-def _class_and_pick(name: str, css_class: str, group: _Highlighted) -> tuple[str, Pick | None]:
-    for highlighted, more_classes, pick in group:
-        if highlighted == name:
-            return css_class + more_classes, pick
-    return css_class, None
-
-
-@lru_cache(maxsize=2048)
-def _piles(cards: Cards, highlighted: _Highlighted, css_class: str = "") -> tuple[Pile, ...]:
-    counts = Counter(cards).items()
-    return tuple([Pile(it, n, *_class_and_pick(it, css_class, highlighted)) for it, n in counts])
-
-
-@lru_cache(maxsize=256)
-def _supply(counts: tuple[int, ...], highlighted: _Highlighted) -> tuple[Pile, ...]:
-    stock = zip(SUPPLY_KINDS, counts, strict=True)
-    return tuple([_supply_pile(kind, count, highlighted) for kind, count in stock])
-
-
-@lru_cache(maxsize=1024)
-def _supply_pile(kind: str, count: int, highlighted: _Highlighted) -> Pile:
-    return Pile(kind, count, *_class_and_pick(kind, "" if count else "spent", highlighted))
-
-
-def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[NightRegion, ...]:
+def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[Night, ...]:
     """The Night cards of that Week that have been seized."""
     seized = [event for events in play.events for event in events if type(event) is DistrictSeized]
     return tuple(
-        NightRegion(
+        Night(
             play.state.setup.district[it.district],
             it.markers,
             seizure_outcome(it, viewer),
@@ -216,115 +172,50 @@ def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[NightRegi
     )
 
 
-def _nights(play: Playthrough, seen: Board, viewer: Viewer) -> tuple[NightRegion, ...]:
-    nights: list[NightRegion] = []
-    district = play.state.setup.district
-    if len(seen.nights) == NIGHTS_IN_A_WEEK and not seen.revealed:
+@lru_cache(maxsize=256)
+def _track(
+    setup: Setup, week: int, nights: tuple[NightCard, ...], led: tuple[str, ...]
+) -> TrackRegion:
+    shown = [(setup.district[it.district], it.markers, it.district in led) for it in nights]
+    return TrackRegion("track", week, tuple(shown))
+
+
+def _outcome(
+    play: Playthrough, seen: Board, viewer: Viewer, result: Result | None
+) -> OutcomeRegion:
+    if result and result.influence:
+        return OutcomeRegion("outcome", (), result, viewer.names)
+    if seen.revealed:
+        return _NO_OUTCOME
+    nights: list[Night] = []
+    if len(seen.nights) == NIGHTS_IN_A_WEEK:
         nights += seizures_of(play, viewer, seen.week)
     if nights and seen.asking and seen.asking.do == "mark":
         nights[-1] = replace(nights[-1], current=True)
-    nights += [NightRegion(district[it.district], it.markers) for it in seen.nights[len(nights) :]]
-    return tuple(nights)
+    district = play.state.setup.district
+    nights += [Night(district[it.district], it.markers) for it in seen.nights[len(nights) :]]
+    return OutcomeRegion("outcome", tuple(nights))
 
 
-def _house(
-    play: Playthrough,
-    seen: Board,
-    seat: Seat,
-    viewer: Viewer,
-    highlights: _Highlights,
-    to_act: Actor | None,
-) -> HouseRegion:
-    setup = play.state.setup
-    house = seen.houses[seat]
-    cohort = ("",) * house.cohort_size if house.cohort is None else house.cohort
-    return HouseRegion(
-        seat=seat,
-        name=viewer.name(seat),
-        level=viewer.level if seat == "blue" else "",
-        you=viewer.is_you(seat),
-        to_act=seat == to_act,
-        supremacy=seen.supremacy == seat,
-        markers_left=house.markers_left,
-        cohort=_piles(cohort, highlights.on("cohort", seat)),
-        items=_piles(house.face_up, highlights.on("item", seat))
-        + _piles(house.face_down, highlights.on("used", seat), "spent"),
-        agenda=setup.agenda[house.agenda] if house.agenda else None,
-        agenda_hidden=setup.agendas and seat not in viewer.sees,
-        goals=house.goals,
-        influence=house.influence,
-        fresh=tuple([it for it in ("support", "supremacy") if (it, seat) in highlights.fresh]),
-    )
+def _spoils(
+    play: Playthrough, seen: Board, fresh: frozenset[Place], choices: Choices
+) -> tuple[SpoilRegion, ...]:
+    setup, source = play.state.setup, seen.asking.source if seen.asking else None
+    in_use = source.id if source and source.kind == "spoil" else None
+    regions = []
+    for slot, spoil in zip(_SPOILS, seen.revealed, strict=False):
+        card, left, place = setup.spoil[spoil], spoil in seen.spoils, ("spoil", spoil)
+        status = "left" if left else "in-use" if spoil == in_use else "used"
+        notes, pick = spoil_notes(play.state, card) if left else (), choices.lit.get(place)
+        regions.append(SpoilRegion(slot, setup.cards, card, status, place in fresh, notes, pick))
+    return (*regions, *_NO_SPOILS[len(regions) :])
 
 
-def _district(
-    district: District,
-    seen: Board,
-    seat: Seat,
-    labels: dict[Seat, str],
-    highlights: _Highlights,
-    settled: bool,
-) -> DistrictRegion:
-    view: DistrictView = seen.districts[district.row]
-    far, near = [_side(view, it, labels[it], highlights, settled) for it in (rival_of(seat), seat)]
-    highlighted = highlights.on("space", view.id)
-    cells, empty = _grid(district, view.orange.markers, view.blue.markers, highlighted)
-    lit = highlights.lit
-    target = lit.get(("side", near.seat, view.id)) or lit.get(("side", far.seat, view.id))
-    notes = [note for note in target.notes if note not in highlights.prompt_notes] if target else []
-    return DistrictRegion(
-        district=district,
-        far=far,
-        near=near,
-        cells=cells,
-        empty=empty,
-        at_stake=None if settled else view.at_stake,
-        to_come=tuple([n.markers for n in seen.nights_to_come if n.district == district.id]),
-        target=target,
-        notes=tuple(notes),
-    )
+@lru_cache(maxsize=256)
+def _supply(cards: CardSet, counts: tuple[int, ...]) -> tuple[SupplyRegion, ...]:
+    return tuple([_supply_pile(cards, *it) for it in zip(SUPPLY_KINDS, counts, strict=True)])
 
 
-def _side(
-    view: DistrictView, seat: Seat, label: str, highlights: _Highlights, settled: bool
-) -> SideRegion:
-    outlook = ""
-    if not settled and view.seizers == (seat,):
-        outlook = "seizes" if view.at_stake else "leads"
-    elif not settled and view.at_stake and seat in view.seizers:
-        outlook = "ties"
-    side = view.sides[seat]
-    return SideRegion(
-        seat=seat,
-        name=label,
-        strength=side.strength,
-        outlook=outlook,
-        markers=side.markers,
-        piles=_piles(side.cards, highlights.on("card", seat, view.id)),
-        fresh=("side", seat, view.id) in highlights.fresh,
-        pick=highlights.lit.get(("one-side", seat, view.id)),
-    )
-
-
-@lru_cache(maxsize=1024)
-def _grid(
-    district: District, orange: tuple[str, ...], blue: tuple[str, ...], highlighted: _Highlighted
-) -> tuple[tuple[Cell, ...], tuple[str, ...]]:
-    """The squares row by row, and the empty spaces. `e` and `s` join a Marker to the next one."""
-    owners = dict.fromkeys(orange, "orange") | dict.fromkeys(blue, "blue")
-    cells, empty = [], []
-    for row, line in enumerate(district.face.grid, 1):
-        for column, square in enumerate(line):
-            space = f"{'abcde'[column]}{row}"
-            css_class = "space" if square == "#" else ""
-            if owner := owners.get(space):
-                css_class += f" {owner}"
-                css_class += " e" * (owners.get(f"{'bcdef'[column]}{row}") == owner)
-                css_class += " s" * (owners.get(f"{'abcde'[column]}{row + 1}") == owner)
-            cells.append(_cell(space, *_class_and_pick(space, css_class, highlighted)))
-            if css_class == "space":
-                empty.append(space)
-    return tuple(cells), tuple(empty)
-
-
-_cell: Final = lru_cache(maxsize=1024)(Cell)
+@lru_cache(maxsize=256)
+def _supply_pile(cards: CardSet, kind: str, count: int) -> SupplyRegion:
+    return SupplyRegion(f"supply-{kind}", cards, kind, count)

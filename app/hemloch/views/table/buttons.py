@@ -1,7 +1,9 @@
 """What can be picked, and where on the table each pick is drawn."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hemloch.engine import parse
 from hemloch.views.table.places import Place
 from hemloch.wording.picks import Note, aria_label
 
@@ -14,6 +16,7 @@ class Pick(Struct, frozen=True, gc=False, cache_hash=True):
     label: str
     badge: str = ""
     notes: tuple[Note, ...] = ()
+    advised: bool = False
 
     @property
     def aria_label(self) -> str:
@@ -46,3 +49,19 @@ class Choices(Struct, frozen=True):
     menu: tuple[PickCard, ...] = ()
     can_release: bool = False
     notes: tuple[Note, ...] = ()
+
+
+def with_advice(choices: Choices, step: str) -> Choices:
+    """Marks the pick that takes the step, or if there is none yet, the one for its first pick."""
+    picks = [*choices.lit.values(), *[it.pick for it in choices.tray + choices.menu]]
+    value = step if any(it.value == step for it in picks) else parse(step).stem
+
+    def marked(pick: Pick) -> Pick:
+        return replace(pick, advised=pick.value == value)
+
+    return replace(
+        choices,
+        lit={place: marked(pick) for place, pick in choices.lit.items()},
+        tray=tuple([replace(it, pick=marked(it.pick)) for it in choices.tray]),
+        menu=tuple([replace(it, pick=marked(it.pick)) for it in choices.menu]),
+    )

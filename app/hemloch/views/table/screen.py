@@ -1,7 +1,5 @@
 """The table of a stored match, as one browser sees it."""
 
-from collections.abc import Iterable, Iterator
-
 from msgspec import Struct
 
 from hemloch.engine import SEATS, BadStep, result
@@ -11,32 +9,32 @@ from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import MAX_STEPS_PER_MOVE
 from hemloch.model.names import is_deleted
-from hemloch.views.clocks import ClockFace, clock_faces
+from hemloch.views.clocks import clock_faces
+from hemloch.views.table.form import FormView, Position, form_view
+from hemloch.views.table.regions import Region
 from hemloch.views.table.table import NO_DRAFT, Draft, TableBuilder, TableView
 from hemloch.wording.steps import fault_text
 from hemloch.wording.viewer import Viewer
 
 
-class MatchScreen(Struct, frozen=True):
-    """`own_seat` is the browser's seat, `both` in hot-seat, or None. `turn` is `yours`, `theirs` or
-    `none`. In hot-seat, `curtain` is `drawn` while the Cohort and Agenda are hidden and `open`
-    after Show cards; elsewhere it is empty.
+class MatchToolsRegion(Region, frozen=True):
+    """A stored match's own buttons. In hot-seat, `curtain` is `drawn` while the Cohort and Agenda
+    are hidden and `open` after Show cards. `finished` is the match's address once it is.
     """
 
-    id: str
-    seq: int
-    status: Status
-    own_seat: HeldSeat | None
-    turn: str
-    curtain: str
-    hints: bool
-    view: TableView
-    message: str
-    refused: bool
-    can_take_back: bool = False
-    clocks: tuple[ClockFace, ...] = ()
+    curtain: str = ""
+    hints: bool = False
+    finished: str = ""
+    reviewable: bool = False
+    rematch: bool = False
     next_level: str = ""
-    rival_left: bool = False
+
+
+class MatchScreen(Struct, frozen=True):
+    """`refused` says that the end of the draft was not legal."""
+
+    form: FormView
+    refused: bool = False
 
 
 def viewer_of(match: Match, own_seat: HeldSeat | None, show: bool = False) -> Viewer:
@@ -47,75 +45,72 @@ def viewer_of(match: Match, own_seat: HeldSeat | None, show: bool = False) -> Vi
     return Viewer.of(match.names, seat, match.visible_seats(seat if show else None), shared=True)
 
 
-def match_screen(
-    match: Match,
-    own_seat: HeldSeat | None,
-    draft: Draft = NO_DRAFT,
-    show: bool = False,
-    message: str = "",
-) -> MatchScreen:
-    """A draft is kept as far as it is legal, and the reason for the rest becomes the message."""
-    builder = _builder(match, own_seat, show)
-    try:
-        view = builder.view(Draft(draft.steps[:MAX_STEPS_PER_MOVE], draft.held))
-    except BadStep as bad:
-        view = builder.view(Draft(draft.steps[: bad.index]))
-        return _screen_of(match, own_seat, show, view, fault_text(bad.fault), refused=True)
-    return _screen_of(match, own_seat, show, view, message)
+class MatchTable:
+    """One browser's table at the match's present position, for any draft.
 
+    With `uptime` the clocks show the time left then, rather than at the last entry.
+    """
 
-def prefetch_screens(
-    match: Match, own_seat: HeldSeat | None, drafts: Iterable[Draft], show: bool
-) -> Iterator[MatchScreen | None]:
-    """The screen for each draft, or None if it is illegal or must wait until it is picked."""
-    builder = _builder(match, own_seat, show)
-    cohort_hidden = own_seat == BOTH and not show
-    for draft in drafts:
+    def __init__(
+        self, match: Match, own_seat: HeldSeat | None, show: bool = False, uptime: int | None = None
+    ) -> None:
+        self.viewer = viewer = viewer_of(match, own_seat, show)
+        play, playing = match.play, match.status == Status.PLAYING
+        ending, clocks = result(play.state, match.forfeit), clock_faces(match, uptime)
+        self._builder = TableBuilder(play, viewer, ending, match.takebacks, match.timings, clocks)
+        self.id, self.timed = match.id, bool(clocks)
+        self._address = address = f"/m/{match.id}"
+        acts, by_hand = not ending and play.to_act == viewer.seat, play.state.setup.cards.by_hand
+        self.position = Position(
+            seq=match.seq,
+            seat=own_seat or "",
+            status=match.status,
+            turn="yours" if acts else "theirs" if playing and own_seat else "none",
+            can_take_back=match.takeback_point(own_seat) is not None,
+        )
+        self.curtain = ("open" if show else "drawn") if playing and own_seat == BOTH else ""
+        self._fields = ("seq", str(match.seq)), *[("show", "1")] * (self.curtain == "open")
+        if match.status == Status.FINISHED:
+            self._tools = MatchToolsRegion(
+                id="page-tools",
+                finished=address,
+                reviewable=not by_hand,
+                rematch=bool(own_seat) and not any(is_deleted(match, seat) for seat in SEATS),
+                next_level=match.level_earned if own_seat else "",
+            )
+        else:
+            hints = acts and match.has_hints and not by_hand
+            self._tools = MatchToolsRegion("page-tools", self.curtain, hints)
+
+    def screen(self, draft: Draft = NO_DRAFT, message: str = "") -> MatchScreen:
+        """A draft is kept as far as it is legal. The reason for the rest becomes the message."""
         try:
-            view = builder.view(Draft(draft.steps[:MAX_STEPS_PER_MOVE], draft.held))
-            withheld = not view.move or (cohort_hidden and _leads_to_deploy(builder, draft))
+            return MatchScreen(self._form(self._view(draft), message))
+        except BadStep as bad:
+            view = self._view(Draft(draft.steps[: bad.index]))
+            return MatchScreen(self._form(view, fault_text(bad.fault)), refused=True)
+
+    def preview(self, draft: Draft) -> FormView | None:
+        """None if the draft is illegal, or must wait until it is picked."""
+        try:
+            view = self._view(draft)
+            withheld = not view.move or (self.curtain == "drawn" and self._leads_to_deploy(draft))
         except BadStep:
-            withheld = True
-        yield None if withheld else _screen_of(match, own_seat, show, view)
+            return None
+        return None if withheld else self._form(view)
 
+    def _view(self, draft: Draft) -> TableView:
+        return self._builder.view(Draft(draft.steps[:MAX_STEPS_PER_MOVE], draft.held))
 
-def _leads_to_deploy(builder: TableBuilder, draft: Draft) -> bool:
-    """Whether the draft reaches a deploy, which would reveal a hidden hot-seat Cohort."""
-    after = builder.drafts.after(draft.steps)
-    happened = [it for events in after.events[len(builder.play.steps) :] for it in events]
-    return any(map(reveals_cohort, happened)) or after.state.task.do == "deploy"
+    def _form(self, view: TableView, message: str = "") -> FormView:
+        address, fields = self._address, self._fields
+        return form_view(
+            view, self.position, address, f"{address}/move", fields, self._tools, message
+        )
 
-
-def _builder(match: Match, own_seat: HeldSeat | None, show: bool) -> TableBuilder:
-    viewer, ending = viewer_of(match, own_seat, show), result(match.play.state, match.forfeit)
-    return TableBuilder(match.play, viewer, ending, match.takebacks, match.timings)
-
-
-def _screen_of(
-    match: Match,
-    own_seat: HeldSeat | None,
-    show: bool,
-    view: TableView,
-    message: str = "",
-    refused: bool = False,
-) -> MatchScreen:
-    playing = match.status == Status.PLAYING
-    turn = "yours" if view.move else "theirs" if playing and own_seat else "none"
-    curtain = ("open" if show else "drawn") if playing and own_seat == BOTH else ""
-    hints = turn == "yours" and match.has_hints and not view.board.cards.by_hand
-    return MatchScreen(
-        match.id,
-        match.seq,
-        match.status,
-        own_seat,
-        turn,
-        curtain,
-        hints,
-        view,
-        message,
-        refused,
-        match.takeback_point(own_seat) is not None,
-        clock_faces(match),
-        match.level_earned if own_seat else "",
-        any(is_deleted(match, seat) for seat in SEATS),
-    )
+    def _leads_to_deploy(self, draft: Draft) -> bool:
+        """Whether the draft reaches a deploy, which would reveal a hidden hot-seat Cohort."""
+        builder = self._builder
+        after = builder.drafts.after(draft.steps)
+        happened = [it for events in after.events[len(builder.play.steps) :] for it in events]
+        return any(map(reveals_cohort, happened)) or after.state.task.do == "deploy"

@@ -9,11 +9,13 @@ from hemloch.engine import CHANCE, Playthrough, Result
 from hemloch.engine.cards import BY_HAND
 from hemloch.model.log import SideAction
 from hemloch.text import whole_number
+from hemloch.views.clocks import ClockFace
 from hemloch.views.table.animation import AnimationStep, Recap, animation_steps, recap
 from hemloch.views.table.board import NO_CHOICES, BoardView, board_view
-from hemloch.views.table.buttons import Choices, PickCard
+from hemloch.views.table.buttons import Choices, PickCard, with_advice
 from hemloch.views.table.drafts import DraftTree
 from hemloch.views.table.picks import choices
+from hemloch.views.table.regions import Region
 from hemloch.views.table.shortcuts import Shortcut, shortcuts
 from hemloch.wording import prompts
 from hemloch.wording.endings import verdict
@@ -55,17 +57,23 @@ class MoveView(Struct, frozen=True):
     by_hand: bool = False
 
 
+class LogRegion(Region, frozen=True):
+    """The `old` lines tell of the viewer's last move, and the `new` of all since."""
+
+    old: tuple[Line, ...]
+    new: tuple[Line, ...]
+
+
 class TableView(Struct, frozen=True):
-    """`move` is None unless the viewer is to act. `old_lines` tell of their last move, and
-    `new_lines` of all since. `animation` shows the new lines, or what their latest pick triggered.
+    """`move` is None unless the viewer is to act. `animation` shows the log's new lines, or what
+    their latest pick triggered.
     """
 
     viewer: Viewer
     board: BoardView
     prompt: Prompt
     move: MoveView | None
-    old_lines: tuple[Line, ...]
-    new_lines: tuple[Line, ...]
+    log: LogRegion
     result: Result | None
     animation: tuple[AnimationStep, ...] = ()
     recap: Recap | None = None
@@ -81,8 +89,9 @@ class TableBuilder:
         result: Result | None = None,
         takebacks: Iterable[SideAction] = (),
         timings: Mapping[int, int] | None = None,
+        clocks: Sequence[ClockFace] = (),
     ) -> None:
-        self.play, self.viewer, self._result = play, viewer, result
+        self.play, self.viewer, self._result, self._clocks = play, viewer, result, clocks
         self.drafts = DraftTree(play)
         self._since = since = _first_new_step(play, viewer)
         self._own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
@@ -92,11 +101,12 @@ class TableBuilder:
         lines = with_asides(self._lines, play, viewer, takebacks, result)
         lines = with_timings(lines, timings) if timings else lines
         cut = _first_new_line(lines, since)
-        self._log = lines[:cut], lines[cut:]
+        self._log = LogRegion("log-lines", lines[:cut], lines[cut:])
 
-    def view(self, draft: Draft = NO_DRAFT) -> TableView:
+    def view(self, draft: Draft = NO_DRAFT, advised: str = "") -> TableView:
         """The result and what the viewer sees are the stored match's, whatever the draft does.
 
+        The pick that leads to the `advised` step is marked.
         Raises BadStep if the draft's steps are not the start of the viewer's move.
         """
         play, viewer, result = self.play, self.viewer, self._result
@@ -106,8 +116,9 @@ class TableBuilder:
                 prompt = verdict(result, viewer)
             else:
                 prompt = prompts.waiting_prompt(play.state, viewer, moved)
-            board = board_view(play, viewer, self._since, to_act=None if result else play.to_act)
-            return TableView(viewer, board, prompt, None, *self._log, result, *self._unseen())
+            to_act = None if result else play.to_act
+            board = board_view(play, viewer, self._since, NO_CHOICES, to_act, result, self._clocks)
+            return TableView(viewer, board, prompt, None, self._log, result, *self._unseen())
 
         after = self.drafts.after(draft.steps)
         drafted = passages(after, viewer, len(play.steps)) if draft.steps else []
@@ -115,17 +126,18 @@ class TableBuilder:
         if after.to_act == play.to_act:
             secrets = viewer.near in viewer.sees
             offered = choices(after.state, draft.held, secrets)
+            offered = with_advice(offered, advised) if advised else offered
             prompt = prompts.choice_prompt(after.state, viewer, offered.do, offered.held)
             move = _open_move(after, draft, offered, lines, secrets)
         else:
             offered, prompt = NO_CHOICES, prompts.confirm_prompt(after.state, viewer)
             move = MoveView(draft.steps, True, len(draft.steps) - 1, lines)
         since = len(play.steps) if draft.steps else self._since
-        board = board_view(after, viewer, since, offered, play.to_act)
+        board = board_view(after, viewer, since, offered, play.to_act, None, self._clocks)
         if move.undo is None:
-            return TableView(viewer, board, prompt, move, *self._log, None, *self._unseen())
+            return TableView(viewer, board, prompt, move, self._log, None, *self._unseen())
         animation = () if offered.can_release else _triggered_animation(after, drafted)
-        return TableView(viewer, board, prompt, move, *self._log, None, animation)
+        return TableView(viewer, board, prompt, move, self._log, None, animation)
 
     def _unseen(self) -> tuple[tuple[AnimationStep, ...], Recap | None]:
         """The animation and the recap of what happened since the viewer's last move."""

@@ -66,7 +66,7 @@ templates: Any = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-# Jinja's own callables copy the template's context, and a board has dozens of messages.
+# Jinja's own callables know nothing of a word's grammatical forms.
 templates.newstyle_gettext = True
 templates.globals.update(_=gettext, gettext=gettext, ngettext=ngettext, pgettext=pgettext)
 templates.globals.update(former_player=DELETED_NAME, static=static, address=address, cached=cached)
@@ -74,8 +74,6 @@ templates.globals.update(words=cards, effects_text=effects_text, colour_name=col
 templates.globals.update(current_language=current_language, languages=native_names)
 templates.globals.update(form_key=new_secret, default_icon=default_icon, computer=ComputerStatus())
 templates.globals.update(card_template=f"/cards/template?cards={NEWEST_SET}")
-# No template has globals of its own, and Jinja's chain of them is walked at every import.
-templates.make_globals = lambda own: templates.globals
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)

@@ -3,21 +3,20 @@
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request, Response
-from markupsafe import Markup
 from starlette.datastructures import QueryParams
 from starlette.responses import PlainTextResponse, RedirectResponse
 
 from hemloch.engine import BadStep
 from hemloch.formats.shipped import NEWEST_SET, shipped_cards
 from hemloch.model.refusal import Refusal
-from hemloch.views.guided import lesson
-from hemloch.views.table.table import NO_DRAFT, Draft
+from hemloch.views.guided import lesson, lesson_form
+from hemloch.views.table.form import FormView
+from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import remembered_name
 from hemloch.web.http.responses import page, static
 from hemloch.web.pages import prefetch
 from hemloch.web.pages.drafts import read_draft, read_steps
-from hemloch.web.rendering.guided import render_guided_table
-from hemloch.web.rendering.macros import Fragments
+from hemloch.web.rendering.table import whole_table
 
 router = APIRouter()
 
@@ -47,15 +46,15 @@ async def favicon() -> Response:
 @router.get("/learn")
 async def guided_night(request: Request) -> Response:
     sent = request.query_params
-    table, name = Markup("".join(_render(sent, read_draft(sent)))), remembered_name(request)
+    table, name = whole_table(_form(sent, read_draft(sent))), remembered_name(request)
     return page(request, "learn/guided.html", table=table, name=name, cards=NEWEST_SET)
 
 
 @router.get("/learn/prefetch")
 async def prefetch_picks(request: Request) -> Response:
     sent = request.query_params
-    tables = (_render(sent, draft) for draft in prefetch.requested_drafts(sent))
-    return await prefetch.respond(sent, lambda: _render(sent, NO_DRAFT), tables)
+    previews = (_form(sent, draft) for draft in prefetch.requested_drafts(sent))
+    return await prefetch.respond(request, previews)
 
 
 @router.post("/learn")
@@ -66,8 +65,8 @@ async def confirm(request: Request) -> Response:
     return RedirectResponse(f"/learn?{query}", 303)
 
 
-def _render(sent: QueryParams, draft: Draft) -> Fragments:
+def _form(sent: QueryParams, draft: Draft) -> FormView:
     try:
-        return render_guided_table(lesson(read_steps(sent, "taken"), draft))
+        return lesson_form(lesson(read_steps(sent, "taken"), draft))
     except BadStep as bad:
         raise Refusal("illegal-step/guided", fault=bad.fault) from None

@@ -1,17 +1,18 @@
-"""Prefetching: the table that each of a page's picks would bring, sent before any is made."""
+"""Prefetching: what each of a page's picks would change, sent before any is made."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Final
 
 import msgspec
 from starlette.datastructures import QueryParams
+from starlette.requests import Request
 from starlette.responses import Response
 
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.fairness import has_spare_time
+from hemloch.views.table.form import FormView
 from hemloch.views.table.table import Draft
-from hemloch.web.http.patches import Held, Patch, tag_of
-from hemloch.web.rendering.macros import Fragments
+from hemloch.web.rendering.table import changed_regions, shown_versions
 
 PREFETCH_PICKS: Final = 32
 
@@ -30,20 +31,17 @@ def requested_drafts(sent: QueryParams) -> list[Draft]:
     return drafts
 
 
-async def respond(
-    sent: QueryParams, render_base: Callable[[], Fragments], tables: Iterator[Fragments | None]
-) -> Response:
-    """Sends each table as a patch to the base table, which has no pick made. The base goes too
-    unless the page has it. `tables` must be lazy, since rendering stops when spare time runs out.
+async def respond(request: Request, previews: Iterator[FormView | None]) -> Response:
+    """For each pick in turn, the regions that it changes, or null.
+
+    `previews` must be lazy, since the list ends early when spare time runs out.
     """
     if not await has_spare_time():
         return Response(status_code=204)
-    base = render_base()
-    tag, held = tag_of(base), Held(map(hash, base))
-    patches: list[Patch | None] = [None] * len(sent.getlist("pick"))
-    for index, fragments in enumerate(tables):
-        patches[index] = held.patch(fragments) if fragments else None
-        if index + 1 < len(patches) and not await has_spare_time():
+    shown, wanted = shown_versions(request), len(request.query_params.getlist("pick"))
+    answers = []
+    for view in previews:
+        answers.append(view and changed_regions(view, shown))
+        if len(answers) < wanted and not await has_spare_time():
             break
-    body = {"tag": tag, "base": None if sent.get("tag") == str(tag) else base, "patches": patches}
-    return Response(msgspec.json.encode(body), media_type="application/json")
+    return Response(msgspec.json.encode(answers), media_type="application/json")

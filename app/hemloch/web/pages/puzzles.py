@@ -3,7 +3,6 @@
 from typing import Annotated, Final
 
 from fastapi import APIRouter, Depends, Request, Response
-from markupsafe import Markup
 from starlette.responses import RedirectResponse
 
 from hemloch.engine import BadStep
@@ -12,15 +11,21 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.clock import now
 from hemloch.services.computer import puzzles
 from hemloch.text import whole_number
-from hemloch.views.puzzles import DailyPuzzle, daily_puzzle, puzzle_address, puzzle_screen
-from hemloch.views.table.table import NO_DRAFT, Draft
+from hemloch.views.puzzles import (
+    DailyPuzzle,
+    daily_puzzle,
+    puzzle_address,
+    puzzle_form,
+    puzzle_screen,
+)
+from hemloch.views.table.form import FormView
+from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import COOKIE_SECONDS, set_cookie
 from hemloch.web.http.dependencies import AnyCall
 from hemloch.web.http.responses import page
 from hemloch.web.pages import prefetch
 from hemloch.web.pages.drafts import read_draft, read_steps
-from hemloch.web.rendering.macros import Fragments
-from hemloch.web.rendering.puzzles import render_puzzle_table
+from hemloch.web.rendering.table import whole_table
 from hemloch.wording.gains import hint_text
 from hemloch.wording.puzzles import grade_name
 
@@ -67,7 +72,7 @@ async def puzzle(call: AnyCall, tried: TheAttempt) -> Response:
     return page(
         call.request,
         "puzzles/puzzle.html",
-        table=Markup("".join(_render(call.request, tried, draft, hint))),
+        table=whole_table(_form(call.request, tried, draft, hint)),
         number=tried.number,
         grade=grade_name(tried.grade),
         daily=todays_puzzle(call.request),
@@ -76,9 +81,8 @@ async def puzzle(call: AnyCall, tried: TheAttempt) -> Response:
 
 @router.get("/{number}/prefetch")
 async def prefetch_picks(request: Request, tried: TheAttempt) -> Response:
-    sent = request.query_params
-    tables = (_render(request, tried, draft) for draft in prefetch.requested_drafts(sent))
-    return await prefetch.respond(sent, lambda: _render(request, tried, NO_DRAFT), tables)
+    drafts = prefetch.requested_drafts(request.query_params)
+    return await prefetch.respond(request, (_form(request, tried, draft) for draft in drafts))
 
 
 @router.post("/{number}")
@@ -100,8 +104,8 @@ def _streak_of(request: Request) -> Streak:
     return Streak(until, days) if until and days else Streak()
 
 
-def _render(request: Request, tried: Attempt, draft: Draft, hint: str = "") -> Fragments:
+def _form(request: Request, tried: Attempt, draft: Draft, hint: str = "") -> FormView:
     try:
-        return render_puzzle_table(puzzle_screen(tried, draft, _streak_of(request), hint))
+        return puzzle_form(puzzle_screen(tried, draft, _streak_of(request), hint))
     except BadStep as bad:
         raise Refusal("illegal-step/puzzle", fault=bad.fault) from None

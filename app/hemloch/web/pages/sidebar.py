@@ -4,7 +4,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 from starlette.responses import HTMLResponse, PlainTextResponse
 
 from hemloch.model.credentials import Caller
@@ -23,6 +23,7 @@ from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.problems import form_page, problem_of
 from hemloch.web.http.responses import is_htmx, page, redirect, render_template
 from hemloch.web.pages.levels import remember_level
+from hemloch.web.rendering.table import release
 
 router = APIRouter(prefix="/m/{match_id}")
 
@@ -36,6 +37,12 @@ def sidebar_for(call: PageCall, match: Match, asked: bool = True) -> Sidebar:
     here = presence.online(match.id, seats), presence.left_at(match.id, seats)
     stalled = runtime.computer.is_stalled_in(match)
     return sidebar(match, browser, LiveStatus(*here, now(), runtime.uptime.estimate(), stalled))
+
+
+def require_this_release(request: Request) -> None:
+    """Another release's page could not show what is sent. Refused, it polls and then reloads."""
+    if request.query_params and request.query_params.get("release") != str(release()):
+        raise Refusal("stale/page")
 
 
 def render_sidebar(shown: Sidebar) -> str:
@@ -77,8 +84,9 @@ async def _sidebar_request(call: PageCall, match_id: str) -> _SidebarRequest:
 SidebarRequest = Annotated[_SidebarRequest, Depends(_sidebar_request)]
 
 
-@router.get("/sidebar")
+@router.get("/poll")
 async def poll(call: PageCall, match: PlayableMatch) -> Response:
+    require_this_release(call.request)
     if is_tab_visible(call.request) and (seat := match.seat_held_by(call.browser)):
         call.runtime.presence.touch(match.id, visible_lease(seat), VISIBLE_SECONDS)
     return HTMLResponse(render_sidebar(sidebar_for(call, match)))

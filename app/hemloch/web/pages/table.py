@@ -1,13 +1,11 @@
 """A match's page: the table, each pick of a move, Confirm, and the stream of boards."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from itertools import chain
+from functools import lru_cache
 from typing import Final
 
 from fastapi import APIRouter, Request, Response
-from markupsafe import Markup
-from msgspec.structs import replace
 from starlette.datastructures import ImmutableMultiDict
 from starlette.responses import HTMLResponse
 from starlette.routing import Route
@@ -25,9 +23,9 @@ from hemloch.services.leagues import attendance
 from hemloch.services.matches import club_notices, moves
 from hemloch.services.players.matches import awaiting_move
 from hemloch.text import whole_number
-from hemloch.views.clocks import clock_faces
 from hemloch.views.sidebar import Sidebar
-from hemloch.views.table.screen import MatchScreen, match_screen, prefetch_screens, viewer_of
+from hemloch.views.table.form import FormView
+from hemloch.views.table.screen import MatchTable, viewer_of
 from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import set_cookie
 from hemloch.web.http.dependencies import (
@@ -38,15 +36,13 @@ from hemloch.web.http.dependencies import (
     page_call,
     runtime_of,
 )
-from hemloch.web.http.patches import Patcher
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.responses import is_htmx, no_store, page, redirect
-from hemloch.web.http.streams import MatchStream
+from hemloch.web.http.streams import MatchStream, event
 from hemloch.web.pages import prefetch
 from hemloch.web.pages.seats import no_board_page
-from hemloch.web.pages.sidebar import render_sidebar, sidebar_for
-from hemloch.web.rendering.macros import Fragments
-from hemloch.web.rendering.table import render_table
+from hemloch.web.pages.sidebar import render_sidebar, require_this_release, sidebar_for
+from hemloch.web.rendering.table import TableEvents, changed_regions, shown_versions, whole_table
 from hemloch.wording.gains import hint_text
 from hemloch.wording.language import Language, current_language
 from hemloch.wording.narration import narrate, with_asides, with_timings
@@ -74,31 +70,41 @@ class _TableRequest(BrowserCall):
         seq = whole_number(last.get("seq", ""))
         return cls(call.request, call.browser, seq, draft, last.get("show") == "1", fields)
 
-    async def answer(self, match: Match, shown: MatchScreen, status: int = 200) -> Response:
-        uptime = self.runtime.uptime.estimate()
-        table = Markup("".join(render_table(replace(shown, clocks=clock_faces(match, uptime)))))
+    def table(self, match: Match, show: bool) -> MatchTable:
+        """A page with no script cannot count its clocks down, so it gets the present time."""
+        uptime = None if is_htmx(self.request) else self.runtime.uptime.estimate()
+        return MatchTable(match, match.seat_held_by(self.browser), show, uptime)
+
+    async def answer(
+        self, match: Match, table: MatchTable, form: FormView, status: int = 200
+    ) -> Response:
         if is_htmx(self.request):
-            return HTMLResponse(table, status)
-        sidebar = sidebar_for(self, match)
-        parts = {"screen": shown, "table": table, "sidebar": sidebar, "uptime": uptime}
-        if match.mode == Mode.REMOTE and shown.own_seat:
+            # After a refusal the page may have moved on from what it said it showed.
+            shown = shown_versions(self.request) if status == 200 else ()
+            html = "".join(changed_regions(form, shown).values()) if shown else whole_table(form)
+            return HTMLResponse(html, status)
+        sidebar, uptime = sidebar_for(self, match), self.runtime.uptime.estimate()
+        parts = {"screen": table, "table": whole_table(form), "sidebar": sidebar, "uptime": uptime}
+        if match.mode == Mode.REMOTE and table.position.seat:
             parts["awaiting"] = await awaiting_move(self.runtime, self.browser.owner, match.id)
         parts["club_notice"] = await club_notices.notice_for(self.runtime, match, self.browser)
         whole = page(self.request, "table/match.html", status, **parts)
-        return no_store(whole) if shown.curtain == "open" else whole
+        return no_store(whole) if table.curtain == "open" else whole
 
     async def refused(self, match: Match, refusal: Refusal) -> Response:
         """The present board with the reason, and as much of the move as still stands."""
         if match.status not in _AT_TABLE:
             return redirect(self.request, f"/m/{match.id}")
         require_playable(match)
-        own_seat, problem = match.seat_held_by(self.browser), problem_of(self.request, refusal)
-        if self.seq == match.seq:
-            shown = match_screen(match, own_seat, self.draft, self.show, problem.detail)
+        problem, current = problem_of(self.request, refusal), self.seq == match.seq
+        table = self.table(match, self.show and current)
+        if current:
+            screen = table.screen(self.draft, problem.detail)
         else:
-            why = Refusal("stale/page") if own_seat else refusal
-            shown = match_screen(match, own_seat, message=refusal_text(why))
-        return await self.answer(match, shown, 403 if problem.status == 401 else problem.status)
+            why = Refusal("stale/page") if table.position.seat else refusal
+            screen = table.screen(message=refusal_text(why))
+        status = 403 if problem.status == 401 else problem.status
+        return await self.answer(match, table, screen.form, status)
 
     def retry(self, error: Unavailable) -> Response:
         request, error_text = self.request, problem_of(self.request, error).detail
@@ -121,7 +127,8 @@ async def table(call: PageCall, match_id: str) -> Response:
         return no_board_page(call, match)
     if visit.seq is None:
         match = await attendance.note_arrival(call.runtime, match, call.browser)
-        return await visit.answer(match, match_screen(match, match.seat_held_by(call.browser)))
+        opened = visit.table(match, show=False)
+        return await visit.answer(match, opened, opened.screen().form)
     if visit.seq != match.seq:
         return await visit.refused(match, Refusal("stale/page"))
     draft, message = visit.draft, ""
@@ -131,8 +138,9 @@ async def table(call: PageCall, match_id: str) -> Response:
         except Refusal as refusal:
             return await visit.refused(match, refusal)
         message = hint_text(match.play.state, draft.steps)
-    shown = match_screen(match, match.seat_held_by(call.browser), draft, visit.show, message)
-    return await visit.answer(match, shown, 422 if shown.refused else 200)
+    picked = visit.table(match, visit.show)
+    screen = picked.screen(draft, message)
+    return await visit.answer(match, picked, screen.form, 422 if screen.refused else 200)
 
 
 async def confirm(request: Request) -> Response:
@@ -151,7 +159,7 @@ async def confirm(request: Request) -> Response:
     if is_htmx(request) and match.status in _AT_TABLE:
         if "streamed" in sent:
             return Response(status_code=204)
-        return HTMLResponse("".join(_cached_table(match, own_seat, current_language())))
+        return HTMLResponse(whole_table(_cached_form(match, own_seat, current_language())))
     response = redirect(request, f"/m/{match_id}")
     if own_seat == BOTH:
         # A changed cookie makes the browser drop the pages that it keeps for Back.
@@ -166,12 +174,13 @@ async def prefetch_picks(request: Request) -> Response:
     own_seat = match.seat_held_by(await browser_of(request))
     require_playing_at(match, seq or 0)
     hides = sent.getlist("pick")[:1] == ["show 0"]
-    screens = prefetch_screens(match, own_seat, drafts[hides:], sent.get("show") == "1")
-    if hides:
-        screens = chain(prefetch_screens(match, own_seat, drafts[:1], show=False), screens)
-    tables = (render_table(it) if it else None for it in screens)
-    render_base = partial(_cached_table, match, own_seat, current_language())
-    return await prefetch.respond(sent, render_base, tables)
+
+    def previews() -> Iterator[FormView | None]:
+        if hides:
+            yield MatchTable(match, own_seat).preview(drafts[0])
+        yield from map(MatchTable(match, own_seat, sent.get("show") == "1").preview, drafts[hides:])
+
+    return await prefetch.respond(request, previews())
 
 
 @router.get("/board")
@@ -180,14 +189,12 @@ async def board(match: PlayableMatch, call: PageCall) -> Response:
     if match.status not in _AT_TABLE:
         return Response(status_code=204)
     own_seat = match.seat_held_by(call.browser)
-    return HTMLResponse("".join(_cached_table(match, own_seat, current_language())))
+    return HTMLResponse(whole_table(_cached_form(match, own_seat, current_language())))
 
 
 async def stream(request: Request) -> Response:
-    """The table and the sidebar as patches. The board that the page has at `seq` is not sent."""
-    if request.query_params.keys() - {"seq"}:
-        # The page is another release's and would miss events. Refused, it polls and reloads.
-        raise Refusal("stale/page")
+    """Changed regions and the sidebar. The table that the page has at `seq` is not sent."""
+    require_this_release(request)
     call = await page_call(request)
     runtime, browser = call.runtime, call.browser
     seq = whole_number(request.query_params.get("seq", ""))
@@ -195,7 +202,7 @@ async def stream(request: Request) -> Response:
     sent_names: BySeat[str] | None = None
     sent_sidebar: Sidebar | None = None
     last_facts: object = None
-    table_event, sidebar_event = Patcher("table").event, Patcher("sidebar").event
+    table_events = TableEvents()
 
     def render(match: Match) -> bytes:
         nonlocal sent_board, sent_names, sent_sidebar, last_facts
@@ -205,7 +212,7 @@ async def stream(request: Request) -> Response:
         # A running match shows a new name at its next move, so that no half-made one is disturbed.
         renamed = not match.is_open and sent_names not in (None, match.names)
         if match.status in _AT_TABLE and ((match.seq, own_seat) != has or renamed):
-            chunk += table_event(_cached_table(match, own_seat, current_language()))
+            chunk += table_events.next(_cached_form(match, own_seat, current_language()))
         sent_board, sent_names = (match.seq, own_seat), match.names
         # A move alone needs no new sidebar: sidebar.js reads what it changes from the table.
         online = runtime.presence.online(match.id, SEATS)
@@ -221,7 +228,7 @@ async def stream(request: Request) -> Response:
             return chunk
         if (sidebar := sidebar_for(call, match, asked=False)) != sent_sidebar:
             sent_sidebar = sidebar
-            chunk += sidebar_event(render_sidebar(sidebar).splitlines(keepends=True))
+            chunk += event(render_sidebar(sidebar), "sidebar")
         return chunk
 
     return MatchStream(request, request.path_params["match_id"], browser, render)
@@ -250,5 +257,5 @@ async def whole_log(match: PlayableMatch, call: PageCall) -> Response:
 
 # The mover's answer, the mover's stream and every spectator want the same few boards at once.
 @lru_cache(maxsize=128)
-def _cached_table(match: Match, own_seat: HeldSeat | None, language: Language) -> Fragments:
-    return render_table(match_screen(match, own_seat))
+def _cached_form(match: Match, own_seat: HeldSeat | None, language: Language) -> FormView:
+    return MatchTable(match, own_seat).screen().form

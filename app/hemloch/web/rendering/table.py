@@ -1,126 +1,123 @@
-"""The playable table: its form, the story, the dock, the board and the log."""
+"""The table's regions as HTML: all of them in their frame, or those that a page lacks."""
 
-from collections.abc import Sequence
-from html import escape
+from array import array
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, lru_cache
+from typing import Final
+from zlib import crc32
 
-from hemloch.model.ending import Status
-from hemloch.views.clocks import ClockFace
-from hemloch.views.table.animation import AnimationStep
-from hemloch.views.table.screen import MatchScreen
-from hemloch.views.table.table import TableView
-from hemloch.web.rendering.board import render_board
-from hemloch.web.rendering.macros import Fragments, Macros, macros_in
-from hemloch.wording.language import current_language
-from hemloch.wording.narration import Line
+import msgspec
+from markupsafe import Markup
+from starlette.requests import Request
 
+from hemloch.assets import STATIC, TEMPLATES
+from hemloch.views import guided, puzzles
+from hemloch.views.table import board, city, form, houses, screen, table
+from hemloch.views.table.form import FormView
+from hemloch.views.table.regions import Region
+from hemloch.web.http.responses import templates
+from hemloch.wording.language import Language, current_language
 
-def render_table(screen: MatchScreen) -> Fragments:
-    """`#table`: the part of a match's page that each pick and each pushed update replaces."""
-    macros = macros_in(current_language())
-    address, shown = f"/m/{screen.id}", screen.curtain == "open"
-    finished = address if screen.status == Status.FINISHED else ""
-    reviewable = not screen.view.board.cards.by_hand
-    again = bool(screen.own_seat) and not screen.rival_left
-    tools = macros.tools(
-        screen.curtain, screen.hints, finished, reviewable, again, screen.next_level
-    )
-    return [
-        macros.table_head(
-            screen.seq, screen.own_seat or "", screen.status, screen.turn, screen.can_take_back
-        ),
-        macros.form_head(address, form_classes(screen.view, screen.message)),
-        macros.field("seq", screen.seq),
-        *([macros.field("show", 1), *_secrets(macros, screen.view)] if shown else ()),
-        *render_form(macros, screen.view, f"{address}/move", tools, screen.message, screen.clocks),
-        *render_log(macros, screen.view, address),
-        "</div>",
-    ]
-
-
-def form_classes(view: TableView, message: str) -> str:
-    """They say which part of the table needs room. Finding that out in CSS slows every pick."""
-    move, options = view.move, len(view.move.tray + view.move.shortcuts) if view.move else 0
-    classes = {
-        "lit-city": move and move.in_city,
-        "lit-tray": options,
-        "full-tray": options > 3,
-        "complete": move and move.complete,
-        "by-hand": move and move.by_hand,
-        "noted": message,
-    }
-    return " ".join([name for name, applies in classes.items() if applies])
-
-
-def render_form(
-    macros: Macros,
-    view: TableView,
-    confirm: str,
-    tools: str,
-    message: str,
-    clocks: Sequence[ClockFace] = (),
-) -> Fragments:
-    """All of the form after its own fields. docs/table.md describes them."""
-    move, shown, result = view.move, view.board, view.result
-    fragments = [macros.field("steps", ",".join(move.steps))] if move and move.steps else []
-    if view.animation:
-        fragments.append(macros.animation_head())
-        for step in view.animation:
-            fragments.append(_animation_step(step))
-            if step.spoil or step.item:
-                fragments.append(macros.flipped_card(shown.cards, step.spoil, step.item))
-        fragments.append("</ol></div>")
-    centre: Sequence[str] = ()
-    if result and result.influence:
-        centre = [macros.final_influence(result.influence, result.winner, view.viewer.names)]
-    elif move and move.menu:
-        centre = [macros.menu_head(move.by_hand), *map(macros.action, move.menu), "</ul>"]
-    scores = [(it.seat, it.name, it.influence.total) for it in (shown.near, shown.far)]
-    over = [macros.recap(view.recap, tuple(scores))] if view.recap else []
-    fragments += _dock(macros, view, confirm, tools, message)
-    return [*fragments, *render_board(macros, shown, centre, over, clocks), "</form>"]
+_MACROS: Final[dict[type[Region], tuple[str, str]]] = {
+    board.TrackRegion: ("table/track.html", "track"),
+    board.SpoilRegion: ("table/vault.html", "spoil"),
+    board.OutcomeRegion: ("table/vault.html", "outcome"),
+    board.SupplyRegion: ("table/supply.html", "supply_pile"),
+    board.SupportRegion: ("table/supply.html", "support"),
+    city.StakesRegion: ("table/city.html", "stakes"),
+    city.GridRegion: ("table/city.html", "grid"),
+    city.SideRegion: ("table/city.html", "side"),
+    city.TargetRegion: ("table/city.html", "target"),
+    houses.HouseRegion: ("table/house.html", "house"),
+    houses.ScoreRegion: ("table/house.html", "score"),
+    form.TableRegion: ("table/table.html", "table_element"),
+    form.FieldsRegion: ("table/table.html", "fields"),
+    form.SecretsRegion: ("table/house.html", "secrets"),
+    form.AnimationRegion: ("table/animation.html", "animation"),
+    form.RecapRegion: ("table/animation.html", "recap"),
+    form.OptionsRegion: ("table/options.html", "options"),
+    form.NoticeRegion: ("table/dock.html", "notice"),
+    form.PromptRegion: ("table/dock.html", "prompt"),
+    form.TrayRegion: ("table/dock.html", "tray"),
+    form.ButtonsRegion: ("table/dock.html", "buttons"),
+    form.UnconfirmedRegion: ("table/log_lines.html", "unconfirmed"),
+    table.LogRegion: ("table/log_lines.html", "log_lines"),
+    screen.MatchToolsRegion: ("table/dock.html", "match_tools"),
+    guided.GuidedToolsRegion: ("learn/regions.html", "tools"),
+    guided.ChaptersRegion: ("learn/regions.html", "chapters"),
+    puzzles.PuzzleToolsRegion: ("puzzles/regions.html", "tools"),
+}
+_VERSION_MASK: Final = 2**44 - 1
 
 
-def render_log(macros: Macros, view: TableView, match: str = "") -> Fragments:
-    fragments = [macros.log_head(match), *map(_line, view.old_lines)]
-    fragments += [macros.new_lines_head(), *map(_line, view.new_lines)]
-    if view.move and view.move.lines:
-        fragments += [macros.unconfirmed_heading(), *map(_line, view.move.lines)]
-    return [*fragments, macros.log_tail()]
+def versions_of(regions: Iterable[Region]) -> list[int]:
+    """What tells each from any other, in the current language.
+
+    Python's hashes differ between processes, so another server sends a page every region once.
+    """
+    language = hash(current_language())
+    return [(hash(region) ^ language) & _VERSION_MASK for region in regions]
 
 
-# Not a macro: nearly every line is new and would miss the cache, and a macro is far slower.
-def _line(line: Line) -> str:
-    text = escape(line.text)
-    if line.took:
-        text += f" <small>{escape(line.took)}</small>"
-    return f'<li class="{line.kind} {line.seat}" data-step="{line.step}">{text}</li>'
+def shown_versions(request: Request) -> set[int]:
+    """The versions of the regions that the page says it shows."""
+    try:
+        return {int(it, 16) for it in request.headers.get("hemloch-regions", "").split()}
+    except ValueError:
+        return set()
 
 
-def _animation_step(step: AnimationStep) -> str:
-    """The `li` is left open if a flipped card follows. Ids need no escaping."""
-    line, flights = step.line, ";".join(map(str, step.flights))
-    return (
-        f'<li class="{line.kind} {line.seat}" data-step="{line.step}" data-flights="{flights}"'
-        f' data-district="{step.district}"><span>{escape(line.text)} </span>'
-    ) + ("" if step.spoil or step.item else "</li>")
+def changed_regions(view: FormView, shown: Collection[int]) -> dict[str, str]:
+    """The HTML, by id, of `#table` itself and of each region whose version is not `shown`."""
+    regions, language = view.regions, current_language()
+    versions = zip(regions, versions_of(regions), strict=True)
+    changed = [region for region, version in versions if version not in shown]
+    return {region.id: _html(region, language) for region in (view.table, *changed)}
 
 
-def _dock(macros: Macros, view: TableView, confirm: str, tools: str, message: str) -> Fragments:
-    move = view.move
-    fragments = [macros.dock_head(view.prompt.seat, bool(move), bool(view.result), message)]
-    fragments.append(macros.prompt_text(view.prompt, move.notes if move else ()))
-    if move and (move.tray or move.shortcuts):
-        fragments += ['<div class="tray">', *map(macros.option, move.tray)]
-        fragments += [*map(macros.shortcut, move.shortcuts), "</div>"]
-    fragments += [macros.tools_head(bool(view.animation) and not (move and move.steps)), tools]
-    if move and move.by_hand and move.menu:
-        fragments.append(macros.done())
-    if move:
-        fragments += [macros.undo(move.undo), macros.confirm(confirm, move.complete)]
-    return [*fragments, "</div></div>"]
+class TableEvents:
+    """A stream's `table` events. Each has the regions that changed since the one before."""
+
+    __slots__ = ("_sent",)
+
+    def __init__(self) -> None:
+        self._sent = array("q")
+
+    def next(self, view: FormView) -> bytes:
+        changed = changed_regions(view, set(self._sent))
+        self._sent = array("q", versions_of(view.regions))
+        return b"event: table\ndata: %b\n\n" % msgspec.json.encode(changed)
 
 
-def _secrets(macros: Macros, view: TableView) -> Fragments:
-    house = view.board.near
-    tail = macros.secrets_tail(view.board.cards, house.agenda, house.goals, bool(house.cohort))
-    return [macros.secrets_head(), *map(macros.pile, house.cohort), tail]
+def whole_table(view: FormView) -> Markup:
+    return Markup(_macro("table/table.html", "table")(view))
+
+
+def draw(region: Region) -> Markup:
+    return Markup(_html(region, current_language()))
+
+
+def identify(region: Region) -> Markup:
+    """The attributes of a region's element. No id needs escaping."""
+    return Markup(f'id="{region.id}" data-region="{versions_of([region])[0]:x}"')
+
+
+@cache
+def release() -> int:
+    """Changes with the table's frame, styles and scripts, which a page gets only by loading."""
+    folders = TEMPLATES / "table", STATIC / "css" / "table", STATIC / "js"
+    return crc32(b"".join(it.read_bytes() for each in folders for it in sorted(each.iterdir())))
+
+
+@lru_cache(maxsize=4096)
+def _html(region: Region, language: Language) -> str:
+    return str(_macro(*_MACROS[type(region)])(region))
+
+
+@cache
+def _macro(template: str, name: str) -> Callable[[object], Markup]:
+    macro: Callable[[object], Markup] = getattr(templates.get_template(template).module, name)
+    return macro
+
+
+templates.globals.update(draw=draw, identify=identify, release=release)

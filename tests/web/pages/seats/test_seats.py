@@ -9,7 +9,7 @@ from tests.support.visitors import create, guest_of, value_of, visitor, words_of
 
 
 def seated(client, path):
-    return "data-seated" in client.get(f"{path}/sidebar").text
+    return "data-seated" in client.get(f"{path}/poll").text
 
 
 def test_only_a_post_takes_the_seat(server):
@@ -104,7 +104,7 @@ def test_the_player_cookie_lasts_and_is_never_replaced(server):
     # A browser may hold a cookie that it does not send with these.
     for route in ("join", "claim", "link", "chat", "cancel", "resign", "rematch"):
         assert "set-cookie" not in server.http.post(f"{own}/{route}").headers
-    for path in (f"{own}/sidebar", "/lobby"):
+    for path in (f"{own}/poll", "/lobby"):
         assert "set-cookie" not in server.http.get(path).headers
 
 

@@ -19,7 +19,7 @@ def blue(match, server):
 
 
 def panel(seated, seat):
-    return words_of(seated.request("GET", "/sidebar", seat))
+    return words_of(seated.request("GET", "/poll", seat))
 
 
 def view_of(server, path):
@@ -58,7 +58,7 @@ def test_on_one_screen_a_takeback_is_done_at_once_and_once(server):
 def test_no_takeback_crosses_a_chance_step(server):
     seated = StoredMatch(server, first_decision("spoil", night=2)[0])
     for seat in ("orange", "blue"):
-        assert "disabled" in seated.request("GET", "/sidebar", seat).text
+        assert "disabled" in seated.request("GET", "/poll", seat).text
         refused = seated.request("POST", "/takeback", seat, live=True, data={"seq": seated.seq})
         assert (refused.status_code, refused.text[:16]) == (409, "You have no move")
 
@@ -77,7 +77,7 @@ def test_chat_is_text_and_for_the_players_alone(server, match, blue):
     blue.post(f"{path}/chat", data={"text": "<b>psst</b>\u202e"})
     assert "<bdi>&lt;b&gt;psst&lt;/b&gt;</bdi>" in blue.get(path).text
     assert stranger.post(f"{path}/chat", data={"text": "boo"}).status_code == 403
-    for route in ("", "/sidebar", "/chat"):
+    for route in ("", "/poll", "/chat"):
         assert "psst" not in stranger.get(path + route).text
     for client in (stranger, blue):
         with client.stream("GET", f"{path}/stream") as stream:
@@ -89,7 +89,7 @@ def test_a_hidden_line_stays_hidden(server, match, blue):
     blue.post(f"{path}/chat", data={"text": "unkind"})
     server.sql(f"UPDATE chat SET hidden = true WHERE match_id = '{match.id}'")
     server.sql(f"UPDATE matches SET rev = rev + 1 WHERE id = '{match.id}'")
-    for route in ("", "/sidebar", "/chat"):
+    for route in ("", "/poll", "/chat"):
         shown = blue.get(path + route).text
         assert "Hidden by the admin" in shown
         assert "unkind" not in shown

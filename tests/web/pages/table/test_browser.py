@@ -134,8 +134,8 @@ def test_a_double_click_picks_once_and_undo_takes_it_back(server, new_page):
     began, steps = first_decision("mark")
     page = StoredMatch(server, began).open(new_page(), began.to_act, steps)
     page.locator(".space .pick").first.dblclick(delay=100)
-    expect(page.locator("#move > [name=steps]")).to_have_count(1)
-    assert page.input_value("#move > [name=steps]").count(",") == len(steps)
+    expect(page.locator("#fields [name=steps]")).to_have_count(1)
+    assert page.input_value("#fields [name=steps]").count(",") == len(steps)
     Player(page).press(page.locator("#undo"))
     expect(page.locator(".space.orange, .space.blue")).to_have_count(0)
 

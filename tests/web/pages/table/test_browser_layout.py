@@ -112,7 +112,7 @@ def test_the_tap_that_closes_a_drawer_picks_nothing(server, phone):
     phone.touchscreen.tap(box["x"] + 20, box["y"] + 20)
     expect(phone.locator(":popover-open")).to_have_count(0)
     phone.wait_for_timeout(200)
-    expect(phone.locator("#move > input[name=steps]")).to_have_value(",".join(steps))
+    expect(phone.locator("#fields [name=steps]")).to_have_value(",".join(steps))
 
 
 def test_unread_chat_leaves_a_mark_until_it_is_read(special, phone):

@@ -110,7 +110,7 @@ def test_a_half_made_move_and_line_outlive_a_reload_and_the_rules(server, new_pa
     page.get_by_label("Message").fill("Thinking")
     for leave in (page.reload, lambda: (page.goto(f"{server.url}/rules"), page.go_back())):
         leave()
-        expect(page.locator("#move > input[name=steps]")).to_have_value(steps)
+        expect(page.locator("#fields [name=steps]")).to_have_value(steps)
         expect(page.locator("#prompt")).to_have_text(prompt, use_inner_text=True)
         expect(page.get_by_label("Message")).to_have_value("Thinking")
     player.move()

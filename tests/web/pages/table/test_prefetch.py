@@ -1,20 +1,34 @@
 """What is sent before a pick is made: the same as the pick would bring, and no more."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from hemloch.engine import Playthrough, rival_of
-from hemloch.web.http.patches import Patcher
-from tests.support.streams import patched
-from tests.support.table import Player, StoredMatch, buttons, first_decision, house_match, last_move
+from hemloch.web.rendering.table import TableEvents, whole_table
+from hemloch.wording.catalogues import language_for
+from hemloch.wording.language import use_language
+from hemloch.wording.viewer import Viewer
+from tests.support.table import (
+    NAMES,
+    Player,
+    StoredMatch,
+    buttons,
+    decisions,
+    first_decision,
+    form_of,
+    house_match,
+    last_move,
+    versions,
+)
 
 
 def ahead(table, seat, picks, **fields):
     asked = {"seq": table.seq, "pick": picks, **fields}
     sent = table.request("GET", "/prefetch", seat, params=asked).raise_for_status().json()
-    return [patch and "".join(patched(patch, sent["base"])) for patch in sent["patches"]]
+    return [regions and "".join(regions.values()) for regions in sent]
 
 
 @pytest.mark.parametrize("do", ["spoil", "bribe", "special", "move", "mark", "cull"])
@@ -26,7 +40,7 @@ def test_each_table_sent_ahead_is_the_one_that_its_pick_brings(server, do):
     sent = ahead(table, seat, [" ".join(pick) for pick in picks], steps=",".join(steps))
     for (name, value), html in zip(picks, sent, strict=True):
         fields = {"steps": [*steps, value]} if name == "steps" else {"steps": steps, name: value}
-        assert html == table.pick(seat, live=True, **fields).text
+        assert versions(html) == versions(table.pick(seat, live=True, **fields).text)
     assert table.request("GET", "/board", seat).text.count(f'data-seq="{table.seq}"') == 1
 
 
@@ -64,31 +78,52 @@ def test_behind_the_curtain_what_is_sent_ahead_does_not_depend_on_the_cohort(ser
         table = StoredMatch(server, play.after(f"reveal {it}" for it in spoils), "hotseat")
         picks = ["steps play courtesan spires", "steps play courtesan alleys", "show 1"]
         tables = ahead(table, "both", picks, steps="spoil wax-seal")
-        sent.append([html and html.replace(table.id, "") for html in tables])
+        sent.append(
+            [
+                html and re.sub(r' data-region="\w+"', "", html.replace(table.id, ""))
+                for html in tables
+            ]
+        )
     assert sent[0] == sent[1]
     assert sent[0][0] is None  # its Scheme deploys
     assert 'class="agenda"' in table.pick("both", show=1).text
     assert 'class="agenda"' not in sent[0][1] + sent[0][2]
 
 
-def test_a_page_that_holds_the_board_is_not_sent_it_again(server):
+def test_a_pick_is_sent_only_the_regions_that_it_changes(server):
     table = StoredMatch(server, first_decision("special")[0])
-    asked = {"seq": table.seq, "pick": "steps pass"}
-    first = table.request("GET", "/prefetch", table.to_act, params=asked).json()
-    again = table.request("GET", "/prefetch", table.to_act, params=asked | {"tag": first["tag"]})
-    assert again.json() == first | {"base": None}
+    seat, page = table.to_act, table.request("GET", "", table.to_act).text
+    picked = table.request(
+        "GET", "", seat, live=True, showing=page, params={"seq": table.seq, "hold": "recruit"}
+    )
+    assert versions(picked.text).keys() == {
+        *("animation", "options", "words", "tray", "move-buttons")
+    }
+    asked = {"seq": table.seq, "pick": "hold recruit"}
+    [sent] = table.request("GET", "/prefetch", seat, showing=page, params=asked).json()
+    assert "".join(sent.values()) == picked.text
 
 
-def test_each_of_a_streams_patches_gives_the_whole_text():
-    patcher, held = Patcher("table"), []
-    for fragments in (["a", "b", "a"], ["b", "c\n", "c\n", "a"], ["d"], ["d", "a"]):
-        name, data, *_ = patcher.event(fragments).decode().split("\n")
-        patch = json.loads(data.removeprefix("data: "))["patch"]
-        assert [it for it in patch if isinstance(it, str)] == [
-            it for it in dict.fromkeys(fragments) if it not in held
+def test_a_page_in_another_language_or_with_nonsense_for_versions_is_sent_every_region(server):
+    table = StoredMatch(server, first_decision("special")[0])
+    seat, asked = table.to_act, {"seq": table.seq, "pick": "steps pass"}
+    with use_language(language_for("de")):
+        german = table.request("GET", "", seat).text
+    for page in (german, 'id="x" data-region="zz"'):
+        [sent] = table.request("GET", "/prefetch", seat, showing=page, params=asked).json()
+        assert sent.keys() == {"table", *versions(german)}
+
+
+def test_a_streams_events_add_up_to_each_table_and_repeat_no_region():
+    events, page = TableEvents(), {}
+    for began, _ in decisions(house_match()):
+        form = form_of(began, Viewer.of(NAMES, "blue", ["blue"]))
+        changed = json.loads(events.next(form).decode().partition("data: ")[2])
+        assert not [
+            id_ for id_, html in changed.items() if id_ != "table" and page.get(id_) == html
         ]
-        held = patched(patch, list(held))
-        assert (name, held) == ("event: table", fragments)
+        page |= changed
+        assert versions("".join(page.values())) == versions(whole_table(form))
 
 
 def test_picks_and_undo_are_answered_with_the_server_out_of_reach(server, new_page):
