@@ -26,12 +26,15 @@
     emit("table:leaving");
     const differs = ({ type, target, fragment }) => type === "main" || target.dataset.region !== fragment.firstChild.dataset.region;
     tasks.splice(0, tasks.length, ...tasks.filter(differs));
+    // Each change of focus lays the page out, so it is let go now and set once, at the end.
+    if (hadFocus && (asked || confirmed)) document.activeElement.blur();
+    for (const { fragment } of tasks) fragment.querySelector("[autofocus]")?.removeAttribute("autofocus");
     return () => {
       emit("table:swapped", ctx);
       showOlderLines();
-      if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
       if (asked || confirmed) focusNextPick(confirmed);
-      else say(words("#animation li > span", "#prompt"));
+      else if (hadFocus && !table().contains(document.activeElement)) find("#prompt").focus({ preventScroll: true });
+      if (!asked && !confirmed) say(words("#animation li > span", "#prompt"));
       // The board has come by the stream, so an answer that was lost must not hold up the next move.
       if (!asked) setTimeout((overtaken) => overtaken?.request.abort(), 300, sending);
       emit("table:updated");
@@ -42,20 +45,22 @@
   // missed or it was told to another seat.
   function showOlderLines() {
     const { seq, seat } = table().dataset;
+    if (log.version === $("log-lines").dataset.region && seq === log.seq && seat === log.seat) return;
     const lines = [...$("log-lines").querySelectorAll("[data-step]")];
     const follows = seat === log.seat && seq - log.seq <= 2;
     const older = follows ? log.lines.filter((line) => +line.dataset.step < +lines[0]?.dataset.step) : [];
     if (seq !== log.seq || !follows) $("older").replaceChildren(...older);
-    if (!cardsShown()) log = { seq, seat, lines: [...older, ...lines.map((line) => line.cloneNode(true))] };
+    if (!cardsShown()) log = { seq, seat, version: $("log-lines").dataset.region, lines: [...older, ...lines.map((line) => line.cloneNode(true))] };
   }
   showOlderLines();
 
   function focusNextPick(confirmed) {
     const likeliest = ["#confirm:enabled", ".tray:not(.holding-one) .pick", ".board .pick"];
     const first = likeliest.map(find).find(Boolean);
-    ((!confirmed && first) || find("#prompt")).focus({ preventScroll: true });
-    if (innerHeight < document.documentElement.scrollHeight) document.activeElement.scrollIntoView({ block: "nearest" });
     say(words("#notice", "#animation li > span", ".dock .notes", "#prompt", ".detail"));
+    const next = (!confirmed && first) || find("#prompt");
+    if (innerHeight < document.documentElement.scrollHeight) next.scrollIntoView({ block: "nearest" });
+    next.focus({ preventScroll: true });
   }
 
   // The stream brings the next board, so Confirm asks only to be told that the move is saved.

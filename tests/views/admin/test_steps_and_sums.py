@@ -62,7 +62,9 @@ def test_a_seizures_link_shows_the_sides_that_were_counted():
     for play in map(house_match, range(30)):
         for seizure in arithmetic.seizures(play, EVERYTHING):
             step = step_view(play, seizure.step, EVERYTHING, seizure=True)
-            shown = next(it for it in step.board.districts if it.district.name == seizure.district)
+            shown = next(
+                it for it in step.board.districts if it.grid.district.name == seizure.district
+            )
             assert [shown.near.strength, shown.far.strength] == [s.value for s in seizure.strengths]
             restored += step.as_seized
     assert restored

@@ -6,7 +6,7 @@ import zlib
 from functools import cache
 
 import pytest
-from starlette.datastructures import QueryParams
+from starlette.requests import Request
 
 from hemloch.engine import BadStep, CardSet, Playthrough, playthrough, setup_of
 from hemloch.engine.playthrough import CHECKPOINT_STEPS
@@ -99,13 +99,14 @@ async def test_only_as_many_picks_are_drawn_ahead_as_there_is_time_for(monkeypat
 
     def draw(text):
         drawn.append(text)
-        return [text]
+        return text
 
     monkeypatch.setattr(prefetch, "has_spare_time", spare_time)
-    sent = QueryParams("pick=a&pick=b&pick=c")
-    answer = await prefetch.respond(sent, lambda: draw("base"), map(draw, "abc"))
+    monkeypatch.setattr(prefetch, "changed_regions", lambda view, shown: {"table": view})
+    request = Request({"type": "http", "query_string": b"pick=a&pick=b&pick=c", "headers": []})
+    answer = await prefetch.respond(request, map(draw, "abc"))
     if spare:
-        assert json.loads(answer.body)["patches"] == [["a"], ["b"], ["c"] if spare == 3 else None]
-        assert len(drawn) == 1 + spare
+        assert json.loads(answer.body) == [{"table": it} for it in "abc"[:spare]]
+        assert len(drawn) == spare
     else:
         assert (answer.status_code, drawn) == (204, [])

@@ -106,7 +106,7 @@ def test_a_half_made_move_and_line_outlive_a_reload_and_the_rules(server, new_pa
     player = Player(page)
     player.pick()
     player.pick()
-    prompt, steps = page.inner_text("#prompt"), page.input_value("#move > [name=steps]")
+    prompt, steps = page.inner_text("#prompt"), page.input_value("#fields [name=steps]")
     page.get_by_label("Message").fill("Thinking")
     for leave in (page.reload, lambda: (page.goto(f"{server.url}/rules"), page.go_back())):
         leave()

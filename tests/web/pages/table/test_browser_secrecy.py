@@ -19,7 +19,7 @@ WATCH_MAPS = """{
   const set = Map.prototype.set;
   window.watched = new Set();
   Map.prototype.set = function (key, value) {
-    if (typeof value === "string" && value.includes('id="table"')) watched.add(this);
+    if (value?.table?.includes?.('id="table"')) watched.add(this);
     return set.call(this, key, value);
   };
 }"""
@@ -27,7 +27,7 @@ FOUND = """(wanted) => {
   const held = [
     document.documentElement.outerHTML,
     ...Object.values(sessionStorage), ...Object.values(localStorage),
-    ...[...watched].flatMap((map) => [...map.values()]),
+    ...[...watched].flatMap((map) => [...map.values()].flatMap(Object.values)),
   ].join();
   return wanted.filter((it) => held.includes(it));
 }"""
@@ -47,7 +47,7 @@ LOG = "[...document.querySelectorAll('#log [data-step]')].map((it) => it.textCon
 
 def secrets_of(play):
     """Words and markup that only a player's own view has."""
-    return [*secret_lines(play), 'class="agenda"', 'class="secrets"', 'name="show" value="0"']
+    return [*secret_lines(play), 'class="agenda"', 'class="goals"', 'name="show" value="0"']
 
 
 def assert_no_secret(page, secrets):
@@ -92,7 +92,7 @@ def test_hide_cards_hides_them_with_the_server_out_of_reach(server, new_page):
     page.route("**/m/*", lambda route: route.abort())
     tap(page, "#curtain")
     assert_no_secret(page, secrets_of(began))
-    assert page.input_value("#move > [name=steps]") == "pass"
+    assert page.input_value("#fields [name=steps]") == "pass"
 
 
 @pytest.mark.parametrize("leaves_by", ["takeback", "another tab"])
@@ -105,7 +105,7 @@ def test_a_card_that_was_never_deployed_is_forgotten(server, new_page, leaves_by
     for selector in ("#curtain", ".pick[value=deploy]", ".pick[value^='deploy ']"):
         tap(page, selector)
     tap(page, ".pick[name=steps][value^='deploy ']")
-    step = page.input_value("#move > [name=steps]")
+    step = page.input_value("#fields [name=steps]")
     assert step in page.evaluate("JSON.stringify(sessionStorage)")
     if leaves_by == "takeback":
         match.request("POST", "/takeback", "both", data={"seq": match.seq})

@@ -6,10 +6,18 @@ import pytest
 
 from hemloch.engine import rival_of
 from hemloch.formats.shipped import default_cards
+from hemloch.web.rendering.table import release
 from hemloch.wording.language import card_name
 from tests.support.api import ApiMatch
 from tests.support.streams import next_html, pushed
-from tests.support.table import StoredMatch, first_decision, house_match, last_move, secret_lines
+from tests.support.table import (
+    StoredMatch,
+    first_decision,
+    house_match,
+    last_move,
+    secret_lines,
+    versions,
+)
 from tests.support.visitors import words_of
 
 
@@ -102,7 +110,7 @@ def test_a_hint_is_a_move_ready_to_confirm_and_only_without_a_human_rival(server
 def test_the_stream_sends_each_newer_board_and_not_the_one_already_shown(server):
     match = ApiMatch(server)
     seq = match.view()["seq"]
-    with server.http.stream("GET", f"/m/{match.id}/stream?seq={seq}") as stream:
+    with server.http.stream("GET", f"/m/{match.id}/stream?seq={seq}&release={release()}") as stream:
         events = pushed(stream)
         assert next(events)[0] == "sidebar"
         match.move()
@@ -114,7 +122,8 @@ def test_the_stream_shows_a_viewer_their_own_board_and_no_other_secret(server, s
     headers = {"Cookie": f"hemloch_player={special.secrets[seat]}"} if seat else {}
 
     def check(html):
-        assert html == server.http.get(f"{special.path}/board", headers=headers).text
+        whole = server.http.get(f"{special.path}/board", headers=headers).text
+        assert versions(html) == versions(whole)
         assert html.count('class="agenda"') == bool(seat)
 
     with server.http.stream("GET", f"{special.path}/stream", headers=headers) as stream:
