@@ -31,6 +31,8 @@ def _band(number: int) -> ColumnElement[int]:
 
 
 SHARER_KINDS: Final = (CredentialKind.BROWSER, CredentialKind.TOKEN, CredentialKind.LINK)
+_UNDER_WAY: Final = 4
+"""The `seq` of a match that has had two moves."""
 _OWN: Final = credentials.alias("own")
 # Concatenating keeps the planner off the status index, which grows with every match.
 _STATUS: Final = matches.c.status + ""
@@ -82,6 +84,12 @@ def other_open_matches(
     others = matches.c.id != match_id, matches.c.mode + "" == Mode.REMOTE, _STATUS.in_(OPEN)
     query = _of(owner, matches.c.id, _AWAITED).where(*others).order_by(_SORT_KEY.desc())
     return [(id_, bool(awaited)) for id_, awaited in connection.execute(query)]
+
+
+def has_played(connection: Connection, owner: Caller, besides: str) -> bool:
+    """Whether any other of the owner's matches got beyond its first moves."""
+    others = matches.c.id != besides, matches.c.seq >= _UNDER_WAY
+    return connection.scalar(_of(owner, matches.c.id).where(*others).limit(1)) is not None
 
 
 def ids(connection: Connection, owner: Caller) -> Sequence[str]:

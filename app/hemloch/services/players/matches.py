@@ -3,8 +3,8 @@
 from typing import Final
 
 from hemloch.engine import SEATS
-from hemloch.model.credentials import Caller
-from hemloch.model.match import Mode
+from hemloch.model.credentials import BOTH, Caller
+from hemloch.model.match import Match, Mode
 from hemloch.model.player import Player, Rivalry
 from hemloch.runtime.context import Runtime
 from hemloch.services.paging import PAGE_SIZE, Page, page_of, parse_cursor
@@ -29,6 +29,14 @@ async def awaiting_move(runtime: Runtime, owner: Caller, besides: str) -> list[s
     """The other matches in which a rival waits, the most pressing first; None if none is open."""
     others = await runtime.db.read(seats.other_open_matches, owner, match_id=besides)
     return [match_id for match_id, awaited in others if awaited] if others else None
+
+
+async def is_newcomer(runtime: Runtime, match: Match, browser: Caller) -> bool:
+    """Whether the browser has a seat here from which it has not moved, and has never played."""
+    held = match.seat_held_by(browser)
+    if not held or any(held in (it, BOTH) for it in match.play.actors if it in SEATS):
+        return False
+    return not await runtime.db.read(seats.has_played, browser.owner, besides=match.id)
 
 
 async def name_of(runtime: Runtime, player: Player) -> str:

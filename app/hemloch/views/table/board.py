@@ -15,6 +15,7 @@ from hemloch.engine.view import Board, board
 from hemloch.views.clocks import ClockFace
 from hemloch.views.table.buttons import Choices, Pick
 from hemloch.views.table.city import CityFacts, DistrictRegions, district_regions
+from hemloch.views.table.explanations import Explanations, explanations
 from hemloch.views.table.forecast import spoil_notes
 from hemloch.views.table.highlights import city_highlights
 from hemloch.views.table.houses import HouseRegion, ScoreRegion, house_region, score_region
@@ -92,6 +93,7 @@ class BoardView(Struct, frozen=True):
     spoils: tuple[SpoilRegion, ...]
     supply: tuple[SupplyRegion, ...]
     support: SupportRegion
+    explanations: Explanations
 
     @property
     def cards(self) -> CardSet:
@@ -103,7 +105,7 @@ class BoardView(Struct, frozen=True):
         regions = [self.track, *seats, self.outcome, *self.spoils, *self.supply, self.support]
         for district in self.districts:
             regions += district
-        return regions
+        return regions + self.explanations.regions
 
 
 _NO_SPOILS: Final = tuple(map(SpoilRegion, _SPOILS))
@@ -143,9 +145,10 @@ def board_view(
     far_house, near_house = house(far), house(near)
     led = () if settled else tuple([it.id for it in seen.districts if it.leader])
     ended = settled or result is not None
+    track = _track(setup, seen.week, seen.nights, led)
     return BoardView(
         setup=setup,
-        track=_track(setup, seen.week, seen.nights, led),
+        track=track,
         far=far_house,
         near=near_house,
         far_score=score_region(seen, "far", far, far_house.influence.total, ended),
@@ -155,6 +158,9 @@ def board_view(
         spoils=_spoils(play, seen, fresh, choices),
         supply=_supply(setup.cards, state.supply),
         support=SupportRegion("support", seen.support_left),
+        explanations=explanations(
+            state, seen, viewer, track.nights, districts, (far_house, near_house), ended
+        ),
     )
 
 

@@ -21,7 +21,7 @@ from hemloch.runtime.fairness import in_thread_if
 from hemloch.services.computer.hints import hint
 from hemloch.services.leagues import attendance
 from hemloch.services.matches import club_notices, moves
-from hemloch.services.players.matches import awaiting_move
+from hemloch.services.players.matches import awaiting_move, is_newcomer
 from hemloch.text import whole_number
 from hemloch.views.sidebar import Sidebar
 from hemloch.views.table.form import FormView
@@ -88,6 +88,8 @@ class _TableRequest(BrowserCall):
         if match.mode == Mode.REMOTE and table.position.seat:
             parts["awaiting"] = await awaiting_move(self.runtime, self.browser.owner, match.id)
         parts["club_notice"] = await club_notices.notice_for(self.runtime, match, self.browser)
+        arriving = self.seq is None
+        parts["newcomer"] = arriving and await is_newcomer(self.runtime, match, self.browser)
         whole = page(self.request, "table/match.html", status, **parts)
         return no_store(whole) if table.curtain == "open" else whole
 

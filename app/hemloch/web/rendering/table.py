@@ -12,7 +12,7 @@ from starlette.requests import Request
 
 from hemloch.assets import STATIC, TEMPLATES
 from hemloch.views import guided, puzzles
-from hemloch.views.table import board, city, form, houses, screen, table
+from hemloch.views.table import board, city, explanations, form, houses, screen, table
 from hemloch.views.table.form import FormView
 from hemloch.views.table.regions import Region
 from hemloch.web.http.responses import templates
@@ -30,6 +30,18 @@ _MACROS: Final[dict[type[Region], tuple[str, str]]] = {
     city.TargetRegion: ("table/city.html", "target"),
     houses.HouseRegion: ("table/house.html", "house"),
     houses.ScoreRegion: ("table/house.html", "score"),
+    explanations.WeekExplanation: ("table/explanation_regions.html", "week"),
+    explanations.SpoilsExplanation: ("table/explanation_regions.html", "spoils"),
+    explanations.StrengthExplanation: ("table/explanation_regions.html", "strength"),
+    explanations.StakesExplanation: ("table/explanation_regions.html", "stakes"),
+    explanations.GridExplanation: ("table/explanation_regions.html", "grid"),
+    explanations.PlayerExplanation: ("table/explanation_regions.html", "player"),
+    explanations.ScoreExplanation: ("table/explanation_regions.html", "score"),
+    explanations.MarkersExplanation: ("table/explanation_regions.html", "markers"),
+    explanations.FigureExplanation: ("table/explanation_regions.html", "figure"),
+    explanations.CohortExplanation: ("table/explanation_regions.html", "cohort"),
+    explanations.ItemsExplanation: ("table/explanation_regions.html", "items"),
+    explanations.AgendaExplanation: ("table/explanation_regions.html", "agenda"),
     form.TableRegion: ("table/table.html", "table_element"),
     form.FieldsRegion: ("table/table.html", "fields"),
     form.SecretsRegion: ("table/house.html", "secrets"),

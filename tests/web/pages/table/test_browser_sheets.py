@@ -49,6 +49,7 @@ def test_a_double_click_neither_closes_nor_answers_the_question(table, new_page)
     x, y = tap_point(yes)
     page.keyboard.press("Escape")
     under_the_answer = {"position": "fixed", "left": f"{x - 20}px", "top": f"{y - 10}px"}
+    under_the_answer["zIndex"] = "9"
     resign.evaluate("(it, style) => Object.assign(it.style, style)", under_the_answer)
     assert double_tap(page, resign, page.mouse.click) == ["resign-ask"]
     page.evaluate("ms += 600")
