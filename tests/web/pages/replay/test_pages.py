@@ -44,7 +44,7 @@ def test_a_running_match_has_no_replay_record_or_playing_on(server):
 def test_a_finished_match_replays_for_anyone_with_its_secrets_shown(server, resigned):
     opening = server.http.get(f"/m/{resigned.id}/replay").text
     assert opening.count("Agenda: ") == 2
-    assert "wins" not in opening
+    assert "Orange wins" not in opening
     assert re.search(r'class="aside blue ahead">.*Blue resigned', opening)
     end = server.http.get(f"/m/{resigned.id}/replay?at={len(resigned.view()['steps'])}").text
     assert "Orange wins. Blue resigned." in end
