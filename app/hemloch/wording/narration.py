@@ -207,15 +207,15 @@ def _step_line(
         names["card"] = _("a Marker") if len(steps) == 1 else _("Markers")
         names["space"] = join_list(each.space for each in steps)
     elif first.owner:
-        names["card"] = _whose_marker(viewer, first.owner, actor)
+        names["card"] = whose_marker(viewer, first.owner, actor)
     elif step.verb == "steal":
-        names["card"] = viewer.about(rival_of(actor), *_LINES["owned"], **names)
+        names["card"] = whose_card(viewer, rival_of(actor), step.item)
     elif step.verb == "swap":
-        names["rivals"] = viewer.about(rival_of(actor), *_LINES["owned"], kind=names["other"])
+        names["rivals"] = whose_card(viewer, rival_of(actor), step.to_minion)
     elif step.seat == actor:
         names["card"] = minions_text(each.minion for each in steps)
     elif step.seat:
-        names["card"] = viewer.about(step.seat, *_LINES["owned"], **names)
+        names["card"] = whose_card(viewer, step.seat, step.minion)
     deed = viewer.about(actor, *_LINES[step.verb], **names)
     only = first.forced and len(steps) == 1 and step.verb not in ("take", "recruit", "steal")
     text = _("{deed} (the only choice).", deed=deed) if only else f"{deed}."
@@ -226,7 +226,11 @@ def _step_line(
     return "automatic" if first.forced else "step", actor, text
 
 
-def _whose_marker(viewer: Viewer, owner: Seat, actor: Seat) -> str:
+def whose_card(viewer: Viewer, owner: Seat, kind: str) -> str:
+    return viewer.about(owner, *_LINES["owned"], kind=kind_name(kind))
+
+
+def whose_marker(viewer: Viewer, owner: Seat, actor: Seat) -> str:
     if owner == actor and not viewer.is_you(owner):
         return _("their own Marker")
     return viewer.about(owner, *_LINES["marker"])
