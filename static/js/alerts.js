@@ -2,13 +2,13 @@
 (() => {
   if (!$("alerts")) return;
   const messages = $("alerts").dataset, icon = $("favicon").href;
-  const sound = $("alert-sound"), notify = $("alert-notify");
+  const notify = $("alert-notify");
   const canNotify = isSecureContext && "Notification" in window;
   // Only an iPhone or iPad has `standalone`, and there alerts come once the site is installed.
   const uninstalled = isSecureContext && navigator.standalone === false;
   const yourTurn = () => $("table")?.dataset.turn === "yours";
   const title = document.title.split(" · ").slice(yourTurn() ? 1 : 0).join(" · ");
-  let audio, notification, pushed = false, unseen = false, last = { ...$("table")?.dataset };
+  let notification, pushed = false, unseen = false, last = { ...$("table")?.dataset };
 
   function stored(name, value) {
     try {
@@ -17,29 +17,6 @@
     } catch {
       return Boolean(value);
     }
-  }
-
-  function readSwitches() {
-    sound.checked = stored("hemloch-sound");
-    notify.checked = push.wanted();
-  }
-
-  // A browser lets a page make sound only once it has been touched, so this runs on every touch.
-  function unlockAudio() {
-    if (sound.checked) (audio ??= new AudioContext()).resume();
-  }
-
-  function chime() {
-    unlockAudio();
-    [587, 880].forEach((frequency, index) => {
-      const at = audio.currentTime + index * 0.13;
-      const tone = new OscillatorNode(audio, { frequency }), volume = new GainNode(audio, { gain: 0 });
-      volume.gain.setValueAtTime(0.2, at);
-      volume.gain.exponentialRampToValueAtTime(0.001, at + 0.45);
-      tone.connect(volume).connect(audio.destination);
-      tone.start(at);
-      tone.stop(at + 0.45);
-    });
   }
 
   function showNotification(body) {
@@ -63,9 +40,9 @@
   const pushesThis = () => pushed && "remote" in messages && $("follow")?.hasAttribute("data-unwatched");
 
   // What the server pushes is not shown by the page as well.
-  function alertPlayer(text, alsoPushed) {
+  function alertPlayer(text, alsoPushed, chimes = true) {
     unseen = isUnwatched();
-    if (sound.checked) chime();
+    if (chimes) emit("sound", "alert");
     if (notify.checked && unseen && !alsoPushed) showNotification(text);
     mark();
   }
@@ -73,8 +50,10 @@
   on("table:updated", () => {
     const now = { ...$("table").dataset };
     const moved = now.seq !== last.seq;
-    if (moved && now.turn === "yours" && (last.turn !== "yours" || isUnwatched())) alertPlayer(messages.turn, pushesThis());
-    else if (moved && now.status === "finished") alertPlayer(messages.over, pushesThis());
+    // The computer answers at once, so whoever is looking needs only the sound of its move.
+    const chimes = "remote" in messages || isUnwatched();
+    if (moved && now.turn === "yours" && (last.turn !== "yours" || isUnwatched())) alertPlayer(messages.turn, pushesThis(), chimes);
+    else if (moved && now.status === "finished") alertPlayer(messages.over, pushesThis(), chimes);
     else mark();
     if (moved) offer(now.turn === "theirs" && last.turn === "yours");
     last = now;
@@ -84,7 +63,7 @@
   on("club-notice:news", ({ detail }) => alertPlayer(detail, pushed));
   on("sidebar:begun", (event) => {
     alertPlayer(event.detail, pushesThis());
-    if (sound.checked) event.preventDefault();
+    if ($("alert-sound").checked) event.preventDefault();
   });
 
   function seen() {
@@ -97,14 +76,11 @@
   }
   addEventListener("focus", seen);
   on("visibilitychange", seen);
-  addEventListener("click", unlockAudio);
   addEventListener("storage", ({ key }) => {
-    if (!/sound|notify/.test(key)) return;
-    readSwitches();
-    if (key === "hemloch-notify" && notify.checked) push.subscribe().then(renewed);
+    if (key !== "hemloch-notify") return;
+    notify.checked = push.wanted();
+    if (notify.checked) push.subscribe().then(renewed);
   });
-
-  sound.addEventListener("change", () => stored("hemloch-sound", sound.checked) && chime());
 
   async function switchOn() {
     notify.checked = true;
@@ -153,7 +129,7 @@
     notify.disabled = true;
     $("alert-hint").textContent = !isSecureContext ? messages.insecure : uninstalled ? messages.install : messages.missing;
   }
-  readSwitches();
+  notify.checked = push.wanted();
   push.renewal?.then(renewed);
   $("alerts").hidden = false;
   seen();

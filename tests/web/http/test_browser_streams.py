@@ -145,7 +145,7 @@ def test_your_turn_calls_you_back_to_a_hidden_tab(server, new_page, wanted):
     if wanted:
         press(page, "Menu")
         press(page, "More")
-        page.get_by_label("Play a sound").check()
+        page.get_by_label("Play sounds").check()
         page.get_by_label("Send a notification").check()
         page.wait_for_function("() => calls.length === 3")
         page.reload()
@@ -154,7 +154,7 @@ def test_your_turn_calls_you_back_to_a_hidden_tab(server, new_page, wanted):
     match.move()
     expect(page).to_have_title(re.compile("^Your turn · Orange"))
     expect(page.locator("#favicon")).to_have_attribute("href", re.compile("favicon-turn"))
-    assert page.evaluate("calls") == (["tone", "tone", "It is your turn."] if wanted else [])
+    assert page.evaluate("calls") == (["It is your turn.", "tone", "tone"] if wanted else [])
     page.evaluate("hide(false)")
     Player(page).move()
     expect(page).to_have_title(re.compile("^Orange"))
