@@ -8,7 +8,7 @@ from msgspec import Struct
 from hemloch.engine import Seat, Setup, Step
 from hemloch.engine.cards import Effect
 from hemloch.text import signed
-from hemloch.wording.cards import amount, kind_name
+from hemloch.wording.cards import amount, kind_name, minions_text
 from hemloch.wording.language import N_, Formatters, _, card_name, join_list, translate
 from hemloch.wording.steps import SUPPORT_REASONS, no_target_text, placeholders
 
@@ -95,7 +95,9 @@ _FORMATTERS: Final[Formatters] = {
     "cost": signed,
     "markers": lambda count: amount("marker", count),
     "kinds": lambda kinds: join_list(map(kind_name, kinds), "or"),
-    "pair": lambda kinds: " + ".join(map(kind_name, kinds)),
+    "pair": lambda kinds: (
+        minions_text(kinds) if len(set(kinds)) == 1 else " + ".join(map(kind_name, kinds))
+    ),
     "why": lambda why: _(SUPPORT_REASONS[why]),
     "forced": lambda verb: _(_FORCED[verb]),
 }

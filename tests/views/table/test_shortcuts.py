@@ -38,6 +38,14 @@ def test_keeping_a_pair_discards_the_rest_but_servitors():
     }
 
 
+def test_a_pair_of_one_kind_is_counted():
+    state = after_the_seizures(orange={"boneyard": "alchemist ghoul ghoul"})
+    assert [it.label for it in shortcuts(state, True)] == [
+        "Keep two Ghouls",
+        "Keep Alchemist + Ghoul",
+    ]
+
+
 def test_one_pick_keeps_the_strongest_in_every_district():
     crowd = "alchemist courtesan ghoul masqued"
     state = after_the_seizures(orange={"boneyard": crowd, "spires": crowd})
