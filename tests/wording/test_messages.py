@@ -11,6 +11,7 @@ from babel import Locale
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, BySeat, Reason, Result
+from hemloch.engine import result as result_of
 from hemloch.model.credentials import Caller
 from hemloch.model.match import Mode
 from hemloch.model.refusal import RefusalKey
@@ -27,6 +28,7 @@ from hemloch.wording.language import Language, use_language
 from hemloch.wording.refusals import REFUSALS
 from hemloch.wording.viewer import Viewer
 from tests.support import catalogues
+from tests.support.positions import final
 from tests.support.table import decisions, house_match
 
 PLACEHOLDER = re.compile(r"(\{\w*\}|%\(\w+\)[sd]|%%|<[^>]*>)")
@@ -98,11 +100,22 @@ def test_every_refusal_has_a_message_and_every_status_a_refusal(extracted):
 
 def test_each_way_to_end_is_told_in_its_own_words():
     viewer, told = Viewer.of(BySeat("", ""), "blue"), []
+    state = final()
     for result in [Result("orange", reason, None) for reason in Reason]:
         told += [
-            endings.verdict(result, viewer).text,
-            endings.review_text(result, viewer),
+            endings.verdict(result, state, viewer).text,
+            endings.review_text(result, state, viewer),
             endings.admin_text(result, {"orange": "Ж", "blue": "Я"}),
-            f"in a terminal: {endings.terminal_text(result)}",
+            f"in a terminal: {endings.terminal_text(result, state)}",
         ]
     assert len(set(told)) == 4 * len(Reason)
+
+
+def test_a_win_on_the_tie_break_gives_the_counts_that_decided_it():
+    state = final(orange={"spires": "a1", "support": 2}, blue={"spires": "c1 a2", "alleys": "a1"})
+    won, viewer = result_of(state), Viewer.of(BySeat("", ""), "blue")
+    told = endings.verdict(won, state, viewer)
+    assert told.lead == "You win!"
+    assert told.text == "Level on 3 Influence, but 3 to 1 in placed Markers."
+    assert endings.review_text(won, state, viewer) == "You won on placed Markers, 3 to 1."
+    assert endings.terminal_text(won, state).endswith("blue wins on placed Markers, 3 to 1")

@@ -42,7 +42,8 @@ def _as_json(record: Record) -> str:
 def _in_words(record: Record) -> str:
     steps = plural(len(record.play.steps), "step")
     if result := record.result:
-        return "\n".join([f"{steps}; {terminal_text(result)}", *_influence(result)])
+        ending = terminal_text(result, record.play.state)
+        return "\n".join([f"{steps}; {ending}", *_influence(result)])
     heading = f"{steps}; {record.to_act} must {duty_text(record.play.state.task.do)}:"
     return "\n  ".join([heading, *record.options])
 

@@ -72,7 +72,7 @@ def replay_view(
         new_lines=new_lines,
         log=tuple(_log(whole, stops, len(so_far), len(new_lines))),
         result=result,
-        verdict=verdict(result, viewer) if result else None,
+        verdict=verdict(result, play.state, viewer) if result else None,
         playable=not play.state.over,
     )
 

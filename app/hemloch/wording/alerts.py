@@ -26,7 +26,8 @@ def alert_text(match: Match, kind: AlertKind, seat: Seat, left: int | None) -> t
         title = _("Match over, against {name}", name=name)
         if not match.result:
             return title, close_reason(match) or ""
-        told = verdict(match.result, viewer)
+        state = None if match.damage else match.play.state
+        told = verdict(match.result, state, viewer)
         return title, f"{told.lead} {told.text}"
     if match.to_act != seat:
         return _accepted(match, kind, name), _("Your rival moves first.")

@@ -2,7 +2,8 @@
 
 from typing import Final, NamedTuple
 
-from hemloch.engine import DRAW, BySeat, Reason, Result, Seat
+from hemloch.engine import DRAW, BySeat, Reason, Result, Seat, State
+from hemloch.engine.seats import BLUE, ORANGE
 from hemloch.model.clock import DAY, SILENCE_TIMEOUT
 from hemloch.model.log import ORGANISER, Close, CloseCause, Ending, Kind
 from hemloch.model.match import Match
@@ -28,10 +29,13 @@ _ENDINGS: Final = {
         "{winner} wins on Influence",
     ),
     Reason.MARKERS: _Messages(
-        (N_("Level on {high} Influence, with more Markers placed."),) * 2,
-        (N_("You won on placed Markers."), N_("{name} won on placed Markers.")),
+        (N_("Level on {high} Influence, but {more} to {fewer} in placed Markers."),) * 2,
+        (
+            N_("You won on placed Markers, {more} to {fewer}."),
+            N_("{name} won on placed Markers, {more} to {fewer}."),
+        ),
         N_("{winner} won {high} to {low}, on placed Markers"),
-        "Influence is level, and {winner} wins on placed Markers",
+        "Influence is level, and {winner} wins on placed Markers, {more} to {fewer}",
     ),
     Reason.DRAW: _Messages(
         (N_("Influence and placed Markers are both level."),) * 2,
@@ -82,18 +86,18 @@ def _messages(result: Result) -> _Messages:
     return _AWARDED_DRAW if drawn else _ENDINGS[result.reason]
 
 
-def verdict(result: Result, viewer: Viewer) -> Prompt:
+def verdict(result: Result, state: State | None, viewer: Viewer) -> Prompt:
     winner, loser = _seats(result)
-    why = viewer.about(loser, *_messages(result).why, **_scores(result))
+    why = viewer.about(loser, *_messages(result).why, **_scores(result), **_placed(state))
     if result.winner == DRAW:
         return Prompt("", _("A draw."), why)
     return Prompt(winner, viewer.about(winner, N_("You win!"), N_("{name} wins.")), why)
 
 
-def review_text(result: Result | None, viewer: Viewer) -> str:
+def review_text(result: Result | None, state: State, viewer: Viewer) -> str:
     if result is None:
         return _("The match was closed.")
-    return viewer.about(_seats(result)[0], *_messages(result).review)
+    return viewer.about(_seats(result)[0], *_messages(result).review, **_placed(state))
 
 
 def admin_text(result: Result, names: BySeat[str]) -> str:
@@ -101,8 +105,9 @@ def admin_text(result: Result, names: BySeat[str]) -> str:
     return _(_messages(result).admin, winner=winner, loser=loser, **_scores(result))
 
 
-def terminal_text(result: Result) -> str:
-    return _messages(result).terminal.format(winner=result.winner, loser=_seats(result)[1])
+def terminal_text(result: Result, state: State) -> str:
+    message = _messages(result).terminal
+    return message.format(winner=result.winner, loser=_seats(result)[1], **_placed(state))
 
 
 def close_reason(match: Match) -> str | None:
@@ -138,3 +143,11 @@ def _seats(result: Result) -> tuple[Seat, Seat]:
 def _scores(result: Result) -> dict[str, int]:
     totals = [each.total for each in result.influence.values()] if result.influence else [0]
     return {"high": max(totals), "low": min(totals)}
+
+
+def _placed(state: State | None) -> dict[str, object]:
+    """The counts that break a tie. A stored result lacks them, and a damaged match has no state."""
+    if state is None:
+        return {"more": "?", "fewer": "?"}
+    fewer, more = sorted((state.placed(ORANGE), state.placed(BLUE)))
+    return {"more": more, "fewer": fewer}

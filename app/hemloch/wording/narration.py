@@ -152,7 +152,7 @@ def with_asides(
     ]
     if result and not play.state.over:
         loser: Seat = "blue" if result.winner == "orange" else "orange"
-        asides.append(Line(end, "aside", loser, verdict(result, viewer).text))
+        asides.append(Line(end, "aside", loser, verdict(result, play.state, viewer).text))
     return tuple(sorted((*asides, *lines), key=lambda line: line.step)) if asides else lines
 
 

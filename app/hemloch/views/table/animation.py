@@ -66,7 +66,7 @@ def recap(play: Playthrough, viewer: Viewer, since: int, result: Result | None) 
     """There is one once the match is over, or if a Week has ended from step `since` on."""
     if result:
         seizures = seizures_of(play, viewer, play.state.week) if play.state.over else ()
-        return Recap("match", verdict(result, viewer), seizures)
+        return Recap("match", verdict(result, play.state, viewer), seizures)
     if len(play.state.nights) >= NIGHTS_IN_A_WEEK:
         for happened in play.events[since:]:
             for event in happened:

@@ -113,7 +113,7 @@ class TableBuilder:
         if result or play.to_act != viewer.seat:
             moved = viewer.seat == next((it for it in reversed(play.actors) if it != CHANCE), "")
             if result:
-                prompt = verdict(result, viewer)
+                prompt = verdict(result, play.state, viewer)
             else:
                 prompt = prompts.waiting_prompt(play.state, viewer, moved)
             to_act = None if result else play.to_act

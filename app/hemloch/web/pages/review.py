@@ -35,7 +35,8 @@ async def review(
     if view.complete and view.moves:
         chosen = view.moves[number - 1] if number else first_to_study(view, viewer)
         studied = study(match.play, chosen, cast(Show, show), viewer)
-    about = {"id": match.id, "result": match.result, "ending": review_text(match.result, viewer)}
+    ending = review_text(match.result, match.play.state, viewer)
+    about = {"id": match.id, "result": match.result, "ending": ending}
     return page(
         call.request, "review/review.html", viewer=viewer, review=view, study=studied, **about
     )
