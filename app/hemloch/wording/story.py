@@ -1,6 +1,6 @@
-"""The story strip's sentences, which tell a whole turn in a fraction of the log's words."""
+"""The sentences of the story strip and the finale, which have less room than the log's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Final
 
@@ -48,6 +48,11 @@ def seizure_text(setup: Setup, viewer: Viewer, seized: DistrictSeized) -> str:
     if high == low:
         return _("A tie at {high} in {district}.", high=high, district=district)
     return viewer.about(seized.winners[0], *_SEIZED, district=district, high=high, low=low)
+
+
+def agendas_text(viewer: Viewer, gains: Mapping[Seat, int]) -> str:
+    scored = [f"{viewer.label(seat)} +{gain}" for seat, gain in gains.items() if gain]
+    return _("The Agendas are revealed: {gains}.", gains=", ".join(scored))
 
 
 def _deeds(setup: Setup, viewer: Viewer, seat: Seat, happened: Sequence[Event]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import Playthrough, Result, Setup, Step, events
 from hemloch.engine.cards import LEADER, SERVITOR, SUPPLY_KINDS, Spoil
@@ -12,7 +13,8 @@ from hemloch.engine.seats import SEATS, Actor, SeatOrBlank, as_seat, rival_of
 from hemloch.engine.seizure import card_worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK
 from hemloch.engine.steps import Spot
-from hemloch.views.table.board import Night, seizures_of
+from hemloch.views.table.finale import FinaleStep, Seizure, finale_steps, seizures
+from hemloch.views.table.story import is_news
 from hemloch.wording.endings import verdict
 from hemloch.wording.narration import Line, Passage
 from hemloch.wording.prompts import Prompt, week_over_prompt
@@ -39,13 +41,20 @@ class Flight(Struct, frozen=True, gc=False):
 
 
 class AnimationStep(Struct, frozen=True, gc=False):
-    """A line, with the District that it lights up and the Spoil or Item that it turns over."""
+    """A line, with the District that it lights up and the Spoil or Item that it turns over.
+
+    A `quiet` one is not played, but is read to a screen reader. `scene` is on the first step of a
+    Seizure that is listed.
+    """
 
     line: Line
     flights: tuple[Flight, ...] = ()
     district: str = ""
     spoil: Spoil | None = None
     item: str = ""
+    quiet: bool = False
+    finale: FinaleStep | None = None
+    scene: Seizure | None = None
 
 
 class Recap(Struct, frozen=True, gc=False):
@@ -53,26 +62,33 @@ class Recap(Struct, frozen=True, gc=False):
 
     key: str
     heading: Prompt
-    seizures: tuple[Night, ...]
+    seizures: tuple[Seizure, ...]
 
 
-def animation_steps(play: Playthrough, passages: Sequence[Passage]) -> tuple[AnimationStep, ...]:
+def animation_steps(
+    play: Playthrough, viewer: Viewer, passages: Sequence[Passage]
+) -> tuple[AnimationStep, ...]:
+    """`passages` must reach to the end of `play`."""
     following = [happened[0] for _line, happened in passages[1:]]
     pairs = zip_longest(passages, following)
-    return tuple([_animation_step(play, line, told, then) for (line, told), then in pairs])
+    steps = [_animation_step(play, line, told, then) for (line, told), then in pairs]
+    shown = None
+    for at, finale in sorted(finale_steps(play, viewer, passages).items()):
+        scene, shown = None if finale.seizure is shown else finale.seizure, finale.seizure
+        steps[at] = replace(steps[at], finale=finale, scene=scene)
+    return tuple(steps)
 
 
 def recap(play: Playthrough, viewer: Viewer, since: int, result: Result | None) -> Recap | None:
     """There is one once the match is over, or if a Week has ended from step `since` on."""
     if result:
-        seizures = seizures_of(play, viewer, play.state.week) if play.state.over else ()
-        return Recap("match", verdict(result, play.state, viewer), seizures)
+        seized = seizures(play, viewer) if play.state.over else ()
+        return Recap("match", verdict(result, play.state, viewer), seized)
     if len(play.state.nights) >= NIGHTS_IN_A_WEEK:
         for happened in play.events[since:]:
             for event in happened:
                 if type(event) is events.WeekEnded:
-                    heading = week_over_prompt(event.week)
-                    return Recap("week", heading, seizures_of(play, viewer, event.week))
+                    return Recap("week", week_over_prompt(event.week), seizures(play, viewer))
     return None
 
 
@@ -80,6 +96,9 @@ def _animation_step(
     play: Playthrough, line: Line, happened: tuple[Event, ...], then: Event | None
 ) -> AnimationStep:
     setup, first = play.state.setup, happened[0]
+    # A Seizure's sums are left to its scene.
+    if not is_news(first) or (isinstance(first, events.DistrictSeized) and line.kind != "seizure"):
+        return AnimationStep(line, quiet=True)
     match first:
         case StepTaken(_, step) if step.verb == "spoil":
             return AnimationStep(line, spoil=setup.spoil[step.spoil])

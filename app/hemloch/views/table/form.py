@@ -13,6 +13,7 @@ from hemloch.views.table.city import GridRegion
 from hemloch.views.table.houses import HouseRegion
 from hemloch.views.table.regions import Region
 from hemloch.views.table.shortcuts import Shortcut
+from hemloch.views.table.story import StoryLine
 from hemloch.views.table.table import LogRegion, MoveView, TableView
 from hemloch.wording.narration import Line
 from hemloch.wording.picks import Note
@@ -55,6 +56,7 @@ class SecretsRegion(Region, frozen=True):
 
 class AnimationRegion(Region, frozen=True):
     cards: CardSet
+    story: tuple[StoryLine, ...]
     steps: tuple[AnimationStep, ...]
 
 
@@ -151,7 +153,7 @@ def form_view(
     options = _options(board, move)
     buttons = ButtonsRegion(
         id="move-buttons",
-        show_again=bool(view.animation) and not move.steps,
+        show_again=any(not it.quiet for it in view.animation) and not move.steps,
         done=move.by_hand and bool(move.menu),
         undo=move.undo,
         confirm=confirm if view.move else "",
@@ -163,7 +165,7 @@ def form_view(
         table=TableRegion("table", position, _classes(view, move, options, message) + stage),
         fields=FieldsRegion("fields", fields + steps),
         secrets=SecretsRegion("secrets", board.near if ("show", "1") in fields else None),
-        animation=AnimationRegion("animation", board.cards, view.animation),
+        animation=AnimationRegion("animation", board.cards, view.story, view.animation),
         recap=_recap(view),
         options=options,
         notice=NoticeRegion("notice", message),

@@ -1,6 +1,7 @@
 """The table of a stored match, as one browser sees it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import SEATS, BadStep, result
 from hemloch.engine.events import reveals_cohort
@@ -100,7 +101,7 @@ class MatchTable:
         return None if withheld else self._form(view)
 
     def _view(self, draft: Draft) -> TableView:
-        return self._builder.view(Draft(draft.steps[:MAX_STEPS_PER_MOVE], draft.held))
+        return self._builder.view(replace(draft, steps=draft.steps[:MAX_STEPS_PER_MOVE]))
 
     def _form(self, view: TableView, message: str = "") -> FormView:
         address, fields = self._address, self._fields

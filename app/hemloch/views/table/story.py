@@ -19,6 +19,7 @@ LETTERS: Final = 150
 class StoryLine(Struct, frozen=True, gc=False):
     seat: SeatOrBlank
     text: str
+    is_takeback: bool = False
 
 
 def story(
@@ -29,7 +30,7 @@ def story(
     The other news follows, newest first, for as long as it fits in LETTERS.
     """
     turns, dealt, others = _sorted_news(setup, viewer, unseen)
-    told = [StoryLine(takeback.seat, takeback.text)] if takeback else []
+    told = [StoryLine(takeback.seat, takeback.text, is_takeback=True)] if takeback else []
     told += [*turns[-1:], *dealt]
     room = LETTERS - sum([len(it.text) for it in told])
     for line in [*reversed(turns[:-1]), *others]:

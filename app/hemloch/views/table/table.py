@@ -14,9 +14,11 @@ from hemloch.views.table.animation import AnimationStep, Recap, animation_steps,
 from hemloch.views.table.board import NO_CHOICES, BoardView, board_view
 from hemloch.views.table.buttons import Choices, PickCard, with_advice
 from hemloch.views.table.drafts import DraftTree
+from hemloch.views.table.finale import is_finale
 from hemloch.views.table.picks import choices
 from hemloch.views.table.regions import Region
 from hemloch.views.table.shortcuts import Shortcut, shortcuts
+from hemloch.views.table.story import StoryLine, story
 from hemloch.wording import prompts
 from hemloch.wording.endings import verdict
 from hemloch.wording.narration import Line, Passage, passages, with_asides, with_timings
@@ -26,17 +28,22 @@ from hemloch.wording.viewer import Viewer
 
 
 class Draft(Struct, frozen=True):
-    """A half-made move: whole steps, and perhaps the first pick of the next."""
+    """A half-made move: whole steps, and perhaps the first pick of the next.
+
+    `latest` is how many of the steps the latest pick made: more than one if it was a shortcut.
+    """
 
     steps: tuple[str, ...] = ()
     held: str = ""
+    latest: int = 1
 
     @classmethod
     def from_form(cls, steps: Iterable[str], hold: str = "", keep: str = "") -> "Draft":
         """Each of `steps` is steps joined by commas. `keep` is Undo's: how many of them stay."""
-        chosen = tuple(step for joined in steps for step in joined.split(",") if step)
+        picks = [[step for step in joined.split(",") if step] for joined in steps] or [[]]
+        chosen = tuple(step for pick in picks for step in pick)
         kept = whole_number(keep, most=9999)
-        return cls(chosen, hold) if kept is None else cls(chosen[:kept])
+        return cls(chosen, hold, len(picks[-1]) or 1) if kept is None else cls(chosen[:kept])
 
 
 NO_DRAFT: Final = Draft()
@@ -66,7 +73,7 @@ class LogRegion(Region, frozen=True):
 
 class TableView(Struct, frozen=True):
     """`move` is None unless the viewer is to act. `animation` shows the log's new lines, or what
-    their latest pick triggered.
+    their latest pick triggered, and `story` has the gist.
     """
 
     viewer: Viewer
@@ -75,6 +82,7 @@ class TableView(Struct, frozen=True):
     move: MoveView | None
     log: LogRegion
     result: Result | None
+    story: tuple[StoryLine, ...] = ()
     animation: tuple[AnimationStep, ...] = ()
     recap: Recap | None = None
 
@@ -102,6 +110,12 @@ class TableBuilder:
         lines = with_timings(lines, timings) if timings else lines
         cut = _first_new_line(lines, since)
         self._log = LogRegion("log-lines", lines[:cut], lines[cut:])
+        # With no step after it, a takeback is the latest thing to have happened.
+        asides = [it for it in lines if it.kind == "aside" and it.step == len(play.steps)]
+        self._takeback = asides[-1] if asides and not result else None
+        unseen = len(play.steps) if self._own_last else since
+        self._new_passages = self._passages[_first_new_line(self._lines, unseen) :]
+        self._story = story(play.state.setup, viewer, self._new_passages, self._takeback)
 
     def view(self, draft: Draft = NO_DRAFT, advised: str = "") -> TableView:
         """The result and what the viewer sees are the stored match's, whatever the draft does.
@@ -136,15 +150,21 @@ class TableBuilder:
         board = board_view(after, viewer, since, offered, play.to_act, None, self._clocks)
         if move.undo is None:
             return TableView(viewer, board, prompt, move, self._log, None, *self._unseen())
-        animation = () if offered.can_release else _triggered_animation(after, drafted)
-        return TableView(viewer, board, prompt, move, self._log, None, animation)
+        set_off = [it for it in drafted if not _is_chosen(after, it)]
+        told = story(play.state.setup, viewer, set_off) or self._story
+        played = [] if offered.can_release else _latest_passages(after, drafted, draft.latest)
+        animation = animation_steps(after, viewer, played) if played else ()
+        return TableView(viewer, board, prompt, move, self._log, None, told, animation)
 
-    def _unseen(self) -> tuple[tuple[AnimationStep, ...], Recap | None]:
-        """The animation and the recap of what happened since the viewer's last move."""
+    def _unseen(self) -> tuple[tuple[StoryLine, ...], tuple[AnimationStep, ...], Recap | None]:
+        """The story, the animation and the recap of what happened since the viewer's last move."""
         play, viewer = self.play, self.viewer
-        since = len(play.steps) if self._own_last else self._since
-        animation = animation_steps(play, self._passages[_first_new_line(self._lines, since) :])
-        return animation, recap(play, viewer, self._start if viewer.seat else since, self._result)
+        if self._takeback:
+            # What came before the move that was taken back has been seen already.
+            return self._story, (AnimationStep(self._takeback, quiet=True),), None
+        since = self._start if viewer.seat else self._since
+        animation = animation_steps(play, viewer, self._new_passages)
+        return self._story, animation, recap(play, viewer, since, self._result)
 
 
 def table_view(play: Playthrough, viewer: Viewer, draft: Draft = NO_DRAFT) -> TableView:
@@ -177,11 +197,17 @@ def _first_new_line(lines: Sequence[Line], since: int) -> int:
     return len(lines)
 
 
-def _triggered_animation(after: Playthrough, drafted: list[Passage]) -> tuple[AnimationStep, ...]:
-    """The forced steps and effects that followed the draft's last step."""
-    last = len(after.steps) - 1
-    latest = [(line, events) for line, events in drafted if line.step == last]
-    return animation_steps(after, [it for it in latest if it[1][0] is not after.events[last][0]])
+def _is_chosen(play: Playthrough, passage: Passage) -> bool:
+    line, happened = passage
+    return happened[0] is play.events[line.step][0]
+
+
+def _latest_passages(after: Playthrough, drafted: list[Passage], count: int) -> list[Passage]:
+    """What the draft's last step set off; or all that came of a shortcut through the Seizures."""
+    end = len(after.steps)
+    if count > 1 and all(is_finale(happened[0]) for happened in after.events[-count:]):
+        return [it for it in drafted if it[0].step >= end - count]
+    return [it for it in drafted if it[0].step == end - 1 and not _is_chosen(after, it)]
 
 
 def _open_move(

@@ -10,7 +10,16 @@ from tests.support.table import NAMES, StoredMatch, decisions, first_decision, h
 
 CITY = """() => [...document.querySelectorAll(".side, .space")]
   .map((it) => `${it.className} ${it.innerText}`.split(/\\s+/).sort().join())"""
-CAPTION = ".animation .now > span"
+CAPTION = ".animation .caption"
+LISTED = "#animation li:not(.quiet) > span"
+# What is on show: a scene's District, verdict and scores, or else the caption.
+SHOWN = """() => {
+  const scene = document.querySelector(".board > .scene"), text = (it) => it.textContent.trim();
+  if (!scene) return text(document.querySelector(".animation .caption"));
+  const parts = scene.matches(".counting") ? ".total" : ".verdict, .score";
+  return [...scene.querySelectorAll(parts)].map(text).join(" ");
+}"""
+TABLE = "document.getElementById('table').outerHTML"
 
 
 @pytest.fixture
@@ -30,33 +39,66 @@ def after_the_first_week(server):
 
 
 def watch(page):
-    """Each caption in turn, until the animation ends."""
-    captions = []
-    while page.locator(".animating").count():
-        if (caption := page.inner_text(CAPTION).strip()) not in captions[-1:]:
-            captions.append(caption)
-        page.clock.run_for(1000)
-    return captions
+    """Each thing on show in turn, until the animation ends."""
+    shown = []
+    while page.evaluate("Boolean(document.querySelector('.animating'))"):
+        if (now := page.evaluate(SHOWN)) not in shown[-1:]:
+            shown.append(now)
+        page.clock.run_for(400)
+    return shown
 
 
-def test_the_rivals_move_is_acted_out_and_ends_on_the_true_board(server, phone, new_page):
-    table = after_the_first_week(server)
+def test_the_rivals_move_is_acted_out_and_leaves_the_page_as_it_was(server, phone, new_page):
+    began, _ = first_decision("special")
+    table = StoredMatch(server, began)
     still = table.open(new_page(viewport=PHONES["small"]), table.to_act)
-    told = [text.strip() for text in still.locator("#animation li > span").all_inner_texts()]
-    assert any("Seizure of" in text for text in told)
+    told = [text.strip() for text in still.locator(LISTED).all_text_contents()]
+    assert len(told) > 1
     table.open(phone, table.to_act)
     assert phone.evaluate(CITY) != still.evaluate(CITY)
-    expect(phone.locator("#recap")).to_be_hidden()
     assert watch(phone) == told
-    assert phone.evaluate(CITY) == still.evaluate(CITY)
+    assert phone.evaluate(TABLE) == still.evaluate(TABLE)
+    phone.reload()
+    expect(phone.locator(".animating")).to_have_count(0)
+    phone.get_by_role("button", name="Show me again").click()
+    assert watch(phone) == told
+    assert phone.evaluate(TABLE) == still.evaluate(TABLE)
+
+
+def test_a_seizure_is_counted_up_and_scored_before_the_summary(server, phone, new_page):
+    table = after_the_first_week(server)
+    still = table.open(new_page(viewport=PHONES["small"]), table.to_act)
+    table.open(phone, table.to_act)
+    expect(phone.locator("#recap")).to_be_hidden()
+    expect(phone.locator(".dock")).to_have_css("opacity", "0")
+    assert watch(phone) == [
+        *("0 0", "2 6", "2 8"),
+        "Blue seized The Boneyard, 8 to 2. 12 11",
+        "Blue seized The Boneyard, 8 to 2. 12 12",
+        "Blue discarded an Alchemist from The Courtyards.",
+        "Blue discarded a Ghoul and a Masqued from The Boneyard.",
+    ]
+    assert phone.evaluate(TABLE) == still.evaluate(TABLE)
+    expect(phone.locator("#recap")).to_be_visible()
     expect(phone.locator("#recap")).to_contain_text("Week 1 is over.")
     phone.click("#recap")
     phone.clock.run_for(1000)
     phone.reload()
     expect(phone.locator("#recap")).to_be_hidden()
-    expect(phone.locator(".animating")).to_have_count(0)
-    phone.get_by_role("button", name="Show me again").click()
-    assert watch(phone) == told
+
+
+def test_a_key_at_any_moment_leaves_the_page_as_it_was(server, phone):
+    table = after_the_first_week(server)
+    table.open(phone, table.to_act).keyboard.press("Shift")
+    phone.click("#recap")
+    phone.clock.run_for(1)
+    before = phone.evaluate(TABLE)
+    for ms in (0, 1000, 2000, 3300, 4000, 5500):
+        phone.evaluate("document.getElementById('animate-again').click()")
+        phone.clock.run_for(ms)
+        assert phone.evaluate(TABLE) != before
+        phone.keyboard.press("Shift")
+        assert phone.evaluate(TABLE) == before
 
 
 def test_a_pick_does_not_wait_for_the_story(server, phone):
@@ -72,7 +114,7 @@ def test_a_pick_does_not_wait_for_the_story(server, phone):
 
 def test_skipping_does_not_skip_the_summary(server, phone):
     table = after_the_first_week(server)
-    table.open(phone, table.to_act).locator(".pick").first.click()
+    table.open(phone, table.to_act).locator("#city .pick").first.click()
     phone.clock.run_for(1000)
     expect(phone.locator("#recap")).to_be_visible()
     expect(phone.locator("#undo")).to_be_disabled()
@@ -85,7 +127,7 @@ def test_without_motion_show_me_again_tells_it_all_in_words(server, new_page, sc
     table.open(page, table.to_act).click("#recap")
     expect(page.locator("#recap")).to_be_hidden()
     page.get_by_role("button", name="Show me again").click()
-    for text in page.locator("#animation li > span").all_inner_texts():
+    for text in page.locator("#animation li > span").all_text_contents():
         expect(page.locator("#log").get_by_text(text.strip()).last).to_be_visible()
 
 
@@ -100,6 +142,20 @@ def test_the_log_keeps_its_older_lines_and_drops_those_taken_back(server, new_pa
     page.get_by_role("button", name="Take back").click()
     expect(page.locator("#log li").last).to_contain_text("took back")
     assert page.locator("#log li").all_inner_texts()[:-1] == before
+
+
+def test_an_accepted_takeback_is_shown_and_read_to_both_players(server, new_page):
+    table = StoredMatch(server, first_decision("special")[0])
+    asker, rival = table.to_act, rival_of(table.to_act)
+    table.confirm(asker, ["pass"])
+    phone = table.open(new_page(viewport=PHONES["small"]), asker)
+    laptop = table.open(new_page(), rival)
+    table.request("POST", "/takeback", asker, data={"seq": table.seq + 1})
+    laptop.get_by_role("button", name="Accept").click()
+    for page, who in ((phone, "You"), (laptop, NAMES[asker])):
+        expect(page.locator(".story > :first-child")).to_have_text(f"{who} took back a move.")
+        expect(page.locator(".story > :first-child")).to_be_in_viewport()
+        expect(page.locator("#say")).to_contain_text(f"{who} took back a move.")
 
 
 def test_stepping_back_through_a_running_match_shows_only_what_the_viewer_may_see(server):
