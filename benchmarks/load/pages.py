@@ -26,9 +26,6 @@ _NIGHT: Final = re.compile(
     r'<li class="k-(\w+)"><span>[^<]*</span> <b>(\d)</b>.*?(#leader|)(?:"/></svg>)?</li>'
 )
 _VERSION: Final = re.compile(r'data-region="(\w+)"')
-_REGION: Final = re.compile(
-    r'<\w+ id="([\w-]+)" data-region.*?(?=<\w+ id="[\w-]+" data-region|$)', re.S
-)
 _SEQ: Final = re.compile(r'id="table" data-seq="(\d+)"')
 
 
@@ -98,7 +95,7 @@ class ConfirmTable(JsonTable):
         self.wire[seat] += len(event) + 2
         if not event.startswith(b"event: table"):
             return None
-        changed = msgspec.json.decode(event.partition(b"\ndata: ")[2])
+        changed = _by_id(event.decode().split("\ndata: ")[1:])
         self._boards[seat] = self._boards.get(seat, {}) | changed
         return int(_SEQ.findall(changed["table"])[0])
 
@@ -135,14 +132,19 @@ class PageTable(ConfirmTable):
             query = [("seq", self.seq), ("steps", ",".join(draft[0]))]
             query += [("pick", " ".join(it)) for it in wanted]
             sent = await self._ask(seat, "GET", "/prefetch", params=query)
-            for button, changed in zip(wanted, msgspec.json.decode(sent or b"[]"), strict=False):
-                if changed:
+            answer = msgspec.json.decode(sent) if sent else {"picks": []}
+            for button, versions in zip(wanted, answer["picks"], strict=False):
+                if versions:
+                    changed = _by_id([answer["regions"][str(it)] for it in versions])
                     known[_after(draft, button)] = known[draft] | changed
 
     async def _preview(self, seat: str, draft: Draft) -> Regions:
         query = {"seq": self.seq, "steps": ",".join(draft[0]), "hold": draft[1]}
-        html = (await self._ask(seat, "GET", "", params=query)).decode()
-        return {it[1]: it[0] for it in _REGION.finditer(html)}
+        return _by_id((await self._ask(seat, "GET", "", params=query)).decode().splitlines())
+
+
+def _by_id(regions: list[str]) -> Regions:
+    return {it.split('"', 2)[1]: it for it in regions}
 
 
 def _after(draft: Draft, button: Button) -> Draft:

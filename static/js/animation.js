@@ -6,7 +6,7 @@
   const all = (selector, within = $("table")) => [...within.querySelectorAll(selector)];
   const listed = () => all("#animation > ol > li:not(.quiet)");
   // Both players at a shared screen watch a Seizure, so it is not counted again for the next.
-  const keyOf = (step) => `${step.dataset.orange ? "both" : $("near").dataset.at} ${step.dataset.step} ${step.firstChild.textContent}`;
+  const keyOf = (step) => `${step.dataset.orange ? "both" : $("near-score").dataset.at} ${step.dataset.step} ${step.firstChild.textContent}`;
   const place = (at) => all("[data-at]:not(.district-region)").find((it) => it.dataset.at === at);
   const later = (work, ms) => timers.push(setTimeout(work, ms));
   let steps = [], timers = [], seen = keep().seen ?? [], caption, scene;
@@ -111,7 +111,10 @@
   }
 
   function light(id) {
-    for (const it of all(".district-region")) setClass(it, "lit", it.dataset.at === id);
+    for (const it of all(".district-region")) {
+      setClass(it, "lit", it.dataset.at === id);
+      setClass(it, "dimmed", Boolean(id) && it.dataset.at !== id && !it.querySelector(".pick"));
+    }
   }
 
   // For each seat, its score before the step and after.

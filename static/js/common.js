@@ -10,7 +10,9 @@ const cardsShown = () => Boolean($("fields").querySelector("[name=show]"));
 
 // A table's regions are swapped out of band, each by its id. `data-region` is its version.
 const REGIONS = "[data-region]:outerMorph";
-const regions = () => [...$("table").querySelectorAll("[data-region]")];
+const regions = () => [...$("table").querySelectorAll("[data-region]:not(.explanation *)")];
+const idIn = (html) => html.match(/^\s*<\w+ id="([\w-]+)"/)?.[1];
+const byId = (elements) => Object.fromEntries(elements.map((html) => [idIn(html), html]));
 const regionsHeader = () => ({ "Hemloch-Regions": regions().map((it) => it.dataset.region).join(" ") });
 
 // What this tab remembers about this page. Without storage it lasts as long as the page.

@@ -33,8 +33,9 @@
     try {
       asking = new AbortController();
       const answer = await fetch(`${$("move").getAttribute("action")}/prefetch?${query}`, { signal: asking.signal, headers: regionsHeader() });
-      const changes = await answer.json();
-      if (answer.ok && at === position) changes.forEach((changed, index) => changed && tables.set(drafts[index], { ...before, ...changed }));
+      const sent = await answer.json();
+      if (!answer.ok || at !== position) return;
+      sent.picks.forEach((versions, index) => versions && tables.set(drafts[index], { ...before, ...byId(versions.map((it) => sent.regions[it])) }));
     } catch {
       // Each pick then asks the server, and the page says so if that fails too.
     }

@@ -44,6 +44,12 @@
     $("chat-open")?.classList.toggle("read", read().said >= said);
   }
 
+  // Asking this in CSS, with `body:has()`, would restyle the table at every pick.
+  function markRival() {
+    document.body.classList.toggle("rival-spoke", Boolean(document.querySelector("#chat-lines > [data-theirs]:last-child")));
+    document.body.classList.toggle("rival-away", Boolean($("presence")?.querySelector(".away")));
+  }
+
   function peek(line) {
     if (chatInView()) return;
     const link = $("chat-peek");
@@ -76,6 +82,7 @@
       if (mark?.isConnected) chat.scrollTop += mark.getBoundingClientRect().top - chat.getBoundingClientRect().top - top;
       if (focused && (!focused.isConnected || focused.disabled)) $("more-open")?.focus({ preventScroll: true });
       markUnread();
+      markRival();
       checkUnconfirmed();
       if (said) peek(said);
       const news = asked?.querySelector("p") ?? said;

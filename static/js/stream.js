@@ -29,7 +29,7 @@
 
   // An event holds a fresh copy of an element, or else is a trigger for htmx.
   function deliver(name, text) {
-    const target = $(text.match(/^\s*<\w+ id="([\w-]+)"/)?.[1]);
+    const target = $(idIn(text));
     if (target) htmx.swap({ text, target, sourceElement: target, selectOOB: name === "table" && REGIONS });
     else if (name) htmx.trigger(source, name);
   }
@@ -78,7 +78,7 @@
           const field = (name) => lines.filter((line) => line.startsWith(name)).map((line) => line.slice(name.length));
           let [name] = field("event: "), text = field("data: ").join("\n");
           // It has only the regions that changed since the last one, and picks may have changed others.
-          if (name === "table") text = Object.values(Object.assign(table, JSON.parse(text))).join("");
+          if (name === "table") text = Object.values(Object.assign(table, byId(field("data: ")))).join("");
           deliver(name, text);
         }
       }

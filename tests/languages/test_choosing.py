@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 import pytest
 
 from hemloch.web.http.languages import accepted
+from hemloch.web.rendering.table import release
 from hemloch.wording.catalogues import language_for
 from hemloch.wording.language import card_name, join_list, number, use_language
 from hemloch.wording.phrases import Phrase, phrase_from
@@ -82,7 +83,8 @@ def test_the_admin_the_companions_and_the_api_stay_english(server):
 def test_three_readers_follow_one_match_each_in_their_own_language(server):
     match = ApiMatch(server, join=False, first="orange")
     readers = {"de": guest_of(match, server), "es": visitor(server), "en": visitor(server)}
-    address, streams = f"/m/{match.id}/stream?seq={match.view()['seq']}", {}
+    page = f"seq={match.view()['seq']}&release={release()}"
+    address, streams = f"/m/{match.id}/stream?{page}", {}
     for code, client in readers.items():
         request = client.build_request("GET", address, headers={"Accept-Language": code})
         streams[code] = client.send(request, stream=True)

@@ -33,12 +33,16 @@ FIND_LAYOUT_FAULTS = """(scrolls) => {
   }
   return faults;
 }"""
-# Draws each table in turn, and returns its faults and the shorter side of each of its picks.
+# Draws each table in turn. It returns the faults, the shorter side of each pick, and where the
+# Districts and their names lie on the page.
 MEASURE_TABLES = f"""([tables, scrolls]) => tables.map((html) => {{
   document.getElementById("table").outerHTML = html;
   const picks = [...document.querySelectorAll(".pick")];
   const sizes = picks.map((it) => Math.min(it.offsetWidth, it.offsetHeight));
-  return {{ faults: ({FIND_LAYOUT_FAULTS})(scrolls), sizes }};
+  const boxes = [...document.querySelectorAll(".district-region, #city h3")]
+    .map((it) => it.getBoundingClientRect());
+  const city = boxes.flatMap((it) => [it.x, it.y + scrollY, it.width, it.height]);
+  return {{ faults: ({FIND_LAYOUT_FAULTS})(scrolls), sizes, city: city.map(Math.round).join() }};
 }})"""
 
 

@@ -1,7 +1,5 @@
 """Reading a table's stream as a page does."""
 
-import json
-
 
 def pushed(stream):
     """Each event's name and HTML. A table has the regions of earlier events too."""
@@ -11,7 +9,7 @@ def pushed(stream):
             name = line.removeprefix("event: ")
             sent = "\n".join(it.removeprefix("data: ") for it in iter(lines.__next__, ""))
             if name == "table":
-                table |= json.loads(sent)
+                table |= {it.split('"')[1]: it for it in sent.splitlines()}
                 sent = "".join(table.values())
             yield name, sent
 

@@ -104,8 +104,8 @@ def table_html(*given):
 
 
 def versions(html):
-    """Each region's version, by its id."""
-    return dict(re.findall(r'id="([\w-]+)" data-region="(\w+)"', html))
+    """Each region's version, by its id. The sheets' are left out, as a page does."""
+    return dict(re.findall(r'id="(?!explain-)([\w-]+)" data-region="(\w+)"', html))
 
 
 def buttons(html, field):

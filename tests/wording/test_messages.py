@@ -70,7 +70,9 @@ def pages_of_a_match():
             shown = MatchTable(match, held)
             beside = replace(sidebar(match, Caller(), LiveStatus()), you=held)
             table = whole_table(shown.screen(Draft(steps if held == match.to_act else ())).form)
-            yield render_template("table/match.html", screen=shown, table=table, sidebar=beside)
+            yield render_template(
+                "table/match.html", screen=shown, table=table, sidebar=beside, newcomer=True
+            )
     yield render_template("learn/rules.html", cards=setup.cards)
 
 

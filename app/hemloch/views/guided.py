@@ -106,9 +106,9 @@ def lesson_form(shown: Lesson) -> FormView:
         GuidedToolsRegion("page-tools", shown.stage),
     )
     chapters = ChaptersRegion("chapters", tuple(words.chapters()), shown.chapter, shown.learnt)
-    position = Position(shown.seq)
+    position, stage = Position(shown.seq), "advising" if shown.advised else ""
     return form_view(
-        shown.view, position, "/learn", "/learn", fields, tools, shown.advice, beside=(chapters,)
+        shown.view, position, "/learn", "/learn", fields, tools, shown.advice, stage, (chapters,)
     )
 
 

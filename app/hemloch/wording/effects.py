@@ -7,7 +7,7 @@ from typing import Final
 from hemloch.engine import CardSet
 from hemloch.engine.cards import BY_HAND, NEIGHBOURING, Effect
 from hemloch.wording.cards import district_name, kind_name, with_article
-from hemloch.wording.language import N_, _, join_list, ngettext
+from hemloch.wording.language import N_, _, cached_in_language, join_list, ngettext
 
 _TITLES: Final = {
     "take": N_("Take an Item"),
@@ -116,6 +116,11 @@ def effect_title(do: str) -> str:
 
 
 def effects_text(cards: CardSet, effects: Iterable[Effect]) -> str:
+    return _effects_text(cards, tuple(effects))
+
+
+@cached_in_language
+def _effects_text(cards: CardSet, effects: tuple[Effect, ...]) -> str:
     runs = [(effect, len(list(run))) for effect, run in groupby(effects)]
     sentences = [_sentence(cards, *run) for run in runs]
     if len(runs) > 1 and runs[-1][0].do != BY_HAND:

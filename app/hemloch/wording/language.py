@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache, wraps
 from gettext import NullTranslations
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, Literal, ParamSpec, TypeAlias, TypeVar
 
 from babel import Locale
 from babel.numbers import format_decimal, format_percent
@@ -13,6 +14,8 @@ from babel.numbers import format_decimal, format_percent
 from hemloch import text
 from hemloch.wording.phrases import Phrase, forms_of, phrase_from
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Formatters: TypeAlias = Mapping[str, Callable[[Any], object]]
 
 CARD_NAME: Final = "card name"
@@ -53,6 +56,20 @@ def _(message: str, /, **parts: object) -> str:
 def ngettext(singular: str, plural: str, count: int, /, **parts: object) -> str:
     message = current_language().catalogue.ngettext(singular, plural, count)
     return _fill(message, {"count": count, **parts})
+
+
+def cached_in_language(function: Callable[P, T]) -> Callable[P, T]:
+    """For words that every preview of a pick asks for. The arguments must be hashable."""
+
+    @lru_cache(maxsize=2048)
+    def cached(_language: Language, /, *given: Any, **named: Any) -> T:
+        return function(*given, **named)
+
+    @wraps(function)
+    def in_current_language(*given: P.args, **named: P.kwargs) -> T:
+        return cached(current_language(), *given, **named)  # type: ignore[arg-type]
+
+    return in_current_language
 
 
 def N_(message: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import groupby
 from typing import Final, TypeAlias
 
@@ -15,10 +14,10 @@ from hemloch.engine.seats import SEATS, Seat, SeatOrBlank, as_seat, rival_of
 from hemloch.engine.seizure import card_worth
 from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District
 from hemloch.model.log import SideAction
-from hemloch.wording import by_hand, language
+from hemloch.wording import by_hand
 from hemloch.wording.cards import amount, kind_name, minions_text
 from hemloch.wording.endings import verdict
-from hemloch.wording.language import N_, _, card_name, join_list, ngettext
+from hemloch.wording.language import N_, _, cached_in_language, card_name, join_list, ngettext
 from hemloch.wording.steps import SUPPORT_REASONS, no_target_text, placeholders, source_name
 from hemloch.wording.times import duration
 from hemloch.wording.viewer import Viewer
@@ -110,7 +109,7 @@ def narrate(play: Playthrough, viewer: Viewer, start: int = 0) -> tuple[Line, ..
 
 
 def passages(play: Playthrough, viewer: Viewer, start: int = 0) -> list[Passage]:
-    setup, current = play.state.setup, language.current_language()
+    setup = play.state.setup
     later = [(at, it) for at, happened in enumerate(play.events[start:], start) for it in happened]
     night = len(play.state.nights) - sum([events.is_nightfall(event) for _at, event in later])
     found = []
@@ -121,14 +120,13 @@ def passages(play: Playthrough, viewer: Viewer, start: int = 0) -> list[Passage]
             found.append((Line(steps[0], "night", "", heading), run))
             night += 1
         else:
-            found += [(Line(steps[0], *it), run) for it in _lines_for(current, setup, viewer, run)]
+            found += [(Line(steps[0], *it), run) for it in _lines_for(setup, viewer, run)]
     return found
 
 
-# Cached for each language, since every preview tells the earlier steps of its draft again.
-@lru_cache(maxsize=1024)
+@cached_in_language
 def _lines_for(
-    _language: language.Language, setup: Setup, viewer: Viewer, run: tuple[Event, ...]
+    setup: Setup, viewer: Viewer, run: tuple[Event, ...]
 ) -> tuple[tuple[str, SeatOrBlank, str], ...]:
     if not isinstance(run[0], StepTaken):
         return tuple(_event_lines(setup, viewer, run[0], len(run)))

@@ -9,7 +9,15 @@ from hemloch.engine import Seat, Setup, Step
 from hemloch.engine.cards import Effect
 from hemloch.text import signed
 from hemloch.wording.cards import amount, kind_name, minions_text
-from hemloch.wording.language import N_, Formatters, _, card_name, join_list, translate
+from hemloch.wording.language import (
+    N_,
+    Formatters,
+    _,
+    cached_in_language,
+    card_name,
+    join_list,
+    translate,
+)
 from hemloch.wording.steps import SUPPORT_REASONS, no_target_text, placeholders
 
 # By verb: a whole step, and the first of its two picks.
@@ -111,20 +119,24 @@ class Note(Struct, frozen=True, gc=False):
     detail: str = ""
 
 
+@cached_in_language
 def note(code: str, detail: str = "", /, **details: object) -> Note:
     tone, message = _NOTES[code]
     return Note(tone, translate(message, details, _FORMATTERS), detail)
 
 
+@cached_in_language
 def idle_note(effect: Effect) -> Note:
     text = no_target_text(effect)
     return Note("idle", text[0].upper() + text[1:])
 
 
+@cached_in_language
 def label(code: str, /, **details: object) -> str:
     return translate(_LABELS[code], details, _FORMATTERS)
 
 
+@cached_in_language
 def step_label(setup: Setup, step: Step, seat: Seat, whole: bool = True) -> str:
     """What the pick does, for the seat that would make it."""
     names = placeholders(setup, step)

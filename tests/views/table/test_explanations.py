@@ -1,4 +1,4 @@
-"""What the sheets say of a position, and how little of it a pick changes."""
+"""What the sheets say of a position."""
 
 import re
 from html import unescape
@@ -8,12 +8,11 @@ import pytest
 from hemloch.engine import Playthrough, setup_of
 from hemloch.formats.shipped import default_cards
 from hemloch.views.table.board import board_view
-from hemloch.views.table.table import Draft
-from hemloch.web.rendering.table import draw
+from hemloch.web.rendering.table import changed_regions, draw
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match
 from tests.support.positions import WEEK, after_the_seizures, special_action
-from tests.support.table import NAMES, decisions, first_decision, form_of, table_html, versions
+from tests.support.table import NAMES, decisions, first_decision, form_of, table_html
 
 TWICE = ("boneyard 1", "alleys 1", "boneyard 2")
 
@@ -21,7 +20,7 @@ TWICE = ("boneyard 1", "alleys 1", "boneyard 2")
 def told(state, region, seat="orange"):
     """The words of a region, after those of its pictures."""
     view = board_view(Playthrough(state), Viewer.of(NAMES, seat, [seat] if seat else []))
-    html = next(draw(it) for it in view.regions if it.id == f"explain-{region}")
+    html = next(draw(it) for it in view.explanations.regions if it.id == f"explain-{region}")
     spaced = re.sub(r"</?(?:div|span|small|li|strong|i)\b[^>]*>", " ", html)
     return " ".join(unescape(re.sub(r"<[^>]+>", "", spaced)).split())
 
@@ -104,16 +103,13 @@ def test_the_week_names_its_nights_and_who_has_supremacy():
 def test_every_region_has_its_place_in_the_table(agendas):
     play, _ = next(decisions(random_match(setup_of(default_cards(), agendas=agendas), 0)))
     viewer = Viewer.of(NAMES, "orange", ["orange"])
-    ids = {it.id for it in form_of(play, viewer).board.regions}
-    assert ids <= versions(table_html(play, viewer)).keys()
+    form = form_of(play, viewer)
+    ids = {it.id for it in (*form.regions[1:], *form.board.explanations.regions)}
+    assert ids == set(re.findall(r'id="([\w-]+)" data-region', table_html(play, viewer)))
     assert ("explain-agenda-blue" in ids) == agendas
 
 
-def test_a_pick_changes_only_the_entries_that_it_bears_on():
+def test_no_pick_or_move_is_sent_the_sheets():
     began, _ = first_decision("special")
-    seat = began.to_act
-    viewer = Viewer.of(NAMES, seat, [seat])
-    before = set(form_of(began, viewer).regions)
-    after = form_of(began, viewer, Draft(("recruit masqued",))).board.explanations.regions
-    changed = {it.id for it in after if it not in before} - {f"explain-agenda-{seat}"}
-    assert changed == {f"explain-score-{seat}", f"explain-cohort-{seat}"}
+    sent = changed_regions(form_of(began, Viewer.of(NAMES, "blue", ["blue"])), ())
+    assert "explain-" not in "".join(sent.values())

@@ -9,7 +9,7 @@ from hemloch.engine import SEATS, BySeat, Playthrough, rival_of
 from hemloch.model.user_text import NAME_LENGTH
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, table_view
-from hemloch.web.rendering.table import TableEvents
+from hemloch.web.rendering.table import TableEvents, draw
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import random_match, random_setup
 from tests.support.positions import after, special_action, using
@@ -88,8 +88,9 @@ def test_the_preview_of_the_last_move_shows_no_result_and_no_rival_agenda():
     began, steps = last_move(house_match())
     view = table_view(began, own(began.to_act), Draft(steps))
     assert view.move.complete
-    assert (view.result, view.board.far.agenda, view.board.far.influence.agenda) == (None, None, 0)
-    assert [pile.kind for pile in view.board.far.cohort] in ([], [""])
+    far = view.board.far
+    assert (view.result, far.agenda.agenda, far.influence.parts.agenda) == (None, None, 0)
+    assert [pile.kind for pile in far.cohort.piles] in ([], [""])
 
 
 def test_undo_lets_go_of_a_held_pick_before_it_drops_a_step():
@@ -149,3 +150,45 @@ def test_the_computers_level_is_in_its_house_and_in_no_sentence():
     began = next(it for it, _ in decisions(house_match()) if it.actors[-1] == "blue")
     page = html(began, viewer)
     assert (page.count("normal"), "Computer used" in page) == (1, True)
+
+
+def test_a_score_shows_where_the_week_would_leave_it_and_follows_a_half_made_move():
+    sides = {
+        "orange": {"cohort": "ghoul"},
+        "blue": {"cohort": "ghoul ghoul", "boneyard": "servitor"},
+    }
+    play = Playthrough(special_action(**sides, nights=["boneyard 2"]))
+
+    def scores(*steps):
+        board = table_view(play, own("orange"), Draft(steps)).board
+        return [(it.total, it.projected, it.ahead) for it in (board.near_score, board.far_score)]
+
+    assert scores() == [(1, 1, False), (2, 6, True)]
+    assert scores("deploy ghoul boneyard") == [(0, 4, True), (2, 2, False)]
+
+
+def test_what_is_at_stake_counts_a_leaders_marker_for_each_seizure():
+    nights = ("boneyard 1", "alleys 1", "boneyard 2")
+    state = special_action(blue={"boneyard": "leader"}, nights=nights)
+    stakes = [it.stakes.at_stake for it in board_view(Playthrough(state), own("blue")).districts]
+    assert stakes == [0, 5, 1, 0]
+
+
+def test_a_space_shows_its_name_only_while_it_is_a_pick_or_has_just_been_named():
+    def names(page):
+        return re.findall(r'class="space-name"[^>]*>(\w+)', page)
+
+    play = Playthrough(special_action(orange={"face_up": "scepter", "spires": "a1"}))
+    assert names(html(play, own("orange"))) == []
+    offered = play.after(["use scepter"]).state.decision.options
+    assert len(names(html(play, own("orange"), ("use scepter",)))) == len(offered)
+    assert names(html(play, own("orange"), ("use scepter", "mark spires a2"))) == ["a2"]
+
+
+def test_every_region_is_one_whole_element_on_one_line():
+    for began, steps in decisions(house_match()):
+        for region in form_of(began, own(began.to_act), Draft(steps)).regions:
+            drawn = str(draw(region))
+            tag = re.match(rf'<(\w+) id="{region.id}"', drawn)[1]
+            assert drawn.endswith(f"</{tag}>")
+            assert (drawn.count(f"<{tag}") - drawn.count(f"</{tag}>"), "\n" in drawn) == (0, False)

@@ -72,10 +72,10 @@ def test_the_page_catches_up_after_a_server_restart(own_server, new_page):
 def test_a_page_that_asks_for_another_releases_stream_reloads(server, new_page):
     page = new_page(viewport=PHONE)
     match = sit_down(page, server)
-    page.route("**/poll", lambda route: route.continue_(url=f"{server.url}/gone"))
+    page.route("**/poll?*", lambda route: route.continue_(url=f"{route.request.url}0"))
     with page.expect_event("load"):
-        page.evaluate("$('follow').dataset.stream += '?other=1', emit('stream:restart')")
-    page.unroute("**/poll")
+        page.evaluate("$('follow').dataset.stream += '0', emit('stream:restart')")
+    page.unroute("**/poll?*")
     expect_view(page, match.move())
 
 

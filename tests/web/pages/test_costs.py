@@ -102,11 +102,11 @@ async def test_only_as_many_picks_are_drawn_ahead_as_there_is_time_for(monkeypat
         return text
 
     monkeypatch.setattr(prefetch, "has_spare_time", spare_time)
-    monkeypatch.setattr(prefetch, "changed_regions", lambda view, shown: {"table": view})
+    monkeypatch.setattr(prefetch, "changed_regions", lambda view, shown: {ord(view): view})
     request = Request({"type": "http", "query_string": b"pick=a&pick=b&pick=c", "headers": []})
     answer = await prefetch.respond(request, map(draw, "abc"))
     if spare:
-        assert json.loads(answer.body) == [{"table": it} for it in "abc"[:spare]]
+        assert json.loads(answer.body)["picks"] == [[ord(it)] for it in "abc"[:spare]]
         assert len(drawn) == spare
     else:
         assert (answer.status_code, drawn) == (204, [])

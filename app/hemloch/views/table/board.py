@@ -18,7 +18,7 @@ from hemloch.views.table.city import CityFacts, DistrictRegions, district_region
 from hemloch.views.table.explanations import Explanations, explanations
 from hemloch.views.table.forecast import spoil_notes
 from hemloch.views.table.highlights import city_highlights
-from hemloch.views.table.houses import HouseRegion, ScoreRegion, house_region, score_region
+from hemloch.views.table.houses import HouseRegions, ScoreRegion, house_regions, score_region
 from hemloch.views.table.places import Place, changed_places
 from hemloch.views.table.regions import Region
 from hemloch.wording.narration import seizure_outcome
@@ -84,8 +84,8 @@ class BoardView(Struct, frozen=True):
 
     setup: Setup
     track: TrackRegion
-    far: HouseRegion
-    near: HouseRegion
+    far: HouseRegions
+    near: HouseRegions
     far_score: ScoreRegion
     near_score: ScoreRegion
     districts: tuple[DistrictRegions, ...]
@@ -93,7 +93,8 @@ class BoardView(Struct, frozen=True):
     spoils: tuple[SpoilRegion, ...]
     supply: tuple[SupplyRegion, ...]
     support: SupportRegion
-    explanations: Explanations
+    viewer: Viewer
+    seen: Board
 
     @property
     def cards(self) -> CardSet:
@@ -101,11 +102,20 @@ class BoardView(Struct, frozen=True):
 
     @property
     def regions(self) -> list[Region]:
-        seats = self.far, self.near, self.far_score, self.near_score
+        seats = *self.far, *self.near, self.far_score, self.near_score
         regions = [self.track, *seats, self.outcome, *self.spoils, *self.supply, self.support]
         for district in self.districts:
             regions += district
-        return regions + self.explanations.regions
+        return regions
+
+    @property
+    def explanations(self) -> Explanations:
+        """They are not among `regions`, since a page asks for them when it opens a sheet."""
+        houses, ended = (self.far, self.near), self.near_score.projected is None
+        nights = self.track.nights
+        return explanations(
+            self.setup, self.seen, self.viewer, nights, self.districts, houses, ended
+        )
 
 
 _NO_SPOILS: Final = tuple(map(SpoilRegion, _SPOILS))
@@ -135,32 +145,28 @@ def board_view(
         for district, view in zip(setup.districts, seen.districts, strict=True)
     ]
 
-    def house(seat: Seat) -> HouseRegion:
-        own = frozenset([it for it in fresh if it[0] in _IN_A_HOUSE and it[1] == seat])
+    def house(seat: Seat) -> HouseRegions:
+        own = tuple(sorted([it for it in fresh if it[0] in _IN_A_HOUSE and it[1] == seat]))
         clock = next((it for it in clocks if it.seat == seat), None) if clocks else None
         view = seen.orange if seat == "orange" else seen.blue
-        supremacy, acts = seen.supremacy == seat, to_act == seat
-        return house_region(setup, viewer, seat, view, supremacy, acts, own, clock)
+        return house_regions(setup, viewer, seat, view, seen.supremacy == seat, own, clock)
 
-    far_house, near_house = house(far), house(near)
     led = () if settled else tuple([it.id for it in seen.districts if it.leader])
     ended = settled or result is not None
-    track = _track(setup, seen.week, seen.nights, led)
     return BoardView(
         setup=setup,
-        track=track,
-        far=far_house,
-        near=near_house,
-        far_score=score_region(seen, "far", far, far_house.influence.total, ended),
-        near_score=score_region(seen, "near", near, near_house.influence.total, ended),
+        track=_track(setup, seen.week, seen.nights, led),
+        far=house(far),
+        near=house(near),
+        far_score=score_region(seen, "far", far, to_act, ended),
+        near_score=score_region(seen, "near", near, to_act, ended),
         districts=tuple(districts),
         outcome=_outcome(play, seen, viewer, result),
         spoils=_spoils(play, seen, fresh, choices),
         supply=_supply(setup.cards, state.supply),
         support=SupportRegion("support", seen.support_left),
-        explanations=explanations(
-            state, seen, viewer, track.nights, districts, (far_house, near_house), ended
-        ),
+        viewer=viewer,
+        seen=seen,
     )
 
 

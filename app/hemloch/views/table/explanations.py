@@ -1,14 +1,10 @@
-"""The words that change in the sheets which explain the board.
+"""The words that change in the sheets which explain the board."""
 
-They are cut into small regions, so that a pick sends a sentence or two and never a sheet.
-"""
-
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from hemloch.engine import BySeat, CardSet, Seat, Setup, State
+from hemloch.engine import BySeat, CardSet, Seat, Setup
 from hemloch.engine.cards import Agenda, Spoil
 from hemloch.engine.grid import BIT, marker_influence
 from hemloch.engine.projection import Projection
@@ -16,7 +12,7 @@ from hemloch.engine.setup import District
 from hemloch.engine.view import Board, DistrictView, GoalView
 from hemloch.views.table.city import DistrictRegions, StakesRegion
 from hemloch.views.table.highlights import Pile
-from hemloch.views.table.houses import HouseRegion
+from hemloch.views.table.houses import HouseRegions
 from hemloch.views.table.regions import Region
 from hemloch.wording.viewer import Viewer
 
@@ -134,36 +130,35 @@ class Explanations(Struct, frozen=True, gc=False):
 
 
 def explanations(
-    state: State,
+    setup: Setup,
     seen: Board,
     viewer: Viewer,
     nights: tuple[tuple[District, int, bool], ...],
-    districts: list[DistrictRegions],
-    houses: tuple[HouseRegion, HouseRegion],
+    districts: tuple[DistrictRegions, ...],
+    houses: tuple[HouseRegions, HouseRegions],
     ended: bool,
 ) -> Explanations:
     """Made from the board's own regions, so that a sheet and its badges never disagree.
 
     `ended` says that no Seizure is left this Week, or that the match is over.
     """
-    by_seat = {it.seat: _house(it, None if ended else seen.projected[it.seat]) for it in houses}
-    undecided = not ended and not state.in_seizure
+    by_seat = {it.player.seat: _house(it, None if ended else seen.projected) for it in houses}
+    source = seen.asking.source if seen.asking else None
+    undecided = not ended and not (source and source.kind in ("seizure", "leader"))
     pairs = zip(seen.districts, districts, strict=True)
     return Explanations(
         WeekExplanation("explain-week", viewer, seen.week, nights, seen.supremacy),
-        _spoils(state.setup, seen.revealed),
+        _spoils(setup, seen.revealed),
         tuple([_district(view, regions.stakes, viewer, undecided) for view, regions in pairs]),
         BySeat(by_seat["orange"], by_seat["blue"]),
     )
 
 
-@lru_cache(maxsize=256)
 def _spoils(setup: Setup, revealed: tuple[str, ...]) -> SpoilsExplanation:
     spoils = tuple([setup.spoil[it] for it in revealed])
     return SpoilsExplanation("explain-spoils", setup.cards, spoils)
 
 
-@lru_cache(maxsize=1024)
 def _district(
     view: DistrictView, stakes: StakesRegion, viewer: Viewer, undecided: bool
 ) -> DistrictExplanations:
@@ -182,27 +177,33 @@ def _influence_of(spaces: tuple[str, ...]) -> int:
     return marker_influence(sum([BIT[space] for space in spaces]))
 
 
-@lru_cache(maxsize=512)
-def _house(house: HouseRegion, projected: Projection | None) -> HouseExplanations:
-    seat, cards, parts = house.seat, house.cards, house.influence
-    cohort, items = _unmarked(house.cohort), _unmarked(house.items)
+def _house(house: HouseRegions, projected: BySeat[Projection] | None) -> HouseExplanations:
+    seat, standing, held, parts = (
+        house.player.seat,
+        house.standing,
+        house.agenda,
+        house.influence.parts,
+    )
+    cohort, items = _unmarked(house.cohort.piles), _unmarked(house.items.piles)
     agenda = AgendaExplanation(
-        f"explain-agenda-{seat}", cards, parts.agenda, house.agenda, house.goals
+        f"explain-agenda-{seat}", held.cards, parts.agenda, held.agenda, held.goals
     )
     return HouseExplanations(
-        ScoreExplanation(f"explain-score-{seat}", parts.total, projected),
-        PlayerExplanation(f"explain-player-{seat}", seat, house.name, house.supremacy),
-        MarkersExplanation(f"explain-markers-{seat}", parts.markers, house.markers_left),
+        ScoreExplanation(
+            f"explain-score-{seat}", parts.total, projected[seat] if projected else None
+        ),
+        PlayerExplanation(f"explain-player-{seat}", seat, house.player.name, standing.supremacy),
+        MarkersExplanation(f"explain-markers-{seat}", parts.markers, standing.markers_left),
         FigureExplanation(f"explain-support-{seat}", parts.support),
         CohortExplanation(f"explain-cohort-{seat}", parts.cohort, cohort),
-        ItemsExplanation(f"explain-items-{seat}", cards, parts.items, items),
+        ItemsExplanation(f"explain-items-{seat}", held.cards, parts.items, items),
         FigureExplanation(f"explain-most-items-{seat}", parts.most_items),
-        agenda if house.agenda or house.agenda_hidden else None,
+        agenda if house.influence.agenda else None,
     )
 
 
 def _unmarked(piles: tuple[Pile, ...]) -> tuple[Pile, ...]:
-    """A sheet highlights nothing, and so need not be sent again when a highlight goes."""
+    """A sheet highlights nothing."""
     return tuple(
         [Pile(it.kind, it.count, "spent" * ("spent" in it.css_class), None) for it in piles]
     )

@@ -110,7 +110,7 @@ class Forecaster:
         for event in happened:
             match event:
                 case events.ServitorGiven(_, asked):
-                    yield note("stand-in", kinds=[asked])
+                    yield note("stand-in", kinds=(asked,))
                 case events.SchemeTriggered(_, district):
                     scheme = setup.district[district].face.scheme
                     yield note("scheme", effects_text(setup.cards, scheme))
@@ -164,7 +164,7 @@ def spoil_notes(state: State, spoil: Spoil) -> tuple[Note, ...]:
             notes.append(note("leader-blocked"))
     if spent := [it for it in dict.fromkeys(spoil.minions) if not state.supply[SUPPLY_INDEX[it]]]:
         code = "stand-in" if state.supply[SUPPLY_INDEX[SERVITOR]] else "run-out"
-        notes.append(note(code, kinds=spent))
+        notes.append(note(code, kinds=tuple(spent)))
     return tuple(notes)
 
 

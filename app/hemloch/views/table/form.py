@@ -10,7 +10,7 @@ from hemloch.views.table.animation import AnimationStep, Recap
 from hemloch.views.table.board import BoardView
 from hemloch.views.table.buttons import PickCard
 from hemloch.views.table.city import GridRegion
-from hemloch.views.table.houses import HouseRegion
+from hemloch.views.table.houses import AgendaRegion, HoldingRegion
 from hemloch.views.table.regions import Region
 from hemloch.views.table.shortcuts import Shortcut
 from hemloch.views.table.story import StoryLine
@@ -49,9 +49,10 @@ class FieldsRegion(Region, frozen=True):
 
 
 class SecretsRegion(Region, frozen=True):
-    """A hot-seat player's House, while its cards are shown."""
+    """A hot-seat player's Cohort and Agenda, while they are shown."""
 
-    house: HouseRegion | None
+    cohort: HoldingRegion | None = None
+    agenda: AgendaRegion | None = None
 
 
 class AnimationRegion(Region, frozen=True):
@@ -68,11 +69,14 @@ class RecapRegion(Region, frozen=True):
 
 
 class OptionsRegion(Region, frozen=True):
-    """What takes the Spoils' place during a move: a menu, grids drawn large, or forecasts."""
+    """What takes the Spoils' place during a move: a menu, grids drawn large with their
+    shortcuts, or forecasts.
+    """
 
     menu: tuple[PickCard, ...] = ()
     by_hand: bool = False
     grids: tuple[GridRegion, ...] = ()
+    shortcuts: tuple[Shortcut, ...] = ()
     forecasts: tuple[tuple[District, tuple[Note, ...]], ...] = ()
 
 
@@ -150,7 +154,9 @@ def form_view(
     """`fields` name the position. `stage` is one more class, and `beside` follows the log."""
     board, move = view.board, view.move or _NO_MOVE
     steps = (("steps", ",".join(move.steps)),) if move.steps else ()
+    secrets = (board.near.cohort, board.near.agenda) if ("show", "1") in fields else ()
     options = _options(board, move)
+    tray = TrayRegion("tray", move.tray, () if options.grids else move.shortcuts)
     buttons = ButtonsRegion(
         id="move-buttons",
         show_again=any(not it.quiet for it in view.animation) and not move.steps,
@@ -162,15 +168,15 @@ def form_view(
     return FormView(
         address=address,
         board=board,
-        table=TableRegion("table", position, _classes(view, move, options, message) + stage),
+        table=TableRegion("table", position, _classes(view, options, tray, message) + stage),
         fields=FieldsRegion("fields", fields + steps),
-        secrets=SecretsRegion("secrets", board.near if ("show", "1") in fields else None),
+        secrets=SecretsRegion("secrets", *secrets),
         animation=AnimationRegion("animation", board.cards, view.story, view.animation),
         recap=_recap(view),
         options=options,
         notice=NoticeRegion("notice", message),
         prompt=PromptRegion("words", view.prompt, move.notes),
-        tray=TrayRegion("tray", move.tray, move.shortcuts),
+        tray=tray,
         tools=tools,
         buttons=buttons,
         log=view.log,
@@ -182,24 +188,25 @@ def form_view(
 def _options(board: BoardView, move: MoveView) -> OptionsRegion:
     if not move.in_city:
         return OptionsRegion("options", move.menu, move.by_hand)
-    grids = [it.grid for it in board.districts if it.grid.lit]
+    if grids := tuple([it.grid for it in board.districts if it.grid.lit]):
+        return OptionsRegion("options", grids=grids, shortcuts=move.shortcuts)
     # A District itself has room for the first note alone.
     pairs = zip(board.setup.districts, board.districts, strict=True)
     forecasts = [(district, it.target.notes[1:]) for district, it in pairs if it.target.notes[1:]]
-    return OptionsRegion("options", grids=tuple(grids), forecasts=tuple(forecasts))
+    return OptionsRegion("options", forecasts=tuple(forecasts))
 
 
 def _recap(view: TableView) -> RecapRegion:
     if not view.recap:
         return RecapRegion("summary")
     houses = view.board.near, view.board.far
-    scores = tuple([(it.seat, it.name, it.influence.total) for it in houses])
+    scores = tuple([(it.player.seat, it.player.name, it.influence.parts.total) for it in houses])
     return RecapRegion("summary", view.recap, scores)
 
 
-def _classes(view: TableView, move: MoveView, options: OptionsRegion, message: str) -> str:
+def _classes(view: TableView, options: OptionsRegion, tray: TrayRegion, message: str) -> str:
     """Finding these out in CSS, with `:has`, would slow every pick."""
-    in_tray = len(move.tray) + len(move.shortcuts)
+    move, in_tray = view.move or _NO_MOVE, len(tray.cards) + len(tray.shortcuts)
     return (
         "yours " * bool(view.move)
         + "over " * bool(view.result)

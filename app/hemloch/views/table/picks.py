@@ -112,7 +112,7 @@ def _hold_pick(forecaster: Forecaster, step: Step) -> Pick:
         return Pick("hold", step.stem, text, badge, minion_notes(state, step))
     asked = step.verb == "play" and step.minion not in (LEADER, SERVITOR)
     spent = asked and not state.supply[SUPPLY_INDEX[step.minion]]
-    notes = (note("stand-in", kinds=[step.minion]),) if spent else ()
+    notes = (note("stand-in", kinds=(step.minion,)),) if spent else ()
     strong = minion_notes(state, step) if step.verb == "play" else ()
     return Pick("hold", step.stem, text, notes=notes + strong)
 

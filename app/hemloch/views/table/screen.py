@@ -1,9 +1,12 @@
 """The table of a stored match, as one browser sees it."""
 
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hemloch.engine import SEATS, BadStep, result
+from hemloch.engine import SEATS, BadStep, Playthrough, result
 from hemloch.engine.events import reveals_cohort
 from hemloch.model.credentials import BOTH, HeldSeat
 from hemloch.model.ending import Status
@@ -11,6 +14,7 @@ from hemloch.model.match import Match
 from hemloch.model.moves import MAX_STEPS_PER_MOVE
 from hemloch.model.names import is_deleted
 from hemloch.views.clocks import clock_faces
+from hemloch.views.table.drafts import DraftTree
 from hemloch.views.table.form import FormView, Position, form_view
 from hemloch.views.table.regions import Region
 from hemloch.views.table.table import NO_DRAFT, Draft, TableBuilder, TableView
@@ -91,17 +95,26 @@ class MatchTable:
             view = self._view(Draft(draft.steps[: bad.index]))
             return MatchScreen(self._form(view, fault_text(bad.fault)), refused=True)
 
-    def preview(self, draft: Draft) -> FormView | None:
-        """None if the draft is illegal, or must wait until it is picked."""
-        try:
-            view = self._view(draft)
-            withheld = not view.move or (self.curtain == "drawn" and self._leads_to_deploy(draft))
-        except BadStep:
-            return None
-        return None if withheld else self._form(view)
+    @cached_property
+    def opening(self) -> FormView:
+        """With no pick made."""
+        return self.screen().form
 
-    def _view(self, draft: Draft) -> TableView:
-        return self._builder.view(replace(draft, steps=draft.steps[:MAX_STEPS_PER_MOVE]))
+    def previews(self, drafts: Iterable[Draft]) -> Iterator[FormView | None]:
+        """None for a draft that is illegal, or must wait until it is picked."""
+        tried = DraftTree(self._builder.play)
+        for draft in drafts:
+            try:
+                view = self._view(draft, tried)
+                secret = self.curtain == "drawn" and self._leads_to_deploy(tried.after(draft.steps))
+            except BadStep:
+                yield None
+            else:
+                yield self._form(view) if view.move and not secret else None
+
+    def _view(self, draft: Draft, tried: DraftTree | None = None) -> TableView:
+        bounded = replace(draft, steps=draft.steps[:MAX_STEPS_PER_MOVE])
+        return self._builder.view(bounded, "", tried)
 
     def _form(self, view: TableView, message: str = "") -> FormView:
         address, fields = self._address, self._fields
@@ -109,9 +122,7 @@ class MatchTable:
             view, self.position, address, f"{address}/move", fields, self._tools, message
         )
 
-    def _leads_to_deploy(self, draft: Draft) -> bool:
-        """Whether the draft reaches a deploy, which would reveal a hidden hot-seat Cohort."""
-        builder = self._builder
-        after = builder.drafts.after(draft.steps)
-        happened = [it for events in after.events[len(builder.play.steps) :] for it in events]
+    def _leads_to_deploy(self, after: Playthrough) -> bool:
+        """Whether a draft reaches a deploy, which would reveal a hidden hot-seat Cohort."""
+        happened = [it for events in after.events[len(self._builder.play.steps) :] for it in events]
         return any(map(reveals_cohort, happened)) or after.state.task.do == "deploy"

@@ -100,7 +100,6 @@ class TableBuilder:
         clocks: Sequence[ClockFace] = (),
     ) -> None:
         self.play, self.viewer, self._result, self._clocks = play, viewer, result, clocks
-        self.drafts = DraftTree(play)
         self._since = since = _first_new_step(play, viewer)
         self._own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
         self._start = since if self._own_last else _move_start(play, since)
@@ -117,10 +116,12 @@ class TableBuilder:
         self._new_passages = self._passages[_first_new_line(self._lines, unseen) :]
         self._story = story(play.state.setup, viewer, self._new_passages, self._takeback)
 
-    def view(self, draft: Draft = NO_DRAFT, advised: str = "") -> TableView:
+    def view(
+        self, draft: Draft = NO_DRAFT, advised: str = "", tried: DraftTree | None = None
+    ) -> TableView:
         """The result and what the viewer sees are the stored match's, whatever the draft does.
 
-        The pick that leads to the `advised` step is marked.
+        The pick that leads to the `advised` step is marked. Several drafts may share `tried`.
         Raises BadStep if the draft's steps are not the start of the viewer's move.
         """
         play, viewer, result = self.play, self.viewer, self._result
@@ -134,7 +135,7 @@ class TableBuilder:
             board = board_view(play, viewer, self._since, NO_CHOICES, to_act, result, self._clocks)
             return TableView(viewer, board, prompt, None, self._log, result, *self._unseen())
 
-        after = self.drafts.after(draft.steps)
+        after = (tried or DraftTree(play)).after(draft.steps)
         drafted = passages(after, viewer, len(play.steps)) if draft.steps else []
         lines = tuple([line for line, _ in drafted])
         if after.to_act == play.to_act:
@@ -151,7 +152,7 @@ class TableBuilder:
         if move.undo is None:
             return TableView(viewer, board, prompt, move, self._log, None, *self._unseen())
         set_off = [it for it in drafted if not _is_chosen(after, it)]
-        told = story(play.state.setup, viewer, set_off) or self._story
+        told = (story(play.state.setup, viewer, set_off) if set_off else ()) or self._story
         played = [] if offered.can_release else _latest_passages(after, drafted, draft.latest)
         animation = animation_steps(after, viewer, played) if played else ()
         return TableView(viewer, board, prompt, move, self._log, None, told, animation)

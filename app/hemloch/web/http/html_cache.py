@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from hemloch.wording.language import current_language
 
-_KEPT: Final = 11_000
+_KEPT: Final = 5000
 """For all macros, messages and languages together, so that adding any takes no more memory."""
 
 

@@ -32,16 +32,19 @@ def requested_drafts(sent: QueryParams) -> list[Draft]:
 
 
 async def respond(request: Request, previews: Iterator[FormView | None]) -> Response:
-    """For each pick in turn, the regions that it changes, or null.
+    """`picks` has, for each in turn, null or the versions of the `regions` that it changes.
 
     `previews` must be lazy, since the list ends early when spare time runs out.
     """
     if not await has_spare_time():
         return Response(status_code=204)
     shown, wanted = shown_versions(request), len(request.query_params.getlist("pick"))
-    answers = []
+    regions: dict[int, str] = {}
+    picks: list[list[int] | None] = []
     for view in previews:
-        answers.append(view and changed_regions(view, shown))
-        if len(answers) < wanted and not await has_spare_time():
+        regions |= (changed := changed_regions(view, shown) if view else {})
+        picks.append(list(changed) or None)
+        if len(picks) < wanted and not await has_spare_time():
             break
-    return Response(msgspec.json.encode(answers), media_type="application/json")
+    body = msgspec.json.encode({"picks": picks, "regions": regions})
+    return Response(body, media_type="application/json")

@@ -1,8 +1,8 @@
 """A match's page: the table, each pick of a move, Confirm, and the stream of boards."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Final
 
 from fastapi import APIRouter, Request, Response
@@ -72,8 +72,10 @@ class _TableRequest(BrowserCall):
 
     def table(self, match: Match, show: bool) -> MatchTable:
         """A page with no script cannot count its clocks down, so it gets the present time."""
-        uptime = None if is_htmx(self.request) else self.runtime.uptime.estimate()
-        return MatchTable(match, match.seat_held_by(self.browser), show, uptime)
+        own_seat = match.seat_held_by(self.browser)
+        if is_htmx(self.request):
+            return _table_of(match, own_seat, show)
+        return MatchTable(match, own_seat, show, self.runtime.uptime.estimate())
 
     async def answer(
         self, match: Match, table: MatchTable, form: FormView, status: int = 200
@@ -81,7 +83,7 @@ class _TableRequest(BrowserCall):
         if is_htmx(self.request):
             # After a refusal the page may have moved on from what it said it showed.
             shown = shown_versions(self.request) if status == 200 else ()
-            html = "".join(changed_regions(form, shown).values()) if shown else whole_table(form)
+            html = "\n".join(changed_regions(form, shown).values()) if shown else whole_table(form)
             return HTMLResponse(html, status)
         sidebar, uptime = sidebar_for(self, match), self.runtime.uptime.estimate()
         parts = {"screen": table, "table": whole_table(form), "sidebar": sidebar, "uptime": uptime}
@@ -161,7 +163,7 @@ async def confirm(request: Request) -> Response:
     if is_htmx(request) and match.status in _AT_TABLE:
         if "streamed" in sent:
             return Response(status_code=204)
-        return HTMLResponse(whole_table(_cached_form(match, own_seat, current_language())))
+        return HTMLResponse(whole_table(_table_of(match, own_seat).opening))
     response = redirect(request, f"/m/{match_id}")
     if own_seat == BOTH:
         # A changed cookie makes the browser drop the pages that it keeps for Back.
@@ -176,13 +178,10 @@ async def prefetch_picks(request: Request) -> Response:
     own_seat = match.seat_held_by(await browser_of(request))
     require_playing_at(match, seq or 0)
     hides = sent.getlist("pick")[:1] == ["show 0"]
-
-    def previews() -> Iterator[FormView | None]:
-        if hides:
-            yield MatchTable(match, own_seat).preview(drafts[0])
-        yield from map(MatchTable(match, own_seat, sent.get("show") == "1").preview, drafts[hides:])
-
-    return await prefetch.respond(request, previews())
+    previews = _table_of(match, own_seat, sent.get("show") == "1").previews(drafts[hides:])
+    if hides:
+        previews = chain(_table_of(match, own_seat).previews(drafts[:1]), previews)
+    return await prefetch.respond(request, previews)
 
 
 @router.get("/board")
@@ -191,7 +190,7 @@ async def board(match: PlayableMatch, call: PageCall) -> Response:
     if match.status not in _AT_TABLE:
         return Response(status_code=204)
     own_seat = match.seat_held_by(call.browser)
-    return HTMLResponse(whole_table(_cached_form(match, own_seat, current_language())))
+    return HTMLResponse(whole_table(_table_of(match, own_seat).opening))
 
 
 async def stream(request: Request) -> Response:
@@ -214,7 +213,7 @@ async def stream(request: Request) -> Response:
         # A running match shows a new name at its next move, so that no half-made one is disturbed.
         renamed = not match.is_open and sent_names not in (None, match.names)
         if match.status in _AT_TABLE and ((match.seq, own_seat) != has or renamed):
-            chunk += table_events.next(_cached_form(match, own_seat, current_language()))
+            chunk += table_events.next(_table_of(match, own_seat).opening)
         sent_board, sent_names = (match.seq, own_seat), match.names
         # A move alone needs no new sidebar: sidebar.js reads what it changes from the table.
         online = runtime.presence.online(match.id, SEATS)
@@ -257,7 +256,13 @@ async def whole_log(match: PlayableMatch, call: PageCall) -> Response:
     return await in_thread_if(match.play.is_long, draw)
 
 
-# The mover's answer, the mover's stream and every spectator want the same few boards at once.
-@lru_cache(maxsize=128)
-def _cached_form(match: Match, own_seat: HeldSeat | None, language: Language) -> FormView:
-    return MatchTable(match, own_seat).screen().form
+def _table_of(match: Match, own_seat: HeldSeat | None, show: bool = False) -> MatchTable:
+    return _cached_table(match, own_seat, show, current_language())
+
+
+# The stream's board, each prefetch of the move that follows and every spectator share one.
+@lru_cache(maxsize=256)
+def _cached_table(
+    match: Match, own_seat: HeldSeat | None, show: bool, language: Language
+) -> MatchTable:
+    return MatchTable(match, own_seat, show)

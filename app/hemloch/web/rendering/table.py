@@ -1,12 +1,12 @@
 """The table's regions as HTML: all of them in their frame, or those that a page lacks."""
 
+import re
 from array import array
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, lru_cache
 from typing import Final
 from zlib import crc32
 
-import msgspec
 from markupsafe import Markup
 from starlette.requests import Request
 
@@ -16,6 +16,7 @@ from hemloch.views.table import board, city, explanations, form, houses, screen,
 from hemloch.views.table.form import FormView
 from hemloch.views.table.regions import Region
 from hemloch.web.http.responses import templates
+from hemloch.web.http.streams import event
 from hemloch.wording.language import Language, current_language
 
 _MACROS: Final[dict[type[Region], tuple[str, str]]] = {
@@ -28,7 +29,12 @@ _MACROS: Final[dict[type[Region], tuple[str, str]]] = {
     city.GridRegion: ("table/city.html", "grid"),
     city.SideRegion: ("table/city.html", "side"),
     city.TargetRegion: ("table/city.html", "target"),
-    houses.HouseRegion: ("table/house.html", "house"),
+    houses.PlayerRegion: ("table/house.html", "player"),
+    houses.ClockRegion: ("table/house.html", "house_clock"),
+    houses.StandingRegion: ("table/house.html", "standing"),
+    houses.HoldingRegion: ("table/house.html", "holding"),
+    houses.AgendaRegion: ("table/house.html", "agenda"),
+    houses.InfluenceRegion: ("table/house.html", "influence_parts"),
     houses.ScoreRegion: ("table/house.html", "score"),
     explanations.WeekExplanation: ("table/explanation_regions.html", "week"),
     explanations.SpoilsExplanation: ("table/explanation_regions.html", "spoils"),
@@ -60,6 +66,7 @@ _MACROS: Final[dict[type[Region], tuple[str, str]]] = {
     puzzles.PuzzleToolsRegion: ("puzzles/regions.html", "tools"),
 }
 _VERSION_MASK: Final = 2**44 - 1
+_LINE_BREAK: Final = re.compile(r"\n[\n ]*")
 
 
 def versions_of(regions: Iterable[Region]) -> list[int]:
@@ -79,16 +86,18 @@ def shown_versions(request: Request) -> set[int]:
         return set()
 
 
-def changed_regions(view: FormView, shown: Collection[int]) -> dict[str, str]:
-    """The HTML, by id, of `#table` itself and of each region whose version is not `shown`."""
-    regions, language = view.regions, current_language()
-    versions = zip(regions, versions_of(regions), strict=True)
-    changed = [region for region, version in versions if version not in shown]
-    return {region.id: _html(region, language) for region in (view.table, *changed)}
+def changed_regions(view: FormView, shown: Collection[int]) -> dict[int, str]:
+    """The HTML, by version, of each region that is not `shown`. No page names `#table` itself."""
+    language, regions = current_language(), view.regions
+    return {
+        version: _html(region, language)
+        for region, version in zip(regions, versions_of(regions), strict=True)
+        if version not in shown
+    }
 
 
 class TableEvents:
-    """A stream's `table` events. Each has the regions that changed since the one before."""
+    """A stream's `table` events. Each has a line for each region that changed since the last."""
 
     __slots__ = ("_sent",)
 
@@ -98,7 +107,7 @@ class TableEvents:
     def next(self, view: FormView) -> bytes:
         changed = changed_regions(view, set(self._sent))
         self._sent = array("q", versions_of(view.regions))
-        return b"event: table\ndata: %b\n\n" % msgspec.json.encode(changed)
+        return event("\n".join(changed.values()), "table")
 
 
 def whole_table(view: FormView) -> Markup:
@@ -121,9 +130,10 @@ def release() -> int:
     return crc32(b"".join(it.read_bytes() for each in folders for it in sorted(each.iterdir())))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _html(region: Region, language: Language) -> str:
-    return str(_macro(*_MACROS[type(region)])(region))
+    """On one line."""
+    return _LINE_BREAK.sub(" ", _macro(*_MACROS[type(region)])(region))
 
 
 @cache

@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from hemloch.engine import rival_of
 from tests.support.browser import DESKTOP, assert_accessible
 from tests.support.layout import FIND_LAYOUT_FAULTS, PHONES
-from tests.support.table import StoredMatch, first_decision, house_match
+from tests.support.table import Player, StoredMatch, first_decision, house_match
 
 
 def tap(page, selector):
@@ -63,3 +64,30 @@ def test_the_welcome_covers_no_pick_moves_nothing_and_goes_at_a_tap(
     page.click(button)
     expect(page.locator(".welcome")).to_be_hidden()
     assert page.locator("#city").bounding_box() == city
+
+
+def test_a_sheet_tells_of_the_half_made_move_and_follows_the_rivals(server, new_page):
+    table = StoredMatch(server, first_decision("special")[0])
+    seat, rival = table.to_act, rival_of(table.to_act)
+    watching = table.open(new_page(reduced_motion="reduce"), rival)
+    watching.get_by_role("button", name=f"Influence of {seat.title()}").click()
+    cards = int(watching.inner_text(f"#explain-cohort-{seat} strong"))
+    page = table.open(new_page(reduced_motion="reduce"), seat)
+    for pick in ("recruit", "recruit masqued"):
+        Player(page).press(page.locator(f".pick[value='{pick}']"))
+    expect(page.locator(f"#explain-cohort-{seat}")).to_be_empty()
+    page.get_by_role("button", name=f"Influence of {seat.title()}").click()
+    expect(page.locator(f"#explain-cohort-{seat} .k-masqued")).to_be_visible()
+    table.confirm(seat, ["recruit masqued"])
+    expect(watching.locator(f"#explain-cohort-{seat} strong")).to_have_text(str(cards + 1))
+
+
+def test_with_the_server_out_of_reach_a_sheet_has_the_rules_and_no_old_figure(server, new_page):
+    table = StoredMatch(server, first_decision("special")[0])
+    page = table.open(new_page(reduced_motion="reduce"), table.to_act)
+    Player(page).press(page.get_by_role("button", name="Pass"))
+    page.route("**/m/*", lambda route: route.abort())
+    page.get_by_role("button", name="Read The Spires").click()
+    sheet = page.locator(".explanation:popover-open:not([aria-busy])")
+    expect(sheet).to_contain_text("an Alchemist counts 2 here")
+    expect(sheet).not_to_contain_text("Strength:")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from hemloch.engine import BySeat, rival_of
 from hemloch.formats.shipped import NEWEST_SET
 from hemloch.wording.viewer import Viewer
-from tests.support.browser import assert_accessible
+from tests.support.browser import DESKTOP, assert_accessible
 from tests.support.layout import (
     FIND_LAYOUT_FAULTS,
     MEASURE_TABLES,
@@ -51,7 +51,9 @@ def phone(new_page):
         (ZOOMED, remote, ()),
     ],
 )
-def test_at_every_decision_each_pick_is_in_view_and_on_top(special, new_page, size, tables, backs):
+def test_at_every_decision_each_pick_is_in_view_and_the_city_holds_still(
+    special, new_page, size, tables, backs
+):
     page = special.open(new_page(viewport=size, reduced_motion="reduce"), None)
     scrolls = size not in PHONES.values()
     page.evaluate("document.fonts.ready.then(() => 0)")
@@ -59,6 +61,15 @@ def test_at_every_decision_each_pick_is_in_view_and_on_top(special, new_page, si
     assert [it["faults"] for it in found if it["faults"]] == []
     sizes = [size for it in found for size in it["sizes"]]
     assert sum(size >= 44 for size in sizes) > len(sizes) * (0.8 if scrolls else 0.95)
+    assert len({it["city"] for it in found}) == 1
+
+
+def test_on_a_laptop_the_city_holds_still_too(special, new_page):
+    page = special.open(new_page(viewport=DESKTOP, reduced_motion="reduce"), None)
+    page.evaluate("document.fonts.ready.then(() => 0)")
+    found = page.evaluate(MEASURE_TABLES, [list(remote())[::4], False])
+    assert len({it["city"] for it in found}) == 1
+    assert [fault for it in found for fault in it["faults"] if "px too" in fault] == []
 
 
 def test_the_other_states_are_on_one_screen_too(server, special, phone):

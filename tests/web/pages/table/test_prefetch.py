@@ -1,6 +1,5 @@
 """What is sent before a pick is made: the same as the pick would bring, and no more."""
 
-import json
 import re
 
 import pytest
@@ -24,11 +23,18 @@ from tests.support.table import (
     versions,
 )
 
+NOTHING = 'id="unknown" data-region="0"'
+"""A page that shows none of the table's regions."""
+
 
 def ahead(table, seat, picks, **fields):
     asked = {"seq": table.seq, "pick": picks, **fields}
     sent = table.request("GET", "/prefetch", seat, params=asked).raise_for_status().json()
-    return [regions and "".join(regions.values()) for regions in sent]
+    return answers(sent)
+
+
+def answers(sent):
+    return [it and "\n".join(sent["regions"][str(each)] for each in it) for it in sent["picks"]]
 
 
 @pytest.mark.parametrize("do", ["spoil", "bribe", "special", "move", "mark", "cull"])
@@ -40,7 +46,8 @@ def test_each_table_sent_ahead_is_the_one_that_its_pick_brings(server, do):
     sent = ahead(table, seat, [" ".join(pick) for pick in picks], steps=",".join(steps))
     for (name, value), html in zip(picks, sent, strict=True):
         fields = {"steps": [*steps, value]} if name == "steps" else {"steps": steps, name: value}
-        assert versions(html) == versions(table.pick(seat, live=True, **fields).text)
+        picked = table.request("GET", "", seat, True, NOTHING, params={"seq": table.seq, **fields})
+        assert html == picked.text
     assert table.request("GET", "/board", seat).text.count(f'data-seq="{table.seq}"') == 1
 
 
@@ -100,8 +107,8 @@ def test_a_pick_is_sent_only_the_regions_that_it_changes(server):
         *("animation", "options", "words", "tray", "move-buttons")
     }
     asked = {"seq": table.seq, "pick": "hold recruit"}
-    [sent] = table.request("GET", "/prefetch", seat, showing=page, params=asked).json()
-    assert "".join(sent.values()) == picked.text
+    [sent] = answers(table.request("GET", "/prefetch", seat, showing=page, params=asked).json())
+    assert sent == picked.text
 
 
 def test_a_page_in_another_language_or_with_nonsense_for_versions_is_sent_every_region(server):
@@ -110,18 +117,17 @@ def test_a_page_in_another_language_or_with_nonsense_for_versions_is_sent_every_
     with use_language(language_for("de")):
         german = table.request("GET", "", seat).text
     for page in (german, 'id="x" data-region="zz"'):
-        [sent] = table.request("GET", "/prefetch", seat, showing=page, params=asked).json()
-        assert sent.keys() == {"table", *versions(german)}
+        [sent] = answers(table.request("GET", "/prefetch", seat, showing=page, params=asked).json())
+        assert versions(sent).keys() == versions(german).keys()
 
 
 def test_a_streams_events_add_up_to_each_table_and_repeat_no_region():
     events, page = TableEvents(), {}
     for began, _ in decisions(house_match()):
         form = form_of(began, Viewer.of(NAMES, "blue", ["blue"]))
-        changed = json.loads(events.next(form).decode().partition("data: ")[2])
-        assert not [
-            id_ for id_, html in changed.items() if id_ != "table" and page.get(id_) == html
-        ]
+        lines = events.next(form).decode().strip().split("\ndata: ")[1:]
+        changed = {line.split('"')[1]: line for line in lines}
+        assert not [id_ for id_, html in changed.items() if page.get(id_) == html]
         page |= changed
         assert versions("".join(page.values())) == versions(whole_table(form))
 
