@@ -104,7 +104,7 @@
   }
 
   function flightsOf({ dataset }) {
-    return dataset.flights.split(";").filter(Boolean).map((flight) => {
+    return (dataset.flights ?? "").split(";").filter(Boolean).map((flight) => {
       const [kind, from, was, to, becomes] = flight.split(",");
       return { kind, start: { where: place(from), worth: was }, end: { where: place(to), worth: becomes } };
     });

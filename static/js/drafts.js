@@ -20,7 +20,7 @@
   if (draft.at === position() && (draft.steps || draft.hold) && !drafted()) {
     const field = (tag, name, value) => $("move").appendChild(Object.assign(document.createElement(tag), { name, value, hidden: true }));
     const added = [field("input", "steps", draft.steps), field("button", "hold", draft.hold)];
-    on("htmx:finally:request", ({ detail: { ctx } }) => ctx.request.submitter === added[1] && !ctx.fresh && added.forEach((it) => it.remove()));
+    on("htmx:finally:request", ({ detail: { ctx } }) => ctx.request.submitter === added[1] && added.forEach((it) => it.remove()));
     $("move").requestSubmit(added[1]);
   }
 })();

@@ -43,7 +43,8 @@
 
   on("htmx:before:request", ({ detail: { ctx } }) => {
     const { form, method, submitter } = ctx.request;
-    const table = form?.id === "move" && method === "GET" && submitter && tables.get(draftAfter(submitter));
+    // A hidden button is the one with which drafts.js restores a whole draft.
+    const table = form?.id === "move" && method === "GET" && submitter?.hidden === false && tables.get(draftAfter(submitter));
     if (!table) return;
     const changed = Object.keys(table).filter((id) => id === "table" || table[id] !== shown[id] || !$(id).dataset.region);
     Object.assign(ctx, { prefetched: table, fetch: async () => new Response(changed.map((id) => table[id]).join("")) });

@@ -23,7 +23,7 @@ from hemloch.views.table.places import Place, changed_places
 from hemloch.views.table.regions import Region
 from hemloch.wording.narration import seizure_outcome
 from hemloch.wording.picks import Note
-from hemloch.wording.viewer import Viewer
+from hemloch.wording.viewer import Viewer, colour_name
 
 NO_CHOICES: Final = Choices("", {})
 
@@ -137,7 +137,9 @@ def board_view(
     fresh = changed_places(play.events[since:] if since is not None else ())
     near, far = viewer.near, rival_of(viewer.near)
     settled = state.over or (seen.asking is not None and seen.asking.do == "cull")
-    sides = (far, viewer.label(far)), (near, viewer.label(near))
+    # By colour and not by name, so that all matches share these regions.
+    own_label = viewer.label(near) if viewer.is_you(near) else colour_name(near)
+    sides = (far, colour_name(far)), (near, own_label)
     city = CityFacts(sides, seen.nights, seen.nights_to_come, settled)
     lit = city_highlights(fresh, choices)
     districts = [

@@ -163,7 +163,9 @@ def test_hot_seat_secrets_hide_again_after_back_or_a_reload(server, new_page, sc
 def test_in_light_forced_colours_icons_and_lit_borders_stand_out(special, new_page):
     page = special.open(new_page(forced_colors="active", color_scheme="light"), special.to_act)
     expect(page.locator("body")).to_have_css("background-image", "none")
-    expect(page.locator(".supply .mini .i").first).to_have_css("fill", "rgb(0, 0, 0)")
+    expect(page.locator(".menu .card-art .i").first).to_have_css("fill", "rgb(0, 0, 0)")
+    # A kind's icon is a pale picture, and so keeps a dark ground.
+    expect(page.locator(".supply .mini .i").first).to_have_css("background-color", "rgb(0, 0, 0)")
     expect(page.locator(".menu .pick").first).to_have_css("border-top-width", "3px")
 
 
