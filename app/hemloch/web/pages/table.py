@@ -116,11 +116,15 @@ class _TableRequest(BrowserCall):
         return page(request, "table/retry.html", 503, message=error_text, **context)
 
 
+# Also among `fast_routes`. Here it lets FastAPI redirect an address that ends in a slash.
 @router.get("")
-async def table(call: PageCall, match_id: str) -> Response:
-    visit = _TableRequest.read(call, call.request.query_params)
+async def table(request: Request) -> Response:
+    call, match_id = await page_call(request), request.path_params["match_id"]
+    visit = _TableRequest.read(call, request.query_params)
     try:
-        require_playable(match := await call.runtime.matches.fetch(match_id))
+        # A script's pick is as good as a prefetched one, and needs no read either.
+        picked_at = visit.seq if shown_versions(request) else None
+        require_playable(match := await call.runtime.matches.fetch_at(match_id, picked_at))
     except Unavailable as error:
         if visit.seq is None:
             raise
@@ -237,6 +241,7 @@ async def stream(request: Request) -> Response:
 
 # These run at every move or pick, so they are routed before FastAPI's layers.
 fast_routes: Final = [
+    Route("/m/{match_id}", table),
     Route("/m/{match_id}/move", confirm, methods=["POST"]),
     Route("/m/{match_id}/prefetch", prefetch_picks),
     Route("/m/{match_id}/stream", stream),

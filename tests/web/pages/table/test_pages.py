@@ -156,3 +156,7 @@ def test_an_unreadable_stored_result_does_not_hide_the_finished_table(server):
     with closing(sqlite3.connect(server.database_url.removeprefix("sqlite:///"))) as stored, stored:
         stored.execute("UPDATE matches SET result = '{' WHERE id = ?", [seated.id])
     assert 'data-status="finished"' in seated.request("GET", "", "orange").raise_for_status().text
+
+
+def test_a_matchs_address_may_end_in_a_slash(special):
+    assert special.request("GET", "/", None).headers["location"].endswith(special.path)
