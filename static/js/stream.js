@@ -30,8 +30,8 @@
   // An event holds a fresh copy of an element, or else is a trigger for htmx.
   function deliver(name, text) {
     const target = $(idIn(text));
-    if (target) htmx.swap({ text, target, sourceElement: target, selectOOB: name === "table" && REGIONS });
-    else if (name) htmx.trigger(source, name);
+    if (target) return htmx.swap({ text, target, sourceElement: target, selectOOB: name === "table" && REGIONS });
+    if (name) htmx.trigger(source, name);
   }
 
   function setConnected(connected) {
@@ -79,7 +79,8 @@
           let [name] = field("event: "), text = field("data: ").join("\n");
           // It has only the regions that changed since the last one, and picks may have changed others.
           if (name === "table") text = Object.values(Object.assign(table, byId(field("data: ")))).join("");
-          deliver(name, text);
+          // One at a time, or the animation of the first would be under way when the second is noted.
+          await deliver(name, text);
         }
       }
     } finally {

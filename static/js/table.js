@@ -4,7 +4,7 @@
   const table = () => find("#table");
   const words = (...selectors) =>
     selectors.flatMap((each) => [...table().querySelectorAll(each)]).map((each) => each.textContent).join(" ");
-  const nameIn = (region) => region.querySelector(".who h2 bdi")?.textContent;
+  const nameIn = (region) => region.querySelector(".player bdi")?.textContent;
 
   const STREAM_PATIENCE_MS = 400;
   let sending, log = {};
@@ -16,9 +16,10 @@
 
   onSwap("table", (fresh, ctx, tasks) => {
     const next = fresh.dataset, now = table().dataset, asked = ctx.sourceElement.id === "move";
-    // A player has been deleted or renamed since the end, and the page's title and log have the old name too.
-    const renamed = next.status === "finished" && now.status === "finished" && tasks.slice(1).some((it) => nameIn(it.fragment) !== nameIn(it.target));
-    if (renamed || next.release !== now.release) return void location.reload();
+    // Only a load brings another release, another language, or a player's new name in the title and the log.
+    const names = ["near", "far"].map((it) => nameIn($(it))), sentNames = tasks.map((it) => nameIn(it.fragment)).filter(Boolean);
+    const renamed = !asked && sentNames.some((it) => !names.includes(it));
+    if (renamed || next.release !== now.release || next.language !== now.language) return void location.reload();
     // A board that is no newer would wipe out the half-made move, unless it answers a pick or refuses one.
     const shown = next.seq === now.seq && next.seat === now.seat;
     if (+next.seq < +now.seq || (shown && (!asked || (ctx.seq !== now.seq && ctx.response.status === 200)))) return;

@@ -6,17 +6,16 @@ import pytest
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, BySeat, apply, parse, setup_of, start
-from hemloch.engine.events import DistrictSeized
 from hemloch.engine.game import run_to_decision
 from hemloch.engine.grid import BIT, neighbours
 from hemloch.engine.influence import influence
 from hemloch.engine.mutable import MutableState
-from hemloch.engine.projection import Projection, leader_markers, projected
+from hemloch.engine.projection import Projection, projected
 from hemloch.engine.seats import NOBODY
 from hemloch.engine.state import Task
 from hemloch.engine.view import board
 from hemloch.formats.shipped import default_cards
-from tests.support.positions import WEEK, after, end_of_night, special_action
+from tests.support.positions import WEEK, special_action
 
 TWICE = ("boneyard 1", "alleys 1", "boneyard 2", "spires 1")
 
@@ -79,20 +78,6 @@ def test_a_leader_earns_at_each_seizure_of_its_district_even_when_it_loses():
         blue={"boneyard": "masqued masqued", "alleys": "ghoul"},
     )
     assert [it.markers for it in projected(state, ()).values()] == [2, 4]
-    rows = {it.id: leader_markers(state, it.row) for it in state.setup.districts}
-    assert rows == {"courtyards": 0, "boneyard": 2, "alleys": 0, "spires": 0}
-
-
-def test_a_leaders_markers_are_counted_down_as_they_are_placed():
-    events = []
-    state = end_of_night(TWICE, orange={"boneyard": "leader"}, events=events)
-    row, counts = state.setup.district["boneyard"].row, []
-    while state.in_seizure:
-        counts.append(leader_markers(state, row))
-        state = after(state, state.decision.options[0], events=events)
-    assert sum(isinstance(it, DistrictSeized) for it in events) == 4
-    assert counts == [2, 2, 1, 1, 1, 1, 1, 0, 0]
-    assert leader_markers(state, row) == 0
 
 
 def test_two_empty_sides_both_earn_and_a_pair_scores_four():

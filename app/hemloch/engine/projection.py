@@ -55,17 +55,6 @@ def projected(state: State, sees: Collection[Seat]) -> BySeat[Projection]:
     )
 
 
-def leader_markers(state: State, row: int) -> int:
-    """How many Markers the District's Leader has still to earn this Week: 0 with no Leader."""
-    if LEADER not in state.sides[2 * row] and LEADER not in state.sides[2 * row + 1]:
-        return 0
-    count = sum([seized == row for seized, _ in _seizures_to_come(state)])
-    if state.in_seizure and state.here == row:
-        # A Leader's Marker is the last of its Seizure, so this one's is still to be placed.
-        count += 1
-    return count
-
-
 def _seizures_to_come(state: State) -> list[tuple[int, int]]:
     """The row and the Markers of each of the Week's Seizures that has not begun."""
     if state.at_weeks_end:

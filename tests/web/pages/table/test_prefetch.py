@@ -1,11 +1,13 @@
 """What is sent before a pick is made: the same as the pick would bring, and no more."""
 
 import re
+from itertools import takewhile
 
 import pytest
 from playwright.sync_api import expect
 
 from hemloch.engine import Playthrough, rival_of
+from hemloch.engine.lookahead import whole_moves
 from hemloch.web.rendering.table import TableEvents, whole_table
 from hemloch.wording.catalogues import language_for
 from hemloch.wording.language import use_language
@@ -181,3 +183,42 @@ def test_a_saved_move_is_shown_even_if_the_stream_has_silently_died(server, new_
         page.click("#confirm")
     assert answer.value.status == 204
     Player(page).catch_up(table.seq + 1)
+
+
+def test_undo_brings_back_the_board_after_two_moves_that_came_at_once(server, new_page):
+    began = next(it for it, _ in decisions(house_match()) if len(it.state.spoils) == 4)
+    table, seat, held = StoredMatch(server, began), began.to_act, []
+    page = new_page(reduced_motion="no-preference")
+    page.route("**/stream?*", lambda route: held.append(route))
+    page.route("**/poll?*", lambda route: None)
+    with page.expect_request("**/stream?*"):
+        table.open(page, seat)
+    play, events = began, b""
+    cookie = {"Cookie": f"hemloch_player={table.secrets[seat]}"}
+    for _ in range(2):
+        move = next(whole_moves(play.state))
+        table.confirm(play.to_act, move)
+        play, table.seq = play.after(move), table.seq + 1
+        with server.http.stream("GET", f"{table.path}/stream", headers=cookie) as stream:
+            lines = takewhile(bool, stream.iter_lines())
+            events += "\n".join([*lines, "", ""]).encode()
+    held[0].fulfill(body=events)
+    player = Player(page)
+    player.catch_up(table.seq)
+    page.keyboard.press("Shift")
+    city = page.inner_html("#city")
+    player.pick()
+    player.press(page.locator("#undo"))
+    page.keyboard.press("Shift")
+    assert page.inner_html("#city") == city
+    expect(page.locator(".caption")).to_have_count(0)
+
+
+def test_a_language_chosen_in_another_tab_comes_to_the_whole_page(server, new_page):
+    began, _ = first_decision("special")
+    page = new_page()
+    page.route("**/prefetch?*", lambda route: route.fulfill(status=204))
+    StoredMatch(server, began).open(page, began.to_act)
+    page.context.add_cookies([{"name": "hemloch_language", "value": "de", "url": server.url}])
+    page.get_by_role("button", name="Pass").click()
+    expect(page.locator("html")).to_have_attribute("lang", "de")
