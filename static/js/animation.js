@@ -172,7 +172,10 @@
   function runUpScores(step) {
     const POINT_MS = 130, REST_MS = 550, flights = flightsOf(step), words = step.dataset.caption;
     flights.forEach((flight, at) => later(() => fly(flight), at * MARKER_GAP_MS));
-    if (words) scene.querySelector(".verdict").textContent = words;
+    if (words) {
+      Object.assign(scene.querySelector(".verdict"), { textContent: words, className: "verdict" });
+      scene.querySelector(".title small").textContent = step.dataset.title;
+    }
     let ms = Math.max(FLIGHT_MS + flights.length * MARKER_GAP_MS, words.length * LETTER_MS);
     for (const [seat, before, after] of scoresOf(step)) {
       for (let gain = 1; gain <= after - before; gain++) later(() => showScore(seat, before + gain, true), FLIGHT_MS + (gain - 1) * POINT_MS);

@@ -54,7 +54,7 @@ _LABELS: Final = {
     "show": N_("Show my Cohort"),
     "show-to-deploy": N_("Deploy: show your Cohort"),
     "group-markers": N_("Group my Markers"),
-    "group-markers-detail": N_("{markers}, {gain} Influence"),
+    "group-markers-detail": N_("{markers} in all, {gain} Influence"),
     "keep": N_("Keep {pair}"),
     "keep-detail": N_("Strength {strength}"),
     "keep-strongest": N_("Keep the strongest"),

@@ -93,7 +93,9 @@ def choice_prompt(state: State, viewer: Viewer, do: str, held: str) -> Prompt:
     else:
         text = _(_ASKS[f"{do} {state.task.effect.whose}".strip()])
     source = source_name(state.setup, state.source) if state.source else ""
-    return Prompt(viewer.near, _turn(viewer), text, source, _detail(state), _to_come(state))
+    # Once a Special Action is chosen, the list of them is no help.
+    detail = "" if state.task.do == "special" != do else _detail(state)
+    return Prompt(viewer.near, _turn(viewer), text, source, detail, _to_come(state))
 
 
 def confirm_prompt(state: State, viewer: Viewer) -> Prompt:

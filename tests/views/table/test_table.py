@@ -5,7 +5,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from hemloch.engine import SEATS, BySeat, Playthrough, rival_of
+from hemloch.engine import SEATS, BySeat, Playthrough, result, rival_of
+from hemloch.engine.events import DistrictSeized
 from hemloch.model.user_text import NAME_LENGTH
 from hemloch.views.table.board import board_view
 from hemloch.views.table.table import Draft, table_view
@@ -192,3 +193,25 @@ def test_every_region_is_one_whole_element_on_one_line():
             tag = re.match(rf'<(\w+) id="{region.id}"', drawn)[1]
             assert drawn.endswith(f"</{tag}>")
             assert (drawn.count(f"<{tag}") - drawn.count(f"</{tag}>"), "\n" in drawn) == (0, False)
+
+
+def test_a_seized_district_has_nothing_at_stake_and_the_track_keeps_a_leaders_markers():
+    whole = house_match()
+    seized = [it for each in whole.events for it in each if isinstance(it, DistrictSeized)][4:]
+    assert any(it.leader for it in seized)
+    due = [it.markers + bool(it.leader) for it in seized]
+    ended = board_view(whole, own("blue"))
+    assert [markers + led for _, markers, led in ended.track.nights] == due
+    began, steps = last_move(whole)
+    last = board_view(began.after(steps[:-1]), own("blue"))
+    assert [it.markers for it in last.outcome.nights] == due
+    current = next(at for at, it in enumerate(last.outcome.nights) if it.current)
+    assert current > 0
+    assert sum(it.stakes.at_stake for it in last.districts) == sum(due[current:])
+
+
+def test_a_level_match_shows_the_counts_of_placed_markers_in_its_final_table():
+    play = house_match(10, (), "house-2")
+    page = str(draw(board_view(play, own("blue"), result=result(play.state)).outcome))
+    counts = [str(play.state.placed(seat_index)) for seat_index in (0, 1)]
+    assert re.findall(r"(\d+) placed", page) == counts

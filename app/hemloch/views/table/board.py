@@ -7,10 +7,20 @@ from typing import Final
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hemloch.engine import Actor, BySeat, CardSet, Playthrough, Result, Seat, Setup, rival_of
+from hemloch.engine import (
+    Actor,
+    BySeat,
+    CardSet,
+    Playthrough,
+    Reason,
+    Result,
+    Seat,
+    Setup,
+    rival_of,
+)
 from hemloch.engine.cards import SUPPLY_KINDS, Spoil
 from hemloch.engine.events import DistrictSeized
-from hemloch.engine.setup import NIGHTS_IN_A_WEEK, District, NightCard
+from hemloch.engine.setup import MARKERS, NIGHTS_IN_A_WEEK, District, NightCard
 from hemloch.engine.view import Board, board
 from hemloch.views.clocks import ClockFace
 from hemloch.views.table.buttons import Choices, Pick
@@ -32,12 +42,13 @@ _IN_A_HOUSE: Final = ("cohort", "item", "used", "support", "supremacy")
 
 
 class Night(Struct, frozen=True, gc=False):
-    """One of the Week's Night cards. `outcome` and `winner` are empty until its Seizure."""
+    """One of the Week's Night cards. `markers` includes a Leader's, and `outcome` is empty until
+    its Seizure.
+    """
 
     district: District
     markers: int
     outcome: str = ""
-    winner: str = ""
     current: bool = False
 
 
@@ -60,11 +71,15 @@ class SpoilRegion(Region, frozen=True):
 
 
 class OutcomeRegion(Region, frozen=True):
-    """What lies in the Spoils' place at a Week's end: its Night cards, or the final Influence."""
+    """What lies in the Spoils' place at a Week's end: its Night cards, or the final Influence.
+
+    `placed` has the counts of Markers, if the Influence is level.
+    """
 
     nights: tuple[Night, ...] = ()
     result: Result | None = None
     names: BySeat[str] | None = None
+    placed: BySeat[int] | None = None
 
 
 class SupplyRegion(Region, frozen=True):
@@ -140,7 +155,9 @@ def board_view(
     # By colour and not by name, so that all matches share these regions.
     own_label = viewer.label(near) if viewer.is_you(near) else colour_name(near)
     sides = (far, colour_name(far)), (near, own_label)
-    city = CityFacts(sides, seen.nights, seen.nights_to_come, settled)
+    seized = _seized(play, seen)
+    undecided = () if settled else seen.nights[max(0, len(seized) - 1) :]
+    city = CityFacts(sides, undecided, seen.nights_to_come, settled)
     lit = city_highlights(fresh, choices)
     districts = [
         district_regions(district, view, city, lit.get(view.id, ()), choices)
@@ -153,17 +170,21 @@ def board_view(
         view = seen.orange if seat == "orange" else seen.blue
         return house_regions(setup, viewer, seat, view, seen.supremacy == seat, own, clock)
 
-    led = () if settled else tuple([it.id for it in seen.districts if it.leader])
+    # Leaders go back after the Seizures, and the track still counts what they earned.
+    led = [it.id for it in seen.districts if it.leader] + [
+        it.district for it in seized if it.leader
+    ]
+    track = _track(setup, seen.week, seen.nights, tuple(led))
     ended = settled or result is not None
     return BoardView(
         setup=setup,
-        track=_track(setup, seen.week, seen.nights, led),
+        track=track,
         far=house(far),
         near=house(near),
         far_score=score_region(seen, "far", far, to_act, ended),
         near_score=score_region(seen, "near", near, to_act, ended),
         districts=tuple(districts),
-        outcome=_outcome(play, seen, viewer, result),
+        outcome=_outcome(track, seized, seen, viewer, result),
         spoils=_spoils(play, seen, fresh, choices),
         supply=_supply(setup.cards, state.supply),
         support=SupportRegion("support", seen.support_left),
@@ -172,18 +193,12 @@ def board_view(
     )
 
 
-def seizures_of(play: Playthrough, viewer: Viewer, week: int) -> tuple[Night, ...]:
-    """The Night cards of that Week that have been seized."""
+def _seized(play: Playthrough, seen: Board) -> list[DistrictSeized]:
+    """This Week's Seizures so far."""
+    if seen.revealed or len(seen.nights) < NIGHTS_IN_A_WEEK:
+        return []
     seized = [event for events in play.events for event in events if type(event) is DistrictSeized]
-    return tuple(
-        Night(
-            play.state.setup.district[it.district],
-            it.markers,
-            seizure_outcome(it, viewer),
-            it.winners[0] if len(it.winners) == 1 else "",
-        )
-        for it in seized[(week - 1) * NIGHTS_IN_A_WEEK : week * NIGHTS_IN_A_WEEK]
-    )
+    return seized[(seen.week - 1) * NIGHTS_IN_A_WEEK :]
 
 
 @lru_cache(maxsize=256)
@@ -195,19 +210,22 @@ def _track(
 
 
 def _outcome(
-    play: Playthrough, seen: Board, viewer: Viewer, result: Result | None
+    track: TrackRegion,
+    seized: list[DistrictSeized],
+    seen: Board,
+    viewer: Viewer,
+    result: Result | None,
 ) -> OutcomeRegion:
     if result and result.influence:
-        return OutcomeRegion("outcome", (), result, viewer.names)
+        placed = BySeat(*[MARKERS - it.markers_left for it in seen.houses.values()])
+        tied = result.reason != Reason.INFLUENCE
+        return OutcomeRegion("outcome", (), result, viewer.names, placed if tied else None)
     if seen.revealed:
         return _NO_OUTCOME
-    nights: list[Night] = []
-    if len(seen.nights) == NIGHTS_IN_A_WEEK:
-        nights += seizures_of(play, viewer, seen.week)
-    if nights and seen.asking and seen.asking.do == "mark":
-        nights[-1] = replace(nights[-1], current=True)
-    district = play.state.setup.district
-    nights += [Night(district[it.district], it.markers) for it in seen.nights[len(nights) :]]
+    nights = [Night(district, markers + led) for district, markers, led in track.nights]
+    for at, seizure in enumerate(seized):
+        current = at == len(seized) - 1 and seen.asking is not None and seen.asking.do == "mark"
+        nights[at] = replace(nights[at], outcome=seizure_outcome(seizure, viewer), current=current)
     return OutcomeRegion("outcome", tuple(nights))
 
 

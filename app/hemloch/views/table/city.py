@@ -17,7 +17,7 @@ _PICKS_THAT_FIT: Final = 2
 
 
 class StakesRegion(Region, frozen=True):
-    """`at_stake` includes the `for_leader`, and is 0 once the Week's Seizures are over."""
+    """`at_stake` includes the `for_leader`, and leaves out Seizures that are over."""
 
     at_stake: int
     for_leader: int
@@ -78,7 +78,7 @@ class DistrictRegions(NamedTuple):
 class CityFacts(Struct, frozen=True, gc=False, cache_hash=True):
     """What all four Districts share. `sides` has the far seat and the near, each with its label.
 
-    `settled` says that the Week's Seizures are over.
+    `nights` are the Week's cards whose Seizure is not over. `settled` says that none is left.
     """
 
     sides: tuple[tuple[Seat, str], tuple[Seat, str]]
@@ -104,30 +104,37 @@ def _without_target(
     district: District, view: DistrictView, city: CityFacts, lit: Highlights
 ) -> DistrictRegions:
     far, near = city.sides
+    stakes = _stakes(view, city)
+    contested = bool(stakes.at_stake)
     return DistrictRegions(
-        _stakes(view, city),
+        stakes,
         _grid(district, view.orange.markers, view.blue.markers, within(lit, "space")),
-        _side(view, "far", *far, lit, city.settled),
-        _side(view, "near", *near, lit, city.settled),
+        _side(view, "far", *far, lit, city.settled, contested),
+        _side(view, "near", *near, lit, city.settled, contested),
         TargetRegion(f"target-{view.id}"),
     )
 
 
 def _stakes(view: DistrictView, city: CityFacts) -> StakesRegion:
     to_come = tuple([it.markers for it in city.nights_to_come if it.district == view.id])
-    if city.settled:
-        return StakesRegion(f"stakes-{view.id}", 0, 0, to_come)
-    for_leader = sum([it.district == view.id for it in city.nights]) if view.leader else 0
-    return StakesRegion(f"stakes-{view.id}", view.at_stake + for_leader, for_leader, to_come)
+    stakes = [it.markers for it in city.nights if it.district == view.id]
+    for_leader = len(stakes) if view.leader else 0
+    return StakesRegion(f"stakes-{view.id}", sum(stakes) + for_leader, for_leader, to_come)
 
 
 def _side(
-    view: DistrictView, where: str, seat: Seat, label: str, lit: Highlights, settled: bool
+    view: DistrictView,
+    where: str,
+    seat: Seat,
+    label: str,
+    lit: Highlights,
+    settled: bool,
+    contested: bool,
 ) -> SideRegion:
     outlook = ""
     if not settled and view.seizers == (seat,):
-        outlook = "seizes" if view.at_stake else "leads"
-    elif not settled and view.at_stake and seat in view.seizers:
+        outlook = "seizes" if contested else "leads"
+    elif contested and seat in view.seizers:
         outlook = "ties"
     side = view.orange if seat == "orange" else view.blue
     cards: Highlights = ()

@@ -73,15 +73,17 @@ def test_back_does_not_show_the_recovery_code(server, new_page, scripts):
     assert code not in page.content()
 
 
-def test_a_deleted_rival_leaves_a_table_that_is_open(server, new_page):
+@pytest.mark.parametrize("resigns_first", [True, False])
+def test_a_deleted_rival_leaves_a_table_that_is_open(server, new_page, resigns_first):
     page, rival = new_page(), visitor(server)
     path = create(rival, name="Quentin")
     page.goto(value_of(rival.get(path), "invite"))
     page.get_by_label("Your name").fill("Ada")
     page.keyboard.press("Enter")
     expect(page.locator("#table")).to_be_visible()
-    rival.post(f"{path}/resign")
-    expect(page.locator("#again")).to_be_attached()
+    if resigns_first:
+        rival.post(f"{path}/resign")
+        expect(page.locator("#again")).to_be_attached()
     send(rival, "/me/delete", whose=tag(digest(rival.cookies["hemloch_player"])))
     expect(page.locator("#again")).not_to_be_attached()
     expect(page.locator("body")).not_to_contain_text("Quentin")
