@@ -37,17 +37,19 @@ class Table:
         self._page: Page = browser.new_page(viewport={"width": 390, "height": 664})
         self._url, self._rng = url, random.Random(0)
         self.times: list[float] = []
-        tools = self._page.context.new_cdp_session(self._page)
+        self._slower = slower
+        self._tools = tools = self._page.context.new_cdp_session(self._page)
         link = {"latency": ROUND_TRIP_MS, "downloadThroughput": -1, "uploadThroughput": -1}
         tools.send("Network.enable")
         tools.send("Network.emulateNetworkConditions", {"offline": False, **link})
-        tools.send("Emulation.setCPUThrottlingRate", {"rate": slower})
 
     def move(self, show_cards: bool) -> None:
         if not self._page.locator("#curtain").count():
             self._page.goto(self._url)
             self._page.get_by_role("button", name="Play on this screen").click()
             self._page.wait_for_selector("#table")
+        # Slowing a page keeps a core busy, so only the one that is moving is slowed.
+        self._tools.send("Emulation.setCPUThrottlingRate", {"rate": self._slower})
         if show_cards:
             self._press("#curtain")
         while self._page.is_disabled("#confirm"):
@@ -56,6 +58,7 @@ class Table:
                 self.times.append(self._press("#undo"))
         self._press("#confirm")
         self._page.keyboard.press("Shift")  # an animation would slow the other table
+        self._tools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
 
     def _press(self, selector: str) -> float:
         self._page.wait_for_timeout(PAUSE_MS)

@@ -102,6 +102,7 @@ async def test_only_as_many_picks_are_drawn_ahead_as_there_is_time_for(monkeypat
         return text
 
     monkeypatch.setattr(prefetch, "has_spare_time", spare_time)
+    monkeypatch.setattr(prefetch, "SLICE_SECONDS", 0)
     monkeypatch.setattr(prefetch, "changed_regions", lambda view, shown: {ord(view): view})
     request = Request({"type": "http", "query_string": b"pick=a&pick=b&pick=c", "headers": []})
     answer = await prefetch.respond(request, map(draw, "abc"))

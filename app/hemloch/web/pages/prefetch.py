@@ -1,5 +1,6 @@
 """Prefetching: what each of a page's picks would change, sent before any is made."""
 
+import time
 from collections.abc import Iterator
 from typing import Final
 
@@ -15,6 +16,8 @@ from hemloch.views.table.table import Draft
 from hemloch.web.rendering.table import changed_regions, shown_versions
 
 PREFETCH_PICKS: Final = 32
+SLICE_SECONDS: Final = 0.004
+"""The previews of one decision share most of their work, so several are made without a pause."""
 
 
 def requested_drafts(sent: QueryParams) -> list[Draft]:
@@ -41,10 +44,13 @@ async def respond(request: Request, previews: Iterator[FormView | None]) -> Resp
     shown, wanted = shown_versions(request), len(request.query_params.getlist("pick"))
     regions: dict[int, str] = {}
     picks: list[list[int] | None] = []
+    began = time.perf_counter()
     for view in previews:
         regions |= (changed := changed_regions(view, shown) if view else {})
         picks.append(list(changed) or None)
-        if len(picks) < wanted and not await has_spare_time():
-            break
+        if len(picks) < wanted and time.perf_counter() - began >= SLICE_SECONDS:
+            if not await has_spare_time():
+                break
+            began = time.perf_counter()
     body = msgspec.json.encode({"picks": picks, "regions": regions})
     return Response(body, media_type="application/json")
