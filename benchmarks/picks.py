@@ -48,6 +48,7 @@ class Table:
             self._page.goto(self._url)
             self._page.get_by_role("button", name="Play on this screen").click()
             self._page.wait_for_selector("#table")
+            self._page.wait_for_load_state()
         # Slowing a page keeps a core busy, so only the one that is moving is slowed.
         self._tools.send("Emulation.setCPUThrottlingRate", {"rate": self._slower})
         if show_cards:
