@@ -90,11 +90,9 @@ def test_three_readers_follow_one_match_each_in_their_own_language(server):
         streams[code] = client.send(request, stream=True)
     match.move()
     for code, stream in streams.items():
-        with use_language(language_for(code)):
-            spires = card_name("The Spires")
-        assert spires in next_html(pushed(stream), "table")
+        assert f"<h3>{translate(code, 'Cohort')}</h3>" in next_html(pushed(stream), "table")
         stream.close()
-    assert len({translate(code, "Your turn") for code in readers}) == 3
+    assert len({translate(code, "Cohort") for code in readers}) == 3
 
 
 def test_a_sentence_asks_for_forms_and_a_typed_name_has_none():

@@ -150,6 +150,9 @@ def test_an_offer_covers_neither_a_pick_nor_the_way_home(server, phone):
     table.open(phone, rival_of(table.to_act))
     expect(phone.get_by_role("button", name="Accept")).to_be_in_viewport()
     assert_on_one_screen(phone)
+    phone.get_by_role("button", name="Decline").tap()
+    expect(phone.locator(".asked")).to_have_count(0)
+    assert_on_one_screen(phone)
 
 
 def test_show_cards_shows_the_cards(server, phone):
