@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import tanh
-from random import Random
 from typing import Final
 
 from msgspec import Struct
 
+from hemloch.bots.analysis import Judgement, judge
 from hemloch.bots.goals import seen_by
 from hemloch.bots.levels import Level
 from hemloch.bots.network import network_for
-from hemloch.bots.player import move_at
 from hemloch.bots.search import Search
 from hemloch.engine import CHANCE, Playthrough, Seat, State, result
 from hemloch.engine.night import DAWN, turn_of
@@ -24,9 +23,9 @@ _LAST_SEIZURES_SPREAD: Final = 0.4
 class Verdict(Struct, frozen=True):
     """The review of the move that is `steps[start:end]` of a match.
 
-    `before` and `after` are orange's chances with the best move and with the one made. `cost` is
-    the chance that the mover gave away, and `influence` the same in expected Influence; when it is
-    0, `better` is empty.
+    `before` and `after` are orange's chances with the best move and with the one made, and
+    `lead_before` and `lead_after` are orange's expected final lead; all four count both Agendas.
+    `cost` is the chance that the mover gave away. `judgement` is on what the mover knew.
     """
 
     start: int
@@ -35,8 +34,24 @@ class Verdict(Struct, frozen=True):
     before: float
     after: float
     cost: float
-    influence: float
-    better: tuple[str, ...]
+    lead_before: float
+    lead_after: float
+    judgement: Judgement
+
+    @property
+    def influence(self) -> float:
+        """The expected Influence that the mover gave away, however little."""
+        return self.judgement.cost
+
+    @property
+    def is_mistake(self) -> bool:
+        """Whether it gave away more than the reviewer's error."""
+        return not self.judgement.good
+
+    @property
+    def better(self) -> tuple[str, ...]:
+        """The best move, if the one made is a mistake."""
+        return self.judgement.best.steps if self.is_mistake else ()
 
 
 def move_spans(play: Playthrough) -> Iterator[tuple[int, int]]:
@@ -53,13 +68,10 @@ def review_move(state: State, start: int, steps: Sequence[str]) -> Verdict:
     """The move is judged on what its seat knew; the chances count both Agendas."""
     actor = state.seat_to_act
     known, sign = seen_by(state, SEAT_INDEX[actor]), 1 if actor == "orange" else -1
-    best = move_at(known, REVIEWER, Random(0))
-    played, after_best = (Playthrough(state).after(move).state for move in (steps, best))
-    search = Search(REVIEWER.steps, REVIEWER.seconds)
-    secret = search.static_merit(state, played) - search.static_merit(known, played)
-    made, ideal = search.compare(known, played, after_best, REVIEWER.beam)
-    loss = round(max(ideal - made, 0), 1)
-    made, ideal, secret = sign * made, sign * (ideal if loss else made), sign * secret
+    judgement, played = judge(state, steps, REVIEWER), Playthrough(state).after(steps).state
+    search = Search(REVIEWER.steps)
+    secret = sign * (search.static_merit(state, played) - search.static_merit(known, played))
+    made, ideal = sign * judgement.tried.lead, sign * judgement.best.lead
     after = round(win_chance(made + secret, state), 4)
     if outcome := result(played):
         after = {"orange": 1, "draw": 0.5, "blue": 0}[outcome.winner]
@@ -70,8 +82,9 @@ def review_move(state: State, start: int, steps: Sequence[str]) -> Verdict:
         before=round(win_chance(ideal + secret, state), 4),
         after=after,
         cost=round(abs(win_chance(ideal, state) - win_chance(made, state)), 4),
-        influence=loss,
-        better=best if loss else (),
+        lead_before=round(ideal + secret, 1),
+        lead_after=round(made + secret, 1),
+        judgement=judgement,
     )
 
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from hemloch.bots.review import Verdict, move_spans
+from hemloch.bots.review import move_spans
 from hemloch.model.credentials import SPECTATOR
 from hemloch.model.refusal import Refusal
 from hemloch.model.review import Review
@@ -14,6 +14,7 @@ from hemloch.services.matches import endings, moves
 from hemloch.wording.gains import hint_text
 from tests.support.computer import FakeWorkers, new_match, until
 from tests.support.selfplay import sensible_match
+from tests.support.verdicts import made_up_verdict
 
 pytestmark = pytest.mark.anyio
 
@@ -77,7 +78,7 @@ async def test_a_review_shows_progress_is_kept_and_is_resumed_by_another_server(
 
 
 def verdict(start, seat="orange", cost=0.0):
-    return Verdict(start, start + 1, seat, 0.5, 0.5, cost, cost, ("pass",) if cost else ())
+    return made_up_verdict(start, start + 1, seat, cost=cost, influence=10 * cost)
 
 
 async def test_the_costliest_moves_are_a_seats_worst_three():

@@ -5,6 +5,7 @@ from random import Random
 from msgspec import Struct
 
 from hemloch.bots import puzzles
+from hemloch.bots.analysis import Judgement, Line, analyse, judge
 from hemloch.bots.balance import BalanceSpec, Tally, play_matches
 from hemloch.bots.levels import Level
 from hemloch.bots.player import move_at
@@ -50,6 +51,14 @@ def solution_in(portable: PortableState) -> tuple[str, ...]:
 
 def judge_move(portable: PortableState, move: tuple[str, ...]) -> Verdict:
     return review_move(portable.state(), len(portable.steps), move)
+
+
+def best_lines(portable: PortableState, level: Level) -> tuple[Line, ...]:
+    return analyse(portable.state(), level=level)
+
+
+def judge_tried(portable: PortableState, level: Level, move: tuple[str, ...]) -> Judgement:
+    return judge(portable.state(), move, level)
 
 
 def play_balance_match(spec: BalanceSpec, number: int) -> Tally:

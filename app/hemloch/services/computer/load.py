@@ -13,12 +13,16 @@ _SPEEDUP_PER_SECOND: Final = 8
 
 
 def level_under_load(level: str, workers: Workers, asked_at: float) -> Level:
+    return reduced_under_load(LEVELS[level], workers, asked_at)
+
+
+def reduced_under_load(level: Level, workers: Workers, asked_at: float) -> Level:
     """The level with a smaller search, so that the whole queue takes about as long as one job.
 
     The last job of a burst has no queue behind it, so its own wait since `asked_at` counts too.
     """
     waited = int(_SPEEDUP_PER_SECOND * (monotonic() - asked_at))
-    return LEVELS[level].reduced(1 + workers.backlog + waited)
+    return level.reduced(1 + workers.backlog + waited)
 
 
 @asynccontextmanager

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
-from hemloch.bots.review import Verdict, move_spans
+from hemloch.bots.review import move_spans
 from hemloch.engine import SEATS, BySeat
 from hemloch.model.review import Review
 from hemloch.views.review import first_to_study, review_view, study
@@ -15,6 +15,7 @@ from tests.support.browser import PHONE, assert_accessible
 from tests.support.programs import eventually
 from tests.support.selfplay import sensible_match
 from tests.support.table import house_match
+from tests.support.verdicts import made_up_verdict
 
 NAME = "<b>Or&nge</b>"
 
@@ -82,7 +83,7 @@ def test_a_match_without_moves_says_so(server):
 
 def test_every_move_of_a_whole_match_has_its_night_and_its_words():
     play, viewer = sensible_match(), Viewer.of(BySeat("", ""), "blue", SEATS)
-    verdicts = [Verdict(a, b, play.actors[a], 0.5, 0.25, 0, 0, ()) for a, b in move_spans(play)]
+    verdicts = [made_up_verdict(a, b, play.actors[a], 0.5, 0.25) for a, b in move_spans(play)]
     view = review_view(play, Review(tuple(verdicts), len(verdicts)), viewer)
     assert len(view.nights) == 8
     assert first_to_study(view, viewer).number == 1
@@ -101,9 +102,8 @@ def test_each_cost_is_the_fall_of_the_chart(seed):
         seat, faulted = play.actors[start], chance.random() < 0.5
         low, high = sorted(chance.random() for _ in "ab")
         before, after = (high, low) if seat == "orange" else (low, high)
-        better = ("pass",) * faulted
         after = after if faulted else before
-        verdicts.append(Verdict(start, end, seat, before, after, 0.75, 2.0 * faulted, better))
+        verdicts.append(made_up_verdict(start, end, seat, before, after, 0.75, 2.0 * faulted))
     view = review_view(play, Review(tuple(verdicts), len(verdicts)), Viewer.of(BySeat("", "")))
     for earlier, move in zip((None, *view.moves), view.moves, strict=False):
         own = SEATS.index(move.verdict.seat)
