@@ -31,7 +31,11 @@ from hemloch.storage.schema import TRANSIENT, UPTIME, leagues, matches, metadata
 
 _ROWS_AT_ONCE: Final = 2000
 _MATCHES_AT_ONCE: Final = 40
-_OF_A_PLAYER: Final = (schema.devices.c.player_id, schema.ratings.c.player_id)
+_OF_A_PLAYER: Final = (
+    schema.devices.c.player_id,
+    schema.ratings.c.player_id,
+    schema.puzzle_streaks.c.player_id,
+)
 _OF_A_LEAGUE: Final = (
     schema.league_members.c.league_id,
     schema.league_pairings.c.league_id,

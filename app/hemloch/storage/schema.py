@@ -384,6 +384,27 @@ reviews = Table(
     _time(),
 )
 
+# A practised mistake: the move that begins at `step`. It belongs to a seat and names no owner, so
+# it follows the seat when a guest signs in. `due` is null once it has retired.
+repetitions = Table(
+    "repetitions",
+    metadata,
+    _match_id(),
+    Column("step", Integer, primary_key=True, autoincrement=False),
+    _text("seat"),
+    _count("solved"),
+    Column("due", BigInteger),
+)
+
+# `until` is a date, as days since 1970.
+puzzle_streaks = Table(
+    "puzzle_streaks",
+    metadata,
+    _player_id(primary_key=True),
+    *map(_count, ("until", "days")),
+    _text("zone"),
+)
+
 # What verification found wrong with a match.
 faults = Table("faults", metadata, _match_id(), _text("reason"), _time())
 
