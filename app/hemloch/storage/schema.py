@@ -472,3 +472,24 @@ deletions = Table(
 admin_sessions = Table(
     "admin_sessions", metadata, _key("digest"), _time("expires_at"), info=TRANSIENT
 )
+
+# A text that was cleared keeps its row, so that a restore does not bring it back.
+site_texts = Table("site_texts", metadata, _key("name"), _text("text"))
+
+# These two have one row each.
+last_start = Table(
+    "last_start",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    *map(_text, ("token", "public_url", "tunnel_file", "backup_dir")),
+    info=TRANSIENT,
+)
+
+last_backup = Table(
+    "last_backup",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    *map(_text, ("file", "error")),
+    *map(_time, ("made_at", "failed_at", "claimed_until")),
+    info=TRANSIENT,
+)
