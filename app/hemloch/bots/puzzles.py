@@ -9,6 +9,7 @@ from hemloch.bots.search import Search, Turn
 from hemloch.engine import Playthrough, Seat, State, apply, parse, result, rival_of
 from hemloch.engine.lookahead import limit_to_one_turn
 from hemloch.engine.night import DAWN, turn_of
+from hemloch.engine.seats import SEAT_INDEX
 
 SOLVER: Final = "orange"
 _DEFENCE: Final = rival_of(SOLVER)
@@ -31,10 +32,14 @@ class Solution(NamedTuple):
 
 
 class Reply(Struct, frozen=True):
-    """The best defence to the solver's move, and the solver's final lead if both then play best."""
+    """The best defence to the solver's move, and the solver's final lead if both then play best.
+
+    If placed Markers then decide against the solver, `placed` has the solver's and the defence's.
+    """
 
     steps: tuple[str, ...]
     lead: float
+    placed: tuple[int, int] | None = None
 
 
 class Blunder(Struct, frozen=True):
@@ -83,7 +88,12 @@ def best_move(state: State) -> tuple[str, ...]:
 def best_reply(state: State) -> Reply:
     """The defence's best reply, given the state after the solver's move."""
     defence = () if state.over else best_move(state)
-    return Reply(defence, _lead(SOLVER, _after(state, defence)))
+    answered = _after(state, defence)
+    lead = _lead(SOLVER, answered)
+    if not -1 < lead < 0:
+        return Reply(defence, lead)
+    end = _played_out(answered)
+    return Reply(defence, lead, (end.placed(SEAT_INDEX[SOLVER]), end.placed(SEAT_INDEX[_DEFENCE])))
 
 
 def blunder_in(play: Playthrough) -> Blunder | None:
@@ -104,10 +114,15 @@ def blunder_in(play: Playthrough) -> Blunder | None:
     return None
 
 
-def _final_influence(state: State) -> dict[str, int]:
-    while not (outcome := result(state)):
+def _played_out(state: State) -> State:
+    while not state.over:
         state = _after(state, best_move(state))
-    assert outcome.influence is not None
+    return state
+
+
+def _final_influence(state: State) -> dict[str, int]:
+    outcome = result(_played_out(state))
+    assert outcome and outcome.influence is not None
     return {seat: it.total for seat, it in outcome.influence.items()}
 
 

@@ -1,4 +1,4 @@
-"""Choosing the daily puzzle, an attempt at a puzzle, and a visitor's streak."""
+"""Choosing the daily puzzle, and an attempt at a puzzle."""
 
 from datetime import date
 from typing import Final
@@ -8,19 +8,14 @@ from msgspec import Struct
 from hemloch.bots.puzzles import Blunder, Reply
 from hemloch.engine import Playthrough
 from hemloch.formats.puzzles import Puzzle, shipped_puzzles
-from hemloch.model.clock import DAY
 from hemloch.model.refusal import Refusal
 
 # A Monday, since the puzzles' grades rise through each run of seven.
 _FIRST_DAY: Final = (date(2026, 12, 21) - date(1970, 1, 1)).days
 
 
-def day_of(now: int) -> int:
-    """Days since 1970 in UTC, so that the whole world has the same puzzle."""
-    return now // DAY
-
-
 def daily_number(day: int) -> int:
+    """Each date has one puzzle, whenever that date comes in the solver's time zone."""
     return (day - _FIRST_DAY) % len(shipped_puzzles()) + 1
 
 
@@ -61,21 +56,3 @@ class Attempt(Struct, frozen=True):
     @property
     def solved(self) -> bool:
         return self.play.state.over and not self.losing_move
-
-
-class Streak(Struct, frozen=True):
-    """`days` daily puzzles were solved in a row, and the last was that of the day `until`."""
-
-    until: int = 0
-    days: int = 0
-
-    def length_on(self, today: int) -> int:
-        """A streak lasts until a whole day has gone by without a solution."""
-        return self.days if 0 <= today - self.until <= 1 else 0
-
-    def after_solving(self, number: int, today: int) -> "Streak":
-        """Yesterday's puzzle still counts, for whoever began it before midnight."""
-        for day in (today, today - 1):
-            if daily_number(day) == number and not day <= self.until <= today:
-                return Streak(day, self.days + 1 if day == self.until + 1 else 1)
-        return self

@@ -9,12 +9,14 @@ from hemloch.engine import SEATS
 from hemloch.formats.records import record_data
 from hemloch.model.credentials import Caller, Credential, CredentialKind, tag
 from hemloch.model.data_export import ExportedMatch
+from hemloch.model.days import date_of
 from hemloch.model.ending import forfeit_in
 from hemloch.model.leagues.league import Listing
 from hemloch.model.log import Entry, Start, setup_in, steps_in
 from hemloch.model.match import Summary
 from hemloch.model.player import Device
 from hemloch.model.ratings import Rating
+from hemloch.model.streaks import Streak
 from hemloch.views.api import view_json
 from hemloch.wording.times import utc_time
 
@@ -62,6 +64,12 @@ def club_data(rating: Rating, blocked: list[str], leagues: list[Listing]) -> dic
         "blocked": blocked,
         "leagues": [{"id": it.id, "name": it.name} for it in leagues],
     }
+
+
+def streak_data(streak: Streak) -> dict[str, Any]:
+    last = date_of(streak.until).isoformat()
+    own = {"days": streak.days, "last_day": last, "time_zone": streak.zone or "UTC"}
+    return {"puzzle_streak": own if streak.days else None}
 
 
 def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:

@@ -5,20 +5,19 @@ from urllib.parse import urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hemloch.bots.puzzles import SOLVER
-from hemloch.engine import SEATS, result
-from hemloch.model.puzzles import Attempt, Streak, daily_number, puzzle_numbered
+from hemloch.engine import result
+from hemloch.model.puzzles import Attempt, daily_number, puzzle_numbered
+from hemloch.model.streaks import Streak, Today
 from hemloch.views.table.form import FormView, Position, form_view
 from hemloch.views.table.regions import Region
 from hemloch.views.table.table import Draft, TableBuilder, TableView
 from hemloch.wording import puzzles as words
-from hemloch.wording.viewer import Viewer
 
 
 class DailyPuzzle(Struct, frozen=True):
     """`streak` is in words, and empty if there is none."""
 
-    number: int
+    about: str
     grade: str
     solved: bool
     streak: str
@@ -41,11 +40,12 @@ class PuzzleToolsRegion(Region, frozen=True):
     retry: str
 
 
-def daily_puzzle(streak: Streak, today: int) -> DailyPuzzle:
-    number, days = daily_number(today), streak.length_on(today)
+def daily_puzzle(streak: Streak, today: Today) -> DailyPuzzle:
+    number, days = daily_number(today.day), streak.length_on(today)
     grade = words.grade_name(puzzle_numbered(number).grade)
     streak_text = words.streak_text(days) if days else ""
-    return DailyPuzzle(number, grade, streak.until == today, streak_text)
+    solved = streak.has(today.day)
+    return DailyPuzzle(words.daily_text(solved, today.zone), grade, solved, streak_text)
 
 
 def puzzle_address(number: int, taken: tuple[str, ...] | None = None) -> str:
@@ -53,12 +53,10 @@ def puzzle_address(number: int, taken: tuple[str, ...] | None = None) -> str:
     return f"/puzzles/{number}{query}"
 
 
-def puzzle_screen(attempt: Attempt, draft: Draft, streak: Streak, hint: str = "") -> PuzzleScreen:
-    """Nothing is hidden in a puzzle, so the solver sees both Cohorts. Raises BadStep."""
+def puzzle_screen(attempt: Attempt, draft: Draft, days: int = 0, hint: str = "") -> PuzzleScreen:
+    """`days` is the streak that this puzzle is part of. Raises BadStep."""
     play, losing = attempt.play, attempt.losing_move
-    viewer = Viewer.of(words.names(), SOLVER, SEATS)
-    days = streak.days if daily_number(streak.until) == attempt.number else 0
-    view = TableBuilder(play, viewer, result(play.state)).view(draft)
+    view = TableBuilder(play, words.solver(), result(play.state)).view(draft)
     if view.move:  # a shortcut ignores the defence, and so may throw the win away
         view = replace(view, move=replace(view.move, shortcuts=()))
     return PuzzleScreen(

@@ -2,11 +2,13 @@
 
 from typing import Final
 
-from hemloch.bots.puzzles import Blunder
-from hemloch.engine import BySeat, Setup, parse
+from hemloch.bots.puzzles import SOLVER, Blunder
+from hemloch.engine import SEATS, BySeat, Setup, parse
 from hemloch.model.puzzles import Attempt, LosingMove
 from hemloch.wording.language import N_, _, ngettext
 from hemloch.wording.picks import step_label
+from hemloch.wording.story import reply_text
+from hemloch.wording.viewer import Viewer
 
 _GRADES: Final = {1: N_("Easy"), 2: N_("Medium"), 3: N_("Hard")}
 # By whether the solver scores less for it, and whether the Raven scores more.
@@ -20,8 +22,9 @@ _BLUNDERS: Final = {
 }
 
 
-def names() -> BySeat[str]:
-    return BySeat(_("Solver"), _("The Raven"))
+def solver() -> Viewer:
+    """Nothing is hidden in a puzzle, so the solver sees both Cohorts."""
+    return Viewer.of(BySeat(_("Solver"), _("The Raven")), SOLVER, SEATS)
 
 
 def grade_name(grade: int) -> str:
@@ -30,6 +33,14 @@ def grade_name(grade: int) -> str:
 
 def streak_text(days: int) -> str:
     return ngettext("Streak: {count} day", "Streak: {count} days", days)
+
+
+def daily_text(solved: bool, zone: str) -> str:
+    if not solved:
+        return _("The last Night of a close match. One idea wins, and the tempting move loses.")
+    if zone:
+        return _("Solved. A new one comes at midnight.")
+    return _("Solved. A new one comes at midnight UTC.")
 
 
 def status_text(attempt: Attempt, streak: int) -> str:
@@ -53,16 +64,18 @@ def _refutation(attempt: Attempt, losing: LosingMove) -> str:
     lead, defence = losing.answer.lead, losing.answer.steps
     if lead <= -1:
         verdict = _("That loses by {count}.", count=int(-lead))
+    elif placed := losing.answer.placed:
+        message = N_("That ties on Influence, and loses on placed Markers, {own} to {rival}.")
+        verdict = _(message, own=placed[0], rival=placed[1])
     else:
-        verdict = _("That loses on placed Markers.") if lead else _("That only draws.")
+        verdict = _("That only draws.")
     if attempt.play.steps != losing.play.steps + defence:
         lost = _("There was no way back.") if attempt.play.state.over else _("The win has gone.")
         return _("{verdict} Try again from the move that let it go.", verdict=lost)
     setup = attempt.play.state.setup
     if losing.blunder:
         return _blunder_text(setup, losing.blunder, verdict)
-    answer = " ".join(f"{step_label(setup, parse(step), 'orange')}." for step in defence)
-    return _("{verdict} The Raven’s answer: {answer}", verdict=verdict, answer=answer)
+    return f"{verdict} {reply_text(attempt.play, solver(), len(losing.play.steps))}"
 
 
 def _blunder_text(setup: Setup, blunder: Blunder, verdict: str) -> str:

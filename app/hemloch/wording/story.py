@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, zip_longest
 from typing import Final
 
-from hemloch.engine import Seat, Setup, rival_of
+from hemloch.engine import Playthrough, Seat, Setup, rival_of
 from hemloch.engine.events import DistrictSeized, Event, ServitorGiven, StepTaken, SupportEarned
 from hemloch.wording.cards import amount, minions_text, with_article
 from hemloch.wording.language import N_, _, card_name, join_list, ngettext
@@ -40,6 +40,19 @@ def turn_text(setup: Setup, viewer: Viewer, seat: Seat, happened: Sequence[Event
     """One sentence for what a seat other than "you" did. It is empty if that was nothing."""
     deeds = list(_deeds(setup, viewer, seat, happened))
     return _("{name} {deeds}.", name=viewer.name(seat), deeds=join_list(deeds)) if deeds else ""
+
+
+def reply_text(play: Playthrough, viewer: Viewer, start: int) -> str:
+    """One sentence for what the viewer's rival did in `play.steps[start:]`."""
+    rival = rival_of(viewer.near)
+    theirs = [
+        it
+        for happened in play.events[start:]
+        for it in happened
+        if (isinstance(it, StepTaken) and it.actor == rival)
+        or (isinstance(it, SupportEarned | ServitorGiven) and it.seat == rival)
+    ]
+    return turn_text(play.state.setup, viewer, rival, theirs)
 
 
 def seizure_text(setup: Setup, viewer: Viewer, seized: DistrictSeized) -> str:

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from typing import Final
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from babel.dates import format_date, format_time, format_timedelta
 
 from hemloch.model.clock import DAY, HOUR, TimeControl
+from hemloch.model.days import known_zone
 from hemloch.wording.language import N_, _, current_language, ngettext
 
 _UNITS: Final = {86400: N_("{n} d"), 3600: N_("{n} h"), 60: N_("{n} min"), 1: N_("{n} s")}
-_zones: Final = cache(available_timezones)
 _zone: Final = ContextVar("zone", default="")
 
 
@@ -30,8 +29,8 @@ def use_timezone(zone: str) -> Iterator[None]:
 
 def local_time(at: int) -> str:
     """In the reader's time zone; or if that is unknown, in UTC and marked so."""
-    known = _zone.get() in _zones()
-    when = datetime.fromtimestamp(at / 1000, ZoneInfo(_zone.get()) if known else UTC)
+    known = known_zone(_zone.get())
+    when = datetime.fromtimestamp(at / 1000, ZoneInfo(known) if known else UTC)
     locale = current_language().locale
     day, time = format_date(when, "medium", locale), format_time(when, "short", None, locale)
     text = _("{day}, {time}", day=day, time=time)

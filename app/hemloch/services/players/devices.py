@@ -18,7 +18,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
-from hemloch.services.players import bulk_edit
+from hemloch.services.players import bulk_edit, streaks
 from hemloch.storage import devices, eligibility, players, seats, subscriptions
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.deletions import DeletionKind, record_deletion
@@ -90,7 +90,7 @@ async def recognise(runtime: Runtime, caller: Caller, session: str) -> Caller:
 
 
 async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None) -> None:
-    """Move the browser's and any absorbed guest's seats and card sets to the caller's player.
+    """Move the browser's and any absorbed guest's seats, sets and streak to the caller's player.
 
     A seat stays where it is if the player has the other one, or another player has this one. All
     card sets move, even past the limit on their number.
@@ -121,6 +121,8 @@ async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None
     def hand_over(connection: Connection) -> None:
         owners = [it.digest for it in old_owners]
         sets.transfer(connection, owners, caller.owner.digest)
+        if guest_id:
+            streaks.inherit(connection, caller.owner.digest, guest_id)
         record_deletion(connection, DeletionKind.HOLDER, *owners, heir=caller.owner.digest)
 
     await runtime.db.write(hand_over)

@@ -15,6 +15,7 @@ from hemloch.web.http.dependencies import (
     origin_of,
     player_id_of,
 )
+from hemloch.web.http.streak_cookie import STREAK_COOKIE
 
 _NAME_COOKIE: Final = "hemloch_name"
 COOKIE_SECONDS: Final = 400 * 24 * 3600  # the most that browsers allow
@@ -37,6 +38,9 @@ def set_player_cookie(request: Request, response: Response) -> None:
     set_cookie(request, response, PLAYER_COOKIE, secret, COOKIE_SECONDS)
     if player_id_of(request) and SESSION_COOKIE in request.cookies:
         set_session_cookie(request, response, request.cookies[SESSION_COOKIE])
+    # Left in the browser, the streak would also pass to whoever signs in there next.
+    if "streak_adopted" in request.scope:
+        set_cookie(request, response, STREAK_COOKIE, "", 0)
 
 
 def set_session_cookie(request: Request, response: Response, session: str) -> None:

@@ -15,7 +15,9 @@ from hemloch.model.player import TOKEN_PREFIX
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
+from hemloch.services.players import streaks
 from hemloch.services.players.devices import recognise
+from hemloch.web.http.streak_cookie import STREAK_COOKIE, streak_in_cookie
 
 PLAYER_COOKIE: Final = "hemloch_player"
 SESSION_COOKIE: Final = "hemloch_session"
@@ -64,6 +66,10 @@ async def browser_of(request: Request) -> Caller:
 async def _with_player(request: Request, caller: Caller, session: str) -> Caller:
     caller = await recognise(runtime_of(request), caller, session)
     request.scope["player"] = caller.player
+    if caller.player and caller.kind == CredentialKind.BROWSER and STREAK_COOKIE in request.cookies:
+        with suppress(Unavailable):  # the cookie then stays, and a later request tries again
+            await streaks.adopt(runtime_of(request), caller.player.id, streak_in_cookie(request))
+            request.scope["streak_adopted"] = True
     return caller
 
 

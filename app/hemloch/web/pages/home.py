@@ -111,7 +111,7 @@ async def home(call: PageCall) -> Response:
     choice = await initial_choice(call)
     form = _form_context(call.browser, _remembered_form(call.request), choice)
     lists = await _list_context(call)
-    return page(call.request, "home/home.html", daily=todays_puzzle(call.request), **lists, **form)
+    return page(call.request, "home/home.html", daily=await todays_puzzle(call), **lists, **form)
 
 
 @router.get("/lobby")

@@ -13,7 +13,7 @@ def test_on_a_phone_a_wrong_try_is_refuted_and_the_hint_leads_to_the_win(server,
     page = new_page(viewport=PHONE)
     page.goto(f"{server.url}/puzzles/1?{urlencode({'steps': ','.join(tempting(1))})}")
     Player(page).press(page.locator("#confirm"))
-    expect(page.locator(".dock .notice")).to_contain_text("The Raven’s answer")
+    expect(page.locator(".dock .notice")).to_contain_text(re.compile(r"loses .*\. The Raven "))
     page.reload()
     assert_on_one_screen(page)
     assert_accessible(page)

@@ -7,9 +7,11 @@ from hemloch.bots.puzzles import best_reply, blunder_in
 from hemloch.engine import parse
 from hemloch.engine.lookahead import whole_moves
 from hemloch.formats.puzzles import shipped_puzzles
-from hemloch.model.puzzles import day_of
+from hemloch.model.days import day_of
+from hemloch.model.puzzles import daily_number
 from hemloch.runtime.clock import now
 from hemloch.views.table.shortcuts import shortcuts
+from tests.support.players import linked_device, send, sign_up, signed_in
 from tests.support.puzzles import position, solution, tempting
 from tests.support.visitors import visitor, words_of
 
@@ -33,12 +35,73 @@ def streak_in(home):
 def test_solving_the_days_puzzle_lengthens_the_streak_once(server):
     client, yesterday = visitor(server), day_of(now()) - 1
     number = number_in(client.get("/puzzles"))
-    assert f'href="/puzzles/{number}"' in server.http.get("/").text
+    assert 'href="/puzzles"' in server.http.get("/").text
     client.cookies.set("hemloch_streak", f"{yesterday}.2", "127.0.0.1")
     assert streak_in(client.get("/")) == ["Streak: 2 days"]
     for _ in range(2):
         assert "That makes 3 days in a row" in words_of(confirm(client, number, *solution(number)))
     assert "Streak: 3 days Solved." in words_of(client.get("/"))
+
+
+def with_streak(client, until, days):
+    """`until` is counted from today."""
+    client.cookies.set("hemloch_streak", f"{day_of(now()) + until}.{days}", "127.0.0.1")
+    return client
+
+
+def solve_todays(client):
+    number = number_in(client.get("/puzzles"))
+    return words_of(confirm(client, number, *solution(number)))
+
+
+def test_the_days_puzzle_is_that_of_the_browsers_date(server):
+    """These two zones are 25 hours apart, and so never have the same date."""
+    for zone in ("Pacific/Kiritimati", "Pacific/Pago_Pago"):
+        client = visitor(server)
+        client.cookies.set("hemloch_zone", zone, "127.0.0.1")
+        assert number_in(client.get("/puzzles")) == daily_number(day_of(now(), zone))
+        assert "Come back tomorrow" in solve_todays(client)
+        assert "1 day Solved. A new one comes at midnight." in words_of(client.get("/"))
+
+
+def test_a_streak_follows_its_player_and_does_not_stay_in_the_browser(server):
+    first = sign_up(with_streak(visitor(server), -3, 4))
+    second = signed_in(server, first.name, client=with_streak(visitor(server), -1, 3))
+    assert streak_in(first.get("/")) == ["Streak: 6 days"]
+    assert "That makes 7 days in a row" in solve_todays(first)
+    assert "Streak: 7 days Solved." in words_of(second.get("/"))
+    assert second.get("/me/data").json()["player"]["puzzle_streak"]["days"] == 7
+    send(second, "/sign-out").raise_for_status()
+    assert streak_in(second.get("/")) == []
+
+
+def test_a_guests_streak_reaches_a_linked_device_and_then_the_name_they_sign_in_as(server):
+    guest = with_streak(visitor(server), -1, 2)
+    linked = linked_device(server, guest)
+    assert streak_in(linked.get("/")) == ["Streak: 2 days"]
+    named = sign_up(visitor(server))
+    solve_todays(named)
+    signed_in(server, named.name, client=linked)
+    assert streak_in(named.get("/")) == ["Streak: 3 days"]
+
+
+def test_a_guest_who_deletes_their_data_loses_the_streak(server):
+    client = with_streak(visitor(server), 0, 2)
+    assert client.get("/me/data").json()["player"]["puzzle_streak"]["days"] == 2
+    whose = re.search(r'name="whose" value="(\w+)"', client.get("/me/delete").text)[1]
+    send(client, "/me/delete", whose=whose)
+    assert streak_in(client.get("/")) == []
+
+
+def test_a_loss_on_placed_markers_gives_both_counts(server):
+    def lead_after_tempting(number):
+        after = position(number).after(tempting(number))
+        return after.to_act == "blue" and best_reply(after.state).lead
+
+    number = next(it for it in range(1, 365, 7) if lead_after_tempting(it) == -0.5)
+    told = words_of(confirm(server.client(), number, tempting(number)))
+    own, rival = re.search(r"loses on placed Markers, (\d+) to (\d+)\.", told).groups()
+    assert 0 < int(own) < int(rival)
 
 
 def test_another_is_a_new_one_each_time_and_makes_no_streak(server):
@@ -52,7 +115,7 @@ def test_another_is_a_new_one_each_time_and_makes_no_streak(server):
 def test_a_wrong_try_is_shown_its_refutation_and_a_way_back(server):
     client, move = visitor(server), tempting(1)
     answer = confirm(client, 1, move)
-    assert re.search(r"That loses (by \d+|on placed Markers)\. The Raven’s answer: ", answer.text)
+    assert re.search(r"loses (by|on placed Markers, \d+ to) \d+\. The Raven \w+ed ", answer.text)
     again, hint = (
         client.get(unescape(re.search(rf'id="{link}"[^>]* href="([^"]*)"', answer.text)[1]))
         for link in ("retry", "reveal")

@@ -12,13 +12,22 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.ids import new_secret
 from hemloch.services.players import accounts, blocking, deletion, devices
-from hemloch.views.players import club_data, device_view, match_data, player_data, seat_only_view
+from hemloch.views.players import (
+    club_data,
+    device_view,
+    match_data,
+    player_data,
+    seat_only_view,
+    streak_data,
+)
 from hemloch.web.http.cookies import COOKIE_SECONDS, set_cookie
 from hemloch.web.http.dependencies import PLAYER_COOKIE, PageCall
 from hemloch.web.http.forms import Text
 from hemloch.web.http.responses import redirect
+from hemloch.web.http.streak_cookie import STREAK_COOKIE
 from hemloch.web.pages.players import common
 from hemloch.web.pages.players.common import TheNewDevice, player_page
+from hemloch.web.pages.streaks import streak_of
 
 router = APIRouter(prefix="/me")
 
@@ -68,6 +77,7 @@ async def data(call: PageCall) -> Response:
     call.runtime.limits.spend(limits.DOWNLOADS, call.client)
     own = player_data(call.browser, await devices.list_own(call.runtime, call.browser))
     own |= club_data(*await deletion.export_club(call.runtime, call.browser))
+    own |= streak_data(await streak_of(call))
 
     async def parts() -> AsyncIterator[bytes]:
         yield b'{"player":%b,"matches":[' % msgspec.json.encode(own)
@@ -104,6 +114,7 @@ async def delete(call: PageCall, password: Text = "", whose: Text = "") -> Respo
     except (Refusal, Unavailable) as error:
         return player_page(call.request, "delete.html", error, name=call.browser.name, whose=whose)
     response = common.signed_out_response(call.request, "/me/account?done=deleted")
+    set_cookie(call.request, response, STREAK_COOKIE, "", 0)
     if not call.browser.player:
         # A guest gets a new cookie, so that the unfinished deletion cannot reach new matches.
         set_cookie(call.request, response, PLAYER_COOKIE, new_secret(), COOKIE_SECONDS)
