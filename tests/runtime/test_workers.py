@@ -66,3 +66,20 @@ async def test_spare_time_comes_last_takes_one_worker_and_hurries_nobody():
         await wait("move", two.acquire("opponent", 0))
     await second
     assert served[2:] == ["move", "second report"]
+
+
+async def test_background_work_waits_for_spare_time_and_leaves_every_worker_free():
+    workers, served = Workers(1), []
+
+    async def work_in_the_background():
+        async with workers.acquire_background("spare-review") as worker:
+            served.append(worker)
+            async with workers.acquire("opponent", 0) as another:
+                served.append(another)
+
+    async with workers.acquire("hint", 0) as only:
+        task = asyncio.create_task(work_in_the_background())
+        await asyncio.sleep(0)
+        assert not served and workers.backlog == 0
+    await task
+    assert served == [workers.background, only] and only is not workers.background

@@ -14,6 +14,7 @@ class FakeWorkers:
     def __init__(self):
         self.jobs = asyncio.Queue()
         self.backlog = 0
+        self.background = self
 
     def has_room(self, job):
         return True
@@ -21,6 +22,12 @@ class FakeWorkers:
     @asynccontextmanager
     async def acquire(self, job, delay):
         yield self
+
+    def acquire_background(self, job):
+        return self.acquire(job, 0)
+
+    async def retire(self):
+        pass
 
     async def run(self, job, *arguments):
         answer = asyncio.get_running_loop().create_future()

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _MAX_WORKERS: Final = 64
 _NICENESS: Final = 10
+_BACKGROUND_NICENESS: Final = 19
 _ATTEMPTS: Final = 3
 _HUNG_SECONDS: Final = 60
 JOBS_PER_CLIENT: Final = 100
@@ -35,14 +36,15 @@ class WorkerFailed(Exception):
 class Worker:
     """One process, started when first needed and replaced if it dies or hangs."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = _NICENESS) -> None:
+        self._niceness = niceness
         self._pool: Pool | None = None
         self.failures = 0
 
     async def run(self, job: Callable[..., T], *arguments: Any) -> T:
         for _ in range(_ATTEMPTS):
             try:
-                self._pool = self._pool or Pool(1, _NICENESS)
+                self._pool = self._pool or Pool(1, self._niceness)
                 answer = asyncio.wrap_future(self._pool.submit(job, *arguments))
                 return await asyncio.wait_for(answer, _HUNG_SECONDS)
             except (BrokenExecutor, OSError) as error:  # a timeout is an OSError too
@@ -53,6 +55,12 @@ class Worker:
                 break
         self.failures += 1
         raise WorkerFailed
+
+    async def retire(self) -> None:
+        """Like `stop`, but the event loop does not wait for the process to end."""
+        pool, self._pool = self._pool, None
+        if pool:
+            await asyncio.to_thread(pool.kill)
 
     def stop(self) -> None:
         if self._pool:
@@ -65,6 +73,8 @@ class Workers:
         """The worker used last is used next, so a quiet server starts only one of them."""
         self._all = [Worker() for _ in range(size or min(cores(), _MAX_WORKERS))]
         self._idle = self._all.copy()
+        self.background = Worker(_BACKGROUND_NICENESS)
+        """One more, for `acquire_background`. Its user retires it when the work is done."""
         self._queue: list[tuple[float, int, asyncio.Future[Worker]]] = []
         self._tickets = count()
         self._spare_lock = asyncio.Lock()
@@ -79,7 +89,7 @@ class Workers:
 
     @property
     def failures(self) -> int:
-        return sum(worker.failures for worker in self._all)
+        return sum(worker.failures for worker in (*self._all, self.background))
 
     @property
     def backlog(self) -> float:
@@ -116,6 +126,16 @@ class Workers:
         async with self._spare_lock, self.acquire(job, math.inf) as worker:
             yield worker
 
+    @asynccontextmanager
+    async def acquire_background(self, job: str) -> AsyncIterator[Worker]:
+        """Wait as `acquire_spare` does, but then work in a process of the lowest priority. So every
+        worker stays free, and a job that comes meanwhile does not wait at all.
+        """
+        async with self._spare_lock:
+            async with self.acquire(job, math.inf):
+                pass
+            yield self.background
+
     def _assign(self) -> None:
         while self._idle and self._queue:
             _, _, assigned = heapq.heappop(self._queue)
@@ -123,5 +143,5 @@ class Workers:
                 assigned.set_result(self._idle.pop())
 
     def stop(self) -> None:
-        for worker in self._all:
+        for worker in (*self._all, self.background):
             worker.stop()

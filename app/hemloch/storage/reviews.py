@@ -1,6 +1,6 @@
 """Each finished match's review, as far as it has got."""
 
-from typing import Final
+from typing import Final, NamedTuple
 
 import msgspec
 from sqlalchemy import Connection, delete, insert, select, update
@@ -12,22 +12,36 @@ from hemloch.storage.schema import reviews
 
 IS_CURRENT: Final = reviews.c.body.contains('"judgement":')
 """The condition that a row is in today's form. Any other is worked out again."""
+_SPARE: Final = "spare"
 
 
-def find(connection: Connection, match_id: str) -> tuple[tuple[Verdict, ...], int]:
-    """The verdicts so far, and when the last was stored.
+class StoredReview(NamedTuple):
+    """The verdicts so far. The last was stored `at` that time, perhaps `in_spare_time`."""
 
-    A review that an earlier release stored has no leads and no replies, and counts as not begun.
-    """
+    verdicts: tuple[Verdict, ...] = ()
+    at: int = 0
+    in_spare_time: bool = False
+
+
+def find(connection: Connection, match_id: str) -> StoredReview:
+    """An earlier release's review has no leads and no replies, and counts as not begun."""
     query = select(reviews).where(reviews.c.match_id == match_id, IS_CURRENT)
-    row = connection.execute(query).first()
-    return (msgspec.json.decode(row.body, type=tuple[Verdict, ...]), row.at) if row else ((), 0)
+    if not (row := connection.execute(query).first()):
+        return StoredReview()
+    verdicts = msgspec.json.decode(row.body, type=tuple[Verdict, ...])
+    return StoredReview(verdicts, row.at, row.status == _SPARE)
 
 
-def extend(connection: Connection, match_id: str, review: Review, at: int) -> None:
+def last_stored_at(connection: Connection, match_id: str) -> int:
+    return connection.scalar(select(reviews.c.at).where(reviews.c.match_id == match_id)) or 0
+
+
+def extend(
+    connection: Connection, match_id: str, review: Review, at: int, in_spare_time: bool = False
+) -> None:
     """Store a review that is one verdict longer. Raises Conflict if another server was first."""
     done, body = len(review.verdicts), msgspec.json.encode(review.verdicts).decode()
-    status = "done" if review.complete else "running"
+    status = "done" if review.complete else _SPARE if in_spare_time else "running"
     values = {"status": status, "done": done, "total": review.total, "body": body, "at": at}
     before = reviews.c.match_id == match_id, reviews.c.done == done - 1
     if done == 1:

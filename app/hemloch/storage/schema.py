@@ -405,6 +405,28 @@ puzzle_streaks = Table(
     _text("zone"),
 )
 
+# What Progress needs of a seat's review, or why there is none. `state` is the ReviewState.
+review_summaries = Table(
+    "review_summaries",
+    metadata,
+    _match_id(),
+    _key("seat"),
+    _text("state"),
+    _text("losses"),
+    _time(),
+)
+
+# Who wants their matches reviewed in spare time. `holder` is a player's id or a browser's digest.
+review_requests = Table(
+    "review_requests",
+    metadata,
+    _key("holder"),
+    _count("matches_left"),
+    _time("due"),
+    Index("ix_review_requests_due", "due"),
+    info=TRANSIENT,
+)
+
 # What verification found wrong with a match.
 faults = Table("faults", metadata, _match_id(), _text("reason"), _time())
 

@@ -11,7 +11,7 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.peers import Peers
 from hemloch.services.alerts import sending
 from hemloch.services.computer import health as computer_health
-from hemloch.services.computer import opponent
+from hemloch.services.computer import opponent, spare_reviews
 from hemloch.services.editor import balance_runs
 from hemloch.services.leagues import rounds
 from hemloch.services.matches import clocks
@@ -62,6 +62,7 @@ def create_app(settings: Settings) -> FastAPI:
             follow_ups.start(runtime)
             recalculation.start(runtime)
             balance_runs.start(runtime)
+            spare_reviews.start(runtime)
             yield {"runtime": runtime}
 
     # Traces would carry query strings, and so invites, to whatever the environment names.

@@ -25,6 +25,7 @@ from hemloch.storage import (
     leagues,
     pairing,
     ratings,
+    review_requests,
     seats,
     subscriptions,
 )
@@ -75,6 +76,7 @@ async def delete(runtime: Runtime, caller: Caller, password: str) -> None:
         if not caller.player:
             record_deletion(connection, DeletionKind.BROWSER, owner)
         pairing.drop(connection, owner, paired_too=True)
+        review_requests.drop(connection, owner)
         subscriptions.drop_for(connection, [caller.digest])
         follow_ups.add(connection, follow_up)
 
