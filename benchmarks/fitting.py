@@ -36,7 +36,7 @@ _WHIMS: Final = 0.06
 def describe(before: State, after: State, network: Network) -> bytes:
     """The `description` of kernel/kernel.c, for a state that follows `before` in one Night."""
     load_state(kernel(), before, network)
-    kernel().write("outcomes", state_bytes(after))
+    kernel().write("outcome", state_bytes(after))
     kernel().call("describe_outcome")
     return kernel().read("description", 4 * (3 + INPUTS))
 

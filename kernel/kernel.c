@@ -3,15 +3,15 @@
 // answers, at the places that the `place_of_` functions name.
 
 #include "ending.h"
-#include "search.h"
+#include "ranking.h"
 
 #define EXPORT(name) __attribute__((export_name(#name)))
 #define PLACE(name, address)                                                                       \
     EXPORT(place_of_##name) void *place_of_##name(void) { return address; }
 
-static State state;       // a seat is to act
-static State outcomes[2]; // where moves from `state` lead
-static float merits[2];
+static State state;   // a seat is to act
+static State outcome; // where a move from `state` leads
+static int rounds;    // how many a search finished
 static Turns turns;
 static Step options[MOST_OPTIONS];
 
@@ -26,8 +26,8 @@ PLACE(table, table.districts)
 PLACE(network, &network)
 PLACE(budget, &budget)
 PLACE(state, &state)
-PLACE(outcomes, outcomes)
-PLACE(merits, merits)
+PLACE(outcome, &outcome)
+PLACE(rounds, &rounds)
 PLACE(turns, turns.best)
 PLACE(options, options)
 PLACE(description, &description)
@@ -47,26 +47,32 @@ EXPORT(look_ahead) int look_ahead(int beam, int deepest) {
     begin_search(beam);
     Node *best = plant(&turns);
     search(best, turns.count, &state, deepest);
-    Turn *turn = &turns.best[0];
-    turn->merit = best->merit;
-    turn->length = best->length;
-    __builtin_memcpy(turn->steps, &node_steps[best->steps], best->length * sizeof(Step));
+    copy_turn(best, &turns.best[0]);
     return 1;
 }
 
-// The merit of the first outcome for the seat to act, by its look alone.
+// The merit of the outcome for the seat to act, by its look alone.
 EXPORT(look_at_outcome) float look_at_outcome(void) {
     notice_table();
-    close_week(&outcomes[0]);
-    return sign_for(actor_of(&state)) * value_of(&outcomes[0]);
+    close_week(&outcome);
+    return sign_for(actor_of(&state)) * value_of(&outcome);
 }
 
-// Gives both outcomes their merits for the seat to act, seen equally far ahead.
-EXPORT(compare_outcomes) int compare_outcomes(int beam) {
+// Lists up to `count` of the best turns that really differ, seen as far as the budget allows.
+EXPORT(rank_turns) int rank_turns(int beam, int count) {
+    notice_table();
+    find_all_turns(&state, (Breadth){.beam = 2 * beam, .alike = 3}, &turns);
+    begin_search(beam);
+    rounds = rank(&turns, &state, least(count, MOST_TURNS));
+    return turns.count;
+}
+
+// Lists an empty turn with the outcome's merit for the seat to act, and then the turns that follow.
+EXPORT(foresee_outcome) int foresee_outcome(int beam, int most_rounds) {
     notice_table();
     begin_search(beam);
-    compare(&state, outcomes, merits);
-    return 2;
+    rounds = foresee(&state, &outcome, most_rounds, &turns);
+    return turns.count;
 }
 
 // Lists the best turn by trying everything, or none if the budget runs out.
@@ -85,9 +91,9 @@ static void spread_out(const Features *features, float *amounts) {
     for (int i = 0; i < features->count; i++) amounts[features->index[i]] = features->amount[i];
 }
 
-// For fitting: describes the first outcome. False if the match is over, and `lead` is final.
+// For fitting: describes the outcome. False if the match is over, and `lead` is final.
 EXPORT(describe_outcome) bool describe_outcome(void) {
-    State *s = &outcomes[0];
+    State *s = &outcome;
     close_week(s);
     __builtin_memset(&description, 0, sizeof description);
     if (is_over(s)) {

@@ -59,6 +59,12 @@ static Node *plant(const Turns *turns) {
     return first;
 }
 
+static void copy_turn(const Node *node, Turn *turn) {
+    turn->merit = node->merit;
+    turn->length = node->length;
+    __builtin_memcpy(turn->steps, &node_steps[node->steps], node->length * sizeof(Step));
+}
+
 // Finds the node's replies, but gives up on them once one has `enough` merit to refute it.
 static void find_replies(Node *node, const State *s, float enough) {
     static Turns turns;
@@ -123,7 +129,8 @@ static float merit_ahead(Node *node, const State *before, int seat, Round round,
 
 // Each round looks further ahead, and once it sees as far as it may, wider. False after the last.
 static bool next_round(const State *s, int deepest, Round *round) {
-    deepest = least(deepest, DAWN_TURN - 1 - turn_of(s));
+    int turns_after_this = DAWN_TURN - turn_of(s) - (s->source != IN_A_CARD);
+    deepest = least(deepest, turns_after_this);
     if (round->depth < deepest) {
         round->depth++;
         return true;
@@ -139,24 +146,5 @@ static void search(Node *turns, int count, const State *s, int deepest) {
     while (budget > 0 && next_round(s, deepest, &round)) {
         int tried = round.depth == 1 ? count : least(count, ROOT_FACTOR * round.width + 2);
         best_of(turns, tried, s, round, WIDE_OPEN);
-    }
-}
-
-// The merits of two moves from `s`, by the last round that was finished for both.
-static void compare(const State *s, State outcomes[2], float merits[2]) {
-    int seat = actor_of(s);
-    Node moves[2];
-    for (int i = 0; i < 2; i++) {
-        close_week(&outcomes[i]);
-        merits[i] = sign_for(seat) * value_of(&outcomes[i]);
-        moves[i] = (Node){.look = merits[i], .threat = -BEYOND};
-    }
-    Round round = {0, FIRST_WIDTH};
-    while (next_round(s, DAWN_TURN, &round)) {
-        float first = merit_ahead(&moves[0], &outcomes[0], seat, round, WIDE_OPEN);
-        float second = merit_ahead(&moves[1], &outcomes[1], seat, round, WIDE_OPEN);
-        if (budget <= 0) return;
-        merits[0] = first;
-        merits[1] = second;
     }
 }

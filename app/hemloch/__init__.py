@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from hemloch.bots.analysis import analyse
 from hemloch.bots.levels import LEVELS
 from hemloch.bots.player import advice
 from hemloch.engine import BadStep, CardSet, Playthrough, UnknownDistrict, setup_of
@@ -173,6 +174,17 @@ class Position:
         if self._record.play.state.setup.cards.by_hand:
             raise ValueError(refusal_text(Refusal("by-hand")))
         return advice(self._record.play, str(level)) if self.to_act in SEATS else ()
+
+    def analyse(self, lines: int = 3) -> list[dict[str, Any]]:
+        """The best whole moves, best first, as on the study page. Empty if no seat is to act."""
+        if type(lines) is not int or lines < 1:
+            raise ValueError(f"lines must be a whole number from 1 up, not {lines!r}")
+        if self._record.play.state.setup.cards.by_hand:
+            raise ValueError(refusal_text(Refusal("by-hand")))
+        found = analyse(self._record.play.state, lines) if self.to_act in SEATS else ()
+        return [
+            {"steps": it.steps, "lead": it.lead, "continuation": it.continuation} for it in found
+        ]
 
     def board(self, seat: Seat | None = None) -> dict[str, Any]:
         """The API's `board`, as that seat or a spectator sees it."""

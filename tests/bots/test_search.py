@@ -46,8 +46,13 @@ def test_pruning_finds_the_minimax_special_action(night):
     assert chosen.merit == exact[chosen.steps] == max(exact.values())
 
     worst = min(exact, key=exact.get)
-    outcomes = after(state, worst), after(state, chosen.steps)
-    assert Search(AMPLE).compare(state, *outcomes, beam=2) == (exact[worst], chosen.merit)
+    ranked, rounds = Search(AMPLE).ranked(state, beam=2, count=3)
+    assert exact[ranked[0].steps] == chosen.merit
+    for move in (worst, chosen.steps):
+        forecast = Search(AMPLE).foresee(state, after(state, move), 2, rounds)
+        (reply,) = forecast.turns
+        assert forecast.merit == exact[move]
+        assert Search(0).static_merit(state, after(state, move + reply.steps)) == exact[move]
 
 
 def test_a_seat_whose_rival_can_only_pass_is_not_taken_for_its_own_rival():

@@ -1,40 +1,46 @@
 """Analysis: the best moves in a position, and what a tried move gives away."""
 
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Final
 
 from msgspec import Struct
 
 from hemloch.bots.goals import seen_by
 from hemloch.bots.levels import Level
-from hemloch.bots.player import move_at
+from hemloch.bots.lines import Line, after, estimated_lines, solved_lines, whole_move
 from hemloch.bots.search import Search
-from hemloch.engine import SEATS, Playthrough, State
+from hemloch.engine import State
 from hemloch.engine.night import DAWN
 from hemloch.engine.seats import SEAT_INDEX
+from hemloch.engine.setup import NIGHTS
 
-ANALYST: Final = Level(steps=60_000, seconds=0.8, beam=2, depth=DAWN)
-_FOLLOWER: Final = Level(steps=1_500, depth=1)
-_MOVES_SHOWN: Final = 4
-_ERROR: Final = 0.7
+__all__ = [
+    "ANALYST", "Analysis", "Judgement", "Line", "analyse", "analysis_of", "judge", "judge_against",
+]  # fmt: skip
+
+ANALYST: Final = Level(steps=200_000, seconds=0.4, beam=2, depth=DAWN)
+LINES: Final = 3
+_MOST_LINES: Final = 50
+ERROR: Final = 0.7
+"""In Influence. A smaller loss may be the search's own error: `python -m benchmarks.analysis`."""
+_SOLVED_ERROR: Final = 0.5
+"""The least that can change a result, since a tie won on placed Markers counts as a half."""
+_MOST_SPOILS_SOLVED: Final = 3
+_ROUNDING: Final = 0.1
 
 
-class Line(Struct, frozen=True):
-    """A whole move, and the final lead in Influence that its seat can then expect.
+class Analysis(Struct, frozen=True):
+    """The best lines, best first, and how far they were seen: `solved`, or for so many `rounds`."""
 
-    `continuation` is how play would go on: the next few whole moves, the rival's first, up to
-    chance or the end of the match.
-    """
+    lines: tuple[Line, ...]
+    rounds: int
+    solved: bool
 
-    steps: tuple[str, ...]
-    lead: float
-    continuation: tuple[tuple[str, ...], ...] = ()
-
-    @property
-    def reply(self) -> tuple[str, ...]:
-        """The rival's best answer. It is empty if chance comes next, or the match is over."""
-        return self.continuation[0] if self.continuation else ()
+    def judgement_of(self, move: Sequence[str]) -> "Judgement | None":
+        """None unless the move is one of the lines."""
+        listed = (it for it in self.lines if it.steps == tuple(move))
+        return next((_judgement(it, self.lines[0], self.solved) for it in listed), None)
 
 
 class Judgement(Struct, frozen=True):
@@ -54,42 +60,84 @@ class Judgement(Struct, frozen=True):
         return round(self.best.lead - self.tried.lead, 1)
 
 
-def analyse(state: State, count: int = 3, level: Level = ANALYST) -> tuple[Line, ...]:
+def analyse(state: State, count: int = LINES, level: Level = ANALYST) -> tuple[Line, ...]:
     """Up to `count` really different moves, best first, on what the seat to act knows."""
-    known = seen_by(state, SEAT_INDEX[state.seat_to_act])
-    best = move_at(known, level, Random(0))
-    others = [it.steps for it in Search(level.steps).ideas(known, level.beam)]
-    moves = [best, *[_whole(known, it) for it in others if it[:2] != best[:2]]][:count]
-    lines = [_compared(known, it, best, level)[0] for it in moves]
-    return tuple(sorted(lines, key=lambda it: -it.lead))
+    # Asking for fewer must not change which comes first.
+    return analysis_of(state, min(max(count, LINES), _MOST_LINES), level).lines[:count]
 
 
 def judge(state: State, steps: Sequence[str], level: Level = ANALYST) -> Judgement:
     """`steps` are one whole move of the seat to act, which is judged on what that seat knows."""
-    known = seen_by(state, SEAT_INDEX[state.seat_to_act])
-    tried, best = _compared(known, tuple(steps), move_at(known, level, Random(0)), level)
-    return Judgement(
-        tried, best if best.lead > tried.lead else tried, best.lead - tried.lead < _ERROR
-    )
+    return judge_against(analysis_of(state, LINES, level), state, steps, level)
 
 
-def _whole(state: State, steps: tuple[str, ...]) -> tuple[str, ...]:
-    after = Playthrough(state).after(steps).state
-    more = after.decision.actor == state.decision.actor
-    return steps + move_at(after, _FOLLOWER, Random(0)) if more else steps
+def analysis_of(state: State, count: int = LINES, level: Level = ANALYST) -> Analysis:
+    known = _known(state)
+    turns, rounds = Search(level.steps, level.seconds).ranked(known, level.beam, count)
+    moves = _moves(known, [turn.steps for turn in turns], count, level)
+    may_be_solved = len(known.nights) == NIGHTS and len(known.spoils) <= _MOST_SPOILS_SOLVED
+    if may_be_solved and (lines := solved_lines(known, moves, level)):
+        lines += _overlooked(known, max(it.lead for it in lines), level)
+        return Analysis(_best_of(lines, count), rounds, solved=True)
+    lines, rounds = estimated_lines(known, moves, rounds, level)
+    return Analysis(_best_of(lines, count), rounds, solved=False)
 
 
-def _compared(
-    state: State, one: tuple[str, ...], other: tuple[str, ...], level: Level
-) -> tuple[Line, Line]:
-    first, second = (Playthrough(state).after(it).state for it in (one, other))
-    leads = Search(level.steps, level.seconds).compare(state, first, second, level.beam)
-    return _line(one, leads[0], first), _line(other, leads[1], second)
+def judge_against(
+    analysis: Analysis, state: State, steps: Sequence[str], level: Level = ANALYST
+) -> Judgement:
+    """Like `judge`, given the state's analysis, with whose figures it then agrees."""
+    if listed := analysis.judgement_of(steps):
+        return listed
+    known, move, best = _known(state), tuple(steps), analysis.lines[0]
+    if analysis.solved and (solved := solved_lines(known, [move], level)):
+        return _judgement(solved[0], best, solved=True)
+    (tried,), rounds = estimated_lines(known, [move], analysis.rounds, level)
+    if analysis.solved or rounds < analysis.rounds:
+        (tried, best), _ = estimated_lines(known, [move, best.steps], rounds, level)
+    return _judgement(tried, best, solved=False)
 
 
-def _line(steps: tuple[str, ...], lead: float, state: State) -> Line:
-    moves: list[tuple[str, ...]] = []
-    while state.decision.actor in SEATS and len(moves) < _MOVES_SHOWN:
-        moves.append(move_at(state, _FOLLOWER, Random(0)))
-        state = Playthrough(state).after(moves[-1]).state
-    return Line(steps, round(lead, 1), tuple(moves))
+def _judgement(tried: Line, best: Line, solved: bool) -> Judgement:
+    cost = round(best.lead - tried.lead, 1)
+    good = cost < (_SOLVED_ERROR if solved else ERROR)
+    return Judgement(tried, best if cost > 0 else tried, good)
+
+
+def _known(state: State) -> State:
+    return seen_by(state, SEAT_INDEX[state.seat_to_act])
+
+
+def _overlooked(state: State, lead: float, level: Level) -> list[Line]:
+    """A line with more than that lead, if trying everything finds one within the budget."""
+    turn = Search(2 * level.steps, level.seconds).solve(state, low=lead + _ROUNDING)
+    if not turn or not turn.encoded:
+        return []
+    return solved_lines(state, [whole_move(state, turn.steps, level)], level)
+
+
+def _moves(
+    state: State, starts: list[tuple[str, ...]], count: int, level: Level
+) -> list[tuple[str, ...]]:
+    """Up to `count` whole moves that lead to different positions, those with these starts first."""
+    found: dict[State, tuple[str, ...]] = {}
+    for start in chain(starts, _variations(state, starts[0], level)):
+        move = whole_move(state, start, level)
+        found.setdefault(after(state, move), move)
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
+def _variations(state: State, start: tuple[str, ...], level: Level) -> Iterator[tuple[str, ...]]:
+    """Other ways to begin the move, or to go on with it, for a position with too few ideas."""
+    move, found = whole_move(state, start, level), []
+    for at, step in enumerate(move):
+        ideas = Search(level.steps, level.seconds).ideas(state, level.beam)
+        found += [(it.merit, move[:at] + it.steps) for it in ideas]
+        state = after(state, [step])
+    yield from (steps for _merit, steps in sorted(found, key=lambda it: -it[0]))
+
+
+def _best_of(lines: Iterable[Line], count: int) -> tuple[Line, ...]:
+    return tuple(sorted(lines, key=lambda it: -it.lead)[:count])

@@ -7,16 +7,15 @@ from typing import Final
 
 from msgspec import Struct
 
-from hemloch.bots.analysis import Judgement, judge
+from hemloch.bots.analysis import ANALYST, Judgement, judge
 from hemloch.bots.goals import seen_by
-from hemloch.bots.levels import Level
+from hemloch.bots.kernel import kernel
 from hemloch.bots.network import network_for
 from hemloch.bots.search import Search
 from hemloch.engine import CHANCE, Playthrough, Seat, State, result
 from hemloch.engine.night import DAWN, turn_of
 from hemloch.engine.seats import SEAT_INDEX
 
-REVIEWER: Final = Level(steps=60_000, seconds=0.8, beam=2, depth=DAWN)
 _LAST_SEIZURES_SPREAD: Final = 0.4
 
 
@@ -65,11 +64,12 @@ def move_spans(play: Playthrough) -> Iterator[tuple[int, int]]:
 
 
 def review_move(state: State, start: int, steps: Sequence[str]) -> Verdict:
-    """The move is judged on what its seat knew; the chances count both Agendas."""
+    """The move is judged as the study board would, so that the two agree."""
     actor = state.seat_to_act
     known, sign = seen_by(state, SEAT_INDEX[actor]), 1 if actor == "orange" else -1
-    judgement, played = judge(state, steps, REVIEWER), Playthrough(state).after(steps).state
-    search = Search(REVIEWER.steps)
+    judgement = judge(state, steps, ANALYST.reduced(kernel().slowdown))
+    played = Playthrough(state).after(steps).state
+    search = Search(steps=0)
     secret = sign * (search.static_merit(state, played) - search.static_merit(known, played))
     made, ideal = sign * judgement.tried.lead, sign * judgement.best.lead
     after = round(win_chance(made + secret, state), 4)

@@ -15,7 +15,6 @@ from hemloch.engine.night import DAWN
 
 _TURN: Final = Struct("<f I 96s 8x")
 _NUMBER: Final = Struct("<i")
-_MERITS: Final = Struct("<2f")
 _BEYOND_ANY_LEAD: Final = 1e6
 
 
@@ -37,6 +36,14 @@ class Turn(NamedTuple):
     @property
     def is_a_pass(self) -> bool:
         return step_text(self.setup, self.encoded[:STEP_SIZE]) == "pass"
+
+
+class Forecast(NamedTuple):
+    """A move's merit, and the best turns after it. Both are void unless all `rounds` were done."""
+
+    merit: float
+    turns: list[Turn]
+    rounds: int
 
 
 class Search:
@@ -75,17 +82,26 @@ class Search:
         """
         return next(iter(self._turns(state, "solve_ending", low, high)), None)
 
-    def compare(self, state: State, first: State, second: State, beam: int) -> tuple[float, float]:
-        """The merits of two of the seat's moves, given the states after them, seen equally far."""
-        self._kernel.write("outcomes", state_bytes(first) + state_bytes(second))
-        self._ask(state, "compare_outcomes", beam)
-        one, other = _MERITS.unpack(self._kernel.read("merits", _MERITS.size))
-        return one, other
+    def ranked(self, state: State, beam: int, count: int) -> tuple[list[Turn], int]:
+        """Up to `count` of the best turns that really differ, and how many rounds found them.
+
+        Each round of a search looks further ahead than the last, or else wider.
+        """
+        return self._turns(state, "rank_turns", beam, count), self._rounds()
+
+    def foresee(self, state: State, after: State, beam: int, rounds: int) -> Forecast:
+        """What comes of the seat's move from `state` to `after`, by that many rounds."""
+        self._kernel.write("outcome", state_bytes(after))
+        move, *turns = self._turns(state, "foresee_outcome", beam, rounds)
+        return Forecast(move.merit, turns, self._rounds())
 
     def static_merit(self, state: State, after: State) -> float:
         """The merit of the seat's move from `state` to `after`, with no search."""
-        self._kernel.write("outcomes", state_bytes(after))
+        self._kernel.write("outcome", state_bytes(after))
         return self._ask(state, "look_at_outcome")
+
+    def _rounds(self) -> int:
+        return int(_NUMBER.unpack(self._kernel.read("rounds", _NUMBER.size))[0])
 
     def _turns(self, state: State, question: str, *arguments: float) -> list[Turn]:
         count = int(self._ask(state, question, *arguments))

@@ -1,18 +1,133 @@
 """A whole move in a few words, and why one move beats another."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Final
 
 from hemloch.bots.analysis import Judgement
-from hemloch.engine import State, parse
-from hemloch.wording.gains import gains_text
-from hemloch.wording.picks import step_label
+from hemloch.bots.contrasts import Fact, contrasts
+from hemloch.bots.lines import after
+from hemloch.engine import State, Step, parse
+from hemloch.wording.cards import kind_name
+from hemloch.wording.gains import contest_text
+from hemloch.wording.language import N_, Formatters, _, card_name, join_list, number, translate
+from hemloch.wording.steps import placeholders
+
+# None has a subject, so each fits either seat's move, and none reads as an order.
+_STEPS: Final = {
+    "play": N_("{kind} to {district}"),
+    "deploy": N_("{kind} deployed to {district}"),
+    "recruit": N_("{kind} recruited"),
+    "withdraw": N_("{kind} withdrawn from {district}"),
+    "move": N_("{kinds} moved from {district} to {to_district}"),
+    "discard": N_("{kinds} discarded from {district}"),
+    "take": N_("{kind} taken"),
+    "steal": N_("{kind} taken from the rival"),
+    "ready": N_("{kind} turned face up"),
+    "mark": N_("{spaces} marked in {district}"),
+    "shift": N_("Marker shifted from {space} to {to_space} in {district}"),
+    "unmark": N_("Marker removed from {space} in {district}"),
+    "swap": N_("{kind} swapped for the rival {other} in {district}"),
+    "use": N_("{kind} used"),
+    "pass": N_("Pass"),
+}
+_FACTS: Final = {
+    "gains": N_("gains {count} Influence on the rival"),
+    "gains-nothing": N_("gains nothing on the rival"),
+    "loses": N_("loses {count} Influence against the rival"),
+    "agenda": N_("scores {count} for the Agenda"),
+    "no-agenda": N_("scores nothing for the Agenda"),
+    "leads": N_("leads in {district} ({contest})"),
+    "ties": N_("ties in {district} ({contest})"),
+    "trails": N_("trails in {district} ({contest})"),
+    "seizes": N_("seizes {district} ({contest})"),
+    "is-seized": N_("loses {district} ({contest})"),
+    "begins-week": N_("begins Week 2 at {contest} in {district}"),
+    "own-leader": N_("has a Leader in {district}"),
+    "no-leader": N_("leaves {district} without a Leader"),
+    "rival-leader": N_("leaves the rival a Leader in {district}"),
+}
+_AT_ONCE: Final = N_("The better move {better}, while the move played {played}.")
+_IN_THE_END: Final = N_("In the end the better move {better}, while the move played {played}.")
+_WITH_REPLY: Final = {
+    "after-reply": N_(
+        "The move played allows “{reply}”, and then {played}."
+        " Against the best reply, the better move {better}."
+    ),
+    "in-the-end": N_(
+        "The move played allows “{reply}”."
+        " With best play to the end of the Night it {played}, while the better move {better}."
+    ),
+}
 
 
 def move_text(before: State, steps: Sequence[str]) -> str:
-    """A whole move of the seat to act, with no full stop. It names nobody."""
-    return " · ".join(step_label(before.setup, parse(it), before.seat_to_act) for it in steps)
+    """A move of the seat to act, with no full stop: "Wax Seal: Ghoul to The Spires"."""
+    runs = [list(run) for _key, run in groupby(map(parse, steps), _run_key)]
+    parts = [_run_text(before, run) for run in runs]
+    if len(parts) > 1 and runs[0][0].verb in ("spoil", "use"):
+        return f"{parts[0]}: {', '.join(parts[1:])}"
+    return ", ".join(parts)
 
 
 def reason_text(before: State, judgement: Judgement) -> str:
     """Why the best move beats the tried one, in whole sentences. It is empty if it does not."""
-    return gains_text(before, judgement.best.steps) if judgement.cost else ""
+    if not judgement.cost:
+        return ""
+    best, tried = judgement.best, judgement.tried
+    if not (found := contrasts(before, best, tried)):
+        return _difference_text(before, judgement)
+    when, outcome = found[0].when, after(before, tried.steps)
+    told = found[:1] + [it for it in found[1:2] if it.adds_to(found[0])]
+    better = join_list(_clause(it.better) for it in told)
+    played = join_list(_clause(it.played, with_stake=False) for it in told)
+    if when == "at-once":
+        return _(_AT_ONCE, better=better, played=played)
+    if not tried.reply or outcome.at_weeks_end:
+        return _(_IN_THE_END, better=better, played=played)
+    reply = move_text(outcome, tried.reply)
+    return _(_WITH_REPLY[when], reply=reply, better=better, played=played)
+
+
+def _run_key(step: Step) -> object:
+    """Neighbouring steps with an equal key are told as one."""
+    return (step.verb, step.seat, step.district) if step.verb in ("mark", "discard") else object()
+
+
+def _run_text(before: State, run: list[Step]) -> str:
+    step = run[0]
+    names = placeholders(before.setup, step)
+    if step.verb == "spoil":
+        return names["spoil"]
+    kinds = [kind_name(it.minion) for it in run if it.minion]
+    if step.seat not in ("", before.seat_to_act):
+        kinds = [_("rival {kind}", kind=it) for it in kinds]
+    spaces = join_list(it.space for it in run)
+    return _(_STEPS[step.verb], kinds=join_list(kinds), spaces=spaces, **names)
+
+
+def _clause(fact: Fact, with_stake: bool = True) -> str:
+    formatters: Formatters = {
+        "district": card_name,
+        "contest": lambda it: contest_text(it if with_stake else (it[0], it[1], 0)),
+    }
+    return translate(_FACTS[fact.code], fact.details, formatters)
+
+
+def _difference_text(before: State, judgement: Judgement) -> str:
+    """For a gain that lies in later Nights, all that can be told is where the moves differ."""
+    best, tried = judgement.best.steps, judgement.tried.steps
+    parts = _without(best, tried), _without(tried, best)
+    better, played = (move_text(before, it) for it in (parts if all(parts) else (best, tried)))
+    return _(
+        "The computer expects {count} more Influence in the long run"
+        " from “{better}” than from “{played}”.",
+        count=number(judgement.cost),
+        better=better,
+        played=played,
+    )
+
+
+def _without(steps: Iterable[str], others: Iterable[str]) -> Sequence[str]:
+    return list((Counter(steps) - Counter(others)).elements())

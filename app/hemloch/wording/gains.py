@@ -48,7 +48,7 @@ def hint_text(before: State, steps: Sequence[str]) -> str:
 
 
 def _clause(gain: Gain) -> str:
-    formatters: Formatters = {"changes": _changes, "contest": _contest, "district": card_name}
+    formatters: Formatters = {"changes": _changes, "contest": contest_text, "district": card_name}
     return translate(_CLAUSES[gain.code], gain.details, formatters)
 
 
@@ -62,7 +62,7 @@ def _changes(changes: dict[str, int]) -> str:
     return ", ".join(more + less) or _("Markers joined")
 
 
-def _contest(figures: tuple[int, int, int]) -> str:
+def contest_text(figures: tuple[int, int, int]) -> str:
     own, rival, markers = figures
     message = N_("{own} to {rival}, for {markers}") if markers else N_("{own} to {rival}")
     return _(message, own=own, rival=rival, markers=amount("marker", markers))

@@ -8,6 +8,7 @@ from cachetools import LRUCache
 
 from hemloch.bots.analysis import ANALYST, Judgement, Line
 from hemloch.bots.kernel import INTERPRETERS_SLOWDOWN
+from hemloch.bots.levels import Level
 from hemloch.engine import SEATS, Playthrough
 from hemloch.model.guards import require_no_by_hand_cards
 from hemloch.runtime import limits
@@ -21,7 +22,8 @@ T = TypeVar("T")
 
 _QUEUE_DELAY: Final = 1
 
-_cache: LRUCache[Hashable, Any] = LRUCache(1024)
+_cache: LRUCache[Hashable, tuple[int, Any]] = LRUCache(1024)
+"""Each answer, with the steps that it was allowed."""
 
 
 async def analyse(runtime: Runtime, play: Playthrough, client: str) -> tuple[Line, ...]:
@@ -32,7 +34,7 @@ async def analyse(runtime: Runtime, play: Playthrough, client: str) -> tuple[Lin
     _require_analysis(runtime, play)
     if play.to_act not in SEATS:
         return ()
-    return await _ask(runtime, client, jobs.best_lines, play)
+    return (await _ask(runtime, client, jobs.analyse_position, play)).lines
 
 
 async def judge(
@@ -40,7 +42,10 @@ async def judge(
 ) -> Judgement:
     """`steps` must be one whole, valid move of the seat to act in `play`."""
     _require_analysis(runtime, play)
-    return await _ask(runtime, client, jobs.judge_tried, play, tuple(steps))
+    analysis = await _ask(runtime, client, jobs.analyse_position, play)
+    if listed := analysis.judgement_of(steps):
+        return listed
+    return await _ask(runtime, client, jobs.judge_tried, play, analysis, tuple(steps))
 
 
 def _require_analysis(runtime: Runtime, play: Playthrough) -> None:
@@ -51,14 +56,22 @@ def _require_analysis(runtime: Runtime, play: Playthrough) -> None:
 async def _ask(
     runtime: Runtime, client: str, job: Callable[..., T], play: Playthrough, *details: Hashable
 ) -> T:
+    """An answer that a busy server cut short is worked out again once there is time for more."""
     position, asked_at = PortableState.of(play), monotonic()
     key = (job, position, details)
-    if key not in _cache:
+
+    def is_known(level: Level) -> bool:
+        return key in _cache and _cache[key][0] >= level.steps
+
+    if not is_known(_affordable(runtime, asked_at)):
         with runtime.limits.spending(limits.HINTS, client):
             async with worker_or_refusal(runtime.workers, "analysis", _QUEUE_DELAY) as worker:
-                if key not in _cache:
-                    level = reduced_under_load(ANALYST, runtime.workers, asked_at)
-                    if runtime.computer.interpreted:
-                        level = level.reduced(INTERPRETERS_SLOWDOWN)
-                    _cache[key] = await worker.run(job, position, level, *details)
-    return cast(T, _cache[key])
+                if not is_known(level := _affordable(runtime, asked_at)):
+                    _cache[key] = level.steps, await worker.run(job, position, level, *details)
+                return cast(T, _cache[key][1])
+    return cast(T, _cache[key][1])
+
+
+def _affordable(runtime: Runtime, asked_at: float) -> Level:
+    level = reduced_under_load(ANALYST, runtime.workers, asked_at)
+    return level.reduced(INTERPRETERS_SLOWDOWN) if runtime.computer.interpreted else level

@@ -5,7 +5,7 @@ from random import Random
 from msgspec import Struct
 
 from hemloch.bots import puzzles
-from hemloch.bots.analysis import Judgement, Line, analyse, judge
+from hemloch.bots.analysis import Analysis, Judgement, analysis_of, judge_against
 from hemloch.bots.balance import BalanceSpec, Tally, play_matches
 from hemloch.bots.levels import Level
 from hemloch.bots.player import move_at
@@ -53,12 +53,14 @@ def judge_move(portable: PortableState, move: tuple[str, ...]) -> Verdict:
     return review_move(portable.state(), len(portable.steps), move)
 
 
-def best_lines(portable: PortableState, level: Level) -> tuple[Line, ...]:
-    return analyse(portable.state(), level=level)
+def analyse_position(portable: PortableState, level: Level) -> Analysis:
+    return analysis_of(portable.state(), level=level)
 
 
-def judge_tried(portable: PortableState, level: Level, move: tuple[str, ...]) -> Judgement:
-    return judge(portable.state(), move, level)
+def judge_tried(
+    portable: PortableState, level: Level, analysis: Analysis, move: tuple[str, ...]
+) -> Judgement:
+    return judge_against(analysis, portable.state(), move, level)
 
 
 def play_balance_match(spec: BalanceSpec, number: int) -> Tally:

@@ -1,0 +1,92 @@
+from functools import cache
+from itertools import islice
+
+import pytest
+from msgspec.structs import replace
+
+from hemloch.bots.analysis import ANALYST, Judgement, Line, judge
+from hemloch.bots.contrasts import contrasts
+from hemloch.bots.lines import after
+from hemloch.bots.review import move_spans
+from hemloch.engine.lookahead import whole_moves
+from hemloch.wording.analysis import move_text, reason_text
+from hemloch.wording.catalogues import CODES, language_for
+from hemloch.wording.language import use_language
+from tests.support.selfplay import positions_of, sensible_match
+
+QUICK = replace(ANALYST, steps=1_000, seconds=60)
+
+
+@cache
+def mistakes():
+    plays = [sensible_match(seed, agendas=seed % 2 == 1) for seed in range(3)]
+    judged = [
+        (state, judge(state, play.steps[start:end], QUICK))
+        for play in plays
+        for state, (start, end) in zip(positions_of(play), move_spans(play), strict=True)
+    ]
+    return [(state, it) for state, it in judged if not it.good]
+
+
+def test_a_move_names_nobody_and_gives_no_orders():
+    state = positions_of(sensible_match())[0]
+    rival = "blue" if state.seat_to_act == "orange" else "orange"
+    steps = ["spoil wax-seal", "play darkened courtyards", f"move {rival} ghoul spires courtyards"]
+    assert move_text(state, steps) == (
+        "Wax Seal: Darkened to The Courtyards, rival Ghoul moved from The Spires to The Courtyards"
+    )
+    steps = ["pass", "mark spires a1", "mark spires a2", "mark boneyard b1"]
+    assert move_text(state, steps) == (
+        "Pass, a1 and a2 marked in The Spires, b1 marked in The Boneyard"
+    )
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_different_moves_never_read_alike(code):
+    with use_language(language_for(code)):
+        for state, _ in mistakes()[::8]:
+            moves = list(islice(whole_moves(state), 60))
+            assert len({move_text(state, it) for it in moves}) == len(moves)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_a_reason_never_says_the_same_of_both_moves(code):
+    assert len(mistakes()) > 60
+    with use_language(language_for(code)):
+        for state, judged in mistakes():
+            reason = reason_text(state, judged)
+            assert reason.endswith(".") and "{" not in reason and "|" not in reason
+            # Were the two described alike, it would not matter which is called the better.
+            best, tried = judged.best, judged.tried
+            swapped = Judgement(
+                replace(best, lead=tried.lead), replace(tried, lead=best.lead), False
+            )
+            assert reason != reason_text(state, swapped)
+            for contrast in contrasts(state, best, tried):
+                assert contrast.better[1:] != contrast.played[1:] and contrast.worth > 0
+
+
+def test_nearly_every_mistake_is_explained_by_the_table_and_many_by_the_reply():
+    firsts = [(state, it, contrasts(state, it.best, it.tried)[:1]) for state, it in mistakes()]
+    assert sum(bool(found) for *_, found in firsts) > 0.9 * len(firsts)
+    by_reply = [it for it in firsts if it[2] and it[2][0].when == "after-reply"]
+    assert len(by_reply) > 10
+    for state, judged, _ in by_reply:
+        outcome = after(state, judged.tried.steps)
+        if not outcome.at_weeks_end:
+            assert f"“{move_text(outcome, judged.tried.reply)}”" in reason_text(state, judged)
+
+
+def test_two_moves_that_gain_the_same_are_told_apart_by_their_steps():
+    state = positions_of(sensible_match())[5]
+    tried, best = Line(("recruit ghoul",), 0.0), Line(("recruit darkened",), 0.8)
+    assert reason_text(state, Judgement(tried, best, good=False)) == (
+        "The computer expects 0.8 more Influence in the long run"
+        " from “Darkened recruited” than from “Ghoul recruited”."
+    )
+    assert reason_text(state, Judgement(best, best, good=True)) == ""
+    passed = Judgement(Line(("pass",), 0.0), best, good=False)
+    assert reason_text(state, passed) == (
+        "The better move gains 1 Influence on the rival,"
+        " while the move played gains nothing on the rival."
+    )
