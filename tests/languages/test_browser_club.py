@@ -53,7 +53,7 @@ def test_every_page_fits(server, club, new_page, code):
     page = new_page(viewport=NARROW, locale=code)
     page.request.get(f"{server.url}/about")
     page.request.post(f"{server.url}/sign-in", form={"name": name, "password": PASSWORD})
-    own = ("/me", "/me/account", "/me/delete", "/me/link")
+    own = ("/me", "/me/progress", "/me/account", "/me/delete", "/me/link")
     shared = ("/", "/club", "/leaderboard", "/leagues", "/leagues/new", "/tables?status=playing")
     faults = {}
     for path in (*paths, *own, *shared):

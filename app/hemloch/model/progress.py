@@ -63,6 +63,19 @@ class PastMatch(NamedTuple):
     state: ReviewState
     losses: tuple[Loss, ...]
 
+    @property
+    def moves(self) -> int:
+        """Those that were reviewed."""
+        return sum([it.moves for it in self.losses])
+
+    @property
+    def influence_lost(self) -> float:
+        return sum([it.influence for it in self.losses])
+
+    @property
+    def mistakes(self) -> int:
+        return sum([it.mistakes for it in self.losses])
+
 
 def is_played_on(join: Steps) -> bool:
     """Whether a match began from a record. Any other has one chosen step at most: who starts."""

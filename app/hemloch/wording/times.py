@@ -27,14 +27,20 @@ def use_timezone(zone: str) -> Iterator[None]:
         _zone.reset(before)
 
 
+def _in_zone(at: int) -> datetime:
+    known = known_zone(_zone.get())
+    return datetime.fromtimestamp(at / 1000, ZoneInfo(known) if known else UTC)
+
+
+def local_date(at: int) -> str:
+    return format_date(_in_zone(at), "medium", current_language().locale)
+
+
 def local_time(at: int) -> str:
     """In the reader's time zone; or if that is unknown, in UTC and marked so."""
-    known = known_zone(_zone.get())
-    when = datetime.fromtimestamp(at / 1000, ZoneInfo(known) if known else UTC)
-    locale = current_language().locale
-    day, time = format_date(when, "medium", locale), format_time(when, "short", None, locale)
-    text = _("{day}, {time}", day=day, time=time)
-    return text if known else f"{text} UTC"
+    time = format_time(_in_zone(at), "short", None, current_language().locale)
+    text = _("{day}, {time}", day=local_date(at), time=time)
+    return text if known_zone(_zone.get()) else f"{text} UTC"
 
 
 def utc_time(at: int) -> str:

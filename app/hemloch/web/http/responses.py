@@ -29,6 +29,7 @@ from hemloch.wording.catalogues import native_names
 from hemloch.wording.effects import effects_text
 from hemloch.wording.language import card_name, current_language, join_list, number, percent
 from hemloch.wording.levels import level_name
+from hemloch.wording.progress import hundredths
 from hemloch.wording.set_names import set_title
 from hemloch.wording.viewer import colour_name, shown_name
 
@@ -77,7 +78,7 @@ templates.globals.update(card_template=f"/cards/template?cards={NEWEST_SET}")
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
-templates.filters.update(set_title=set_title)
+templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
 templates.filters.update(number=number, percent=percent, listed=join_list)
 templates.filters.update(local_time=times.local_time, utc_time=times.utc_time)
 templates.filters.update(time_control=times.time_control_text, countdown=times.countdown)

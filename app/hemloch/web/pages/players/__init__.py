@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from hemloch.web.pages.players import account, device_links, matches, paste, sign_in
+from hemloch.web.pages.players import account, device_links, matches, paste, progress, sign_in
 
 router = APIRouter()
-for _part in (matches, account, sign_in, device_links, paste):
+for _part in (matches, progress, account, sign_in, device_links, paste):
     router.include_router(_part.router)

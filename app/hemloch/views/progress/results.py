@@ -1,0 +1,61 @@
+"""Wins, draws and losses: in all, by the computer's level and by rival."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from hemloch.bots.selfplay import wilson_interval
+from hemloch.model.progress import PastMatch
+from hemloch.wording.language import _
+from hemloch.wording.viewer import shown_name
+
+RIVALS_SHOWN: Final = 8
+
+
+class Score(NamedTuple):
+    """`share` is the per cent of the points, with its 95% interval from `low` to `high`."""
+
+    label: str
+    named: bool
+    won: int
+    drawn: int
+    lost: int
+    share: int
+    low: int
+    high: int
+
+
+class Results(NamedTuple):
+    """`other_rivals` counts those who are not among `rivals`."""
+
+    total: Score
+    levels: list[Score]
+    rivals: list[Score]
+    other_rivals: int
+
+
+def results(matches: Sequence[PastMatch]) -> Results:
+    """Guests of one name count as one rival, and so do all deleted players."""
+    by_level: dict[int, list[PastMatch]] = defaultdict(list)
+    by_rival: dict[tuple[str, bool], list[PastMatch]] = defaultdict(list)
+    for it in matches:
+        if it.level:
+            by_level[int(it.level)].append(it)
+        else:
+            by_rival[it.rival, bool(it.rival_id)].append(it)
+    most_played = sorted(by_rival.items(), key=lambda it: -len(it[1]))[:RIVALS_SHOWN]
+    return Results(
+        _score("", matches),
+        [_score(_("Level {number}", number=it), by_level[it]) for it in sorted(by_level)],
+        [_score(shown_name(name), theirs, named) for (name, named), theirs in most_played],
+        len(by_rival) - len(most_played),
+    )
+
+
+def _score(label: str, matches: Sequence[PastMatch], named: bool = False) -> Score:
+    points, played = [it.points for it in matches], len(matches)
+    won, drawn = points.count(1), points.count(0.5)
+    shares = (won + drawn / 2) / played, *wilson_interval(won + drawn / 2, played)
+    return Score(
+        label, named, won, drawn, played - won - drawn, *(round(100 * it) for it in shares)
+    )
