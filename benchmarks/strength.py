@@ -1,7 +1,7 @@
 """One player against another: `python -m benchmarks.strength hard uct-100 --matches 100`.
 
-A player is a level, `random` or `uct-N` (N random playouts a decision). Each deal is played twice,
-with the seats swapped. A draw counts half.
+A player is a level, `random`, `forecast` (the best forecast on the screen) or `uct-N` (N random
+playouts a decision). Each deal is played twice, with the seats swapped. A draw counts half.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.forecast_player import forecast_player
 from benchmarks.uct import uct_step, whole_move
 from hemloch.bots.levels import LEVELS
 from hemloch.bots.selfplay import MoveChooser, computer_player, play_out, wilson_interval
@@ -24,6 +25,8 @@ from hemloch.formats.shipped import SHIPPED, default_cards, shipped_cards
 def player(name: str, rng: Random) -> MoveChooser:
     if name in LEVELS:
         return computer_player(name, rng)
+    if name == "forecast":
+        return forecast_player(rng)
     if name == "random":
         return lambda play: whole_move(play.state, lambda it: rng.choice(it.decision.options))
     playouts = int(name.removeprefix("uct-"))

@@ -125,13 +125,14 @@ def test_the_whole_moves_are_those_that_end_the_turn_and_include_the_computers()
             assert position.after(*move[:-1]).to_act == position.to_act
             assert position.after(*move).to_act != position.to_act
         assert {play.steps[start:end], position.advise(), position.advise(2)} <= set(moves)
+        assert position.advise(0) == position.advise("0") in moves
         assert position.advise("normal") == position.advise("4")
 
 
-def test_chance_has_no_moves_and_there_are_only_eight_levels():
+def test_chance_has_no_moves_and_the_levels_end_at_0_and_8():
     assert (list(hemloch.Position().moves()), hemloch.Position().advise()) == ([], ())
-    for level in (0, 9, "Hard", None):
-        with pytest.raises(ValueError, match="1 to 8"):
+    for level in (-1, 9, "Hard", None):
+        with pytest.raises(ValueError, match="0 to 8"):
             hemloch.Position().advise(level)
 
 

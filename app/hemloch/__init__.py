@@ -170,7 +170,7 @@ class Position:
     def advise(self, level: str | int = "hard") -> tuple[str, ...]:
         """The computer's whole move, as `hemloch advise` gives it. Empty if no seat is to act."""
         if str(level) not in LEVELS:
-            raise ValueError(f"level must be easy, normal, hard or 1 to 8, not {level!r}")
+            raise ValueError(f"level must be easy, normal, hard or 0 to 8, not {level!r}")
         if self._record.play.state.setup.cards.by_hand:
             raise ValueError(refusal_text(Refusal("by-hand")))
         return advice(self._record.play, str(level)) if self.to_act in SEATS else ()

@@ -36,12 +36,12 @@ def test_it_plays_any_card_set_from_any_decision(seed):
     states = states_of(random_match(random_setup(seed), seed))
     asked = [state for state in states if state.decision.actor in SEATS]
     for index, state in enumerate(asked[seed % 3 :: 3]):
-        level = (LEVELS["easy"], LEVELS["normal"], HASTY_HARD)[index % 3]
+        level = (LEVELS["0"], LEVELS["easy"], LEVELS["normal"], HASTY_HARD)[index % 4]
         assert is_whole_move(state, move_at(state, level, Random(0), stopped_clock))
 
 
 @pytest.mark.parametrize(
-    "level", [LEVELS["easy"], LEVELS["normal"], HASTY_HARD], ids=list(LEVEL_NUMBERS)
+    "level", [LEVELS["0"], LEVELS["easy"], LEVELS["normal"], HASTY_HARD], ids=["0", *LEVEL_NUMBERS]
 )
 def test_the_rivals_agenda_does_not_change_the_move(level):
     for state in positions_of(sensible_match(agendas=True))[-22:]:
@@ -86,7 +86,7 @@ def test_it_joins_its_markers(level):
     assert "b2" in markers(after(state, *move), "orange", "courtyards")
 
 
-def test_the_weakest_level_overlooks_much_but_plays_no_nonsense():
+def test_level_1_overlooks_much_but_plays_no_nonsense():
     losses = []
     for seed, state in enumerate(positions_of(sensible_match())):
         if not state.at_weeks_end:

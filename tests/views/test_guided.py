@@ -3,10 +3,11 @@ import random
 import pytest
 
 from hemloch.engine import BadStep
+from hemloch.engine.lookahead import whole_moves
 from hemloch.formats.shipped import NEWEST_SET
 from hemloch.views.guided import SKIP, _position, lesson
 from hemloch.views.table.table import Draft
-from hemloch.wording.guided import chapters
+from hemloch.wording.guided import SCRIPT, chapters
 
 
 def lessons(choose):
@@ -41,6 +42,31 @@ def test_the_advice_leads_to_the_end_and_tells_the_truth():
     assert [step for step in steps if step.startswith("mark spires")] == [
         f"mark spires {space}" for space in ("b2", "a2", "c2")
     ]
+
+
+def scores(shown):
+    """The learner's and the rival's, and then the two projected scores if the table shows them."""
+    near, far = shown.view.board.near_score, shown.view.board.far_score
+    projected = [] if near.projected is None else [(near.projected, far.projected)]
+    return [(near.total, far.total), *projected]
+
+
+def test_whoever_follows_the_advice_is_ahead_from_their_first_move_on():
+    pages = list(lessons(lambda shown, options: shown.advised))
+    assert all(own > rival for page in pages[2:] for own, rival in scores(page))
+    assert len(scores(pages[-2])) == 2
+
+
+def test_the_learner_ends_ahead_wherever_they_place_the_seizures_markers():
+    """The advice names every other pick, but "beside your first" fits two spaces."""
+    script = tuple(SCRIPT)
+    skipped = script[: script.index(SKIP) + 1]
+    moves = list(whole_moves(_position(NEWEST_SET, skipped)[0].state))
+    assert script[len(skipped) :] in moves
+    for move in moves:
+        unconfirmed, end = lesson(skipped, Draft(move)), lesson(skipped + move, Draft())
+        assert end.stage == "done"
+        assert all(own > rival for own, rival in scores(unconfirmed) + scores(end))
 
 
 @pytest.mark.parametrize("seed", range(20))

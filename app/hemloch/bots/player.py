@@ -6,6 +6,7 @@ from random import Random
 from time import thread_time
 from typing import Final
 
+from hemloch.bots.beginner import beginners_step
 from hemloch.bots.goals import seen_by
 from hemloch.bots.levels import LEVELS, Level
 from hemloch.bots.network import Network
@@ -16,7 +17,7 @@ from hemloch.engine.setup import NIGHTS
 
 _MIN_IDEAS: Final = 2
 _BLUNDER: Final = 4.0
-"""No level picks a turn that it rates this much Influence below its best."""
+"""Levels 1 to 5 never pick a turn that they rate this much Influence below their best."""
 
 
 def choose_move(
@@ -45,13 +46,15 @@ def move_at(
     search = Search(level.steps, level.seconds, clock, network)
     move: tuple[str, ...] = ()
     while state.decision.actor == actor:
-        if state.at_weeks_end:
-            turn = search.ideas(state, level.beam)[0]
+        if level.beginner:
+            steps: tuple[str, ...] = (beginners_step(state, rng),)
+        elif state.at_weeks_end:
+            steps = search.ideas(state, level.beam)[0].steps
         elif level.depth:
-            turn = _searched_turn(search, state, level)
+            steps = _searched_turn(search, state, level).steps
         else:
-            turn = _noisy_turn(search.ideas(state, level.beam), level, rng)
-        for step in turn.steps:
+            steps = _noisy_turn(search.ideas(state, level.beam), level, rng).steps
+        for step in steps:
             state = apply(state, step)
             move += (step,)
     return move

@@ -32,10 +32,11 @@ _YOU: Final = "orange"
 # What chance, the rival and the skipped Nights choose whenever they can, in order of preference.
 _DEAL: Final = (
     "supremacy orange",
-    *("night spires 2", "night alleys 1", "night boneyard 2", "night courtyards 1"),
     *("reveal gemmed-bauble", "reveal wax-seal", "reveal bone-crown"),
     *("reveal shuttered-lantern", "reveal tarnished-mirror"),
 )
+# In their order. Each seat seizes two Districts, and the learner's are worth more.
+_NIGHTS: Final = ("night spires 2", "night courtyards 1", "night alleys 1", "night boneyard 1")
 _RIVAL: Final = (
     *("spoil bone-crown", "spoil shuttered-lantern", "spoil tarnished-mirror"),
     *("play leader alleys", "play ghoul boneyard", "play ghoul spires", "play darkened alleys"),
@@ -178,7 +179,8 @@ def _take_scripted_step(play: Playthrough) -> Playthrough:
     options = play.state.decision.options
     if play.state.task.do == "deal":
         return play.after([next(option for option in options if option not in play.steps)])
-    preferred = {CHANCE: _DEAL, _YOU: _SKIPPED}.get(play.to_act or "", _RIVAL)
+    deal = _DEAL + _NIGHTS[len(play.state.nights) :]
+    preferred = {CHANCE: deal, _YOU: _SKIPPED}.get(play.to_act or "", _RIVAL)
     # Otherwise leave The Spires alone, so that the learner gets to seize it.
     others = sorted(options, key=lambda option: "spires" in option)
     return play.after([next((step for step in preferred if step in options), others[0])])

@@ -55,6 +55,10 @@ SCRIPT: Final = {
         "Influence, or 2 beside another of yours. Place one beside your first."
     ),
     "mark spires c2": N_("Now both are worth 2. Place the other on the far side."),
+    "mark courtyards b2": N_(
+        "Three joined Markers make 6 Influence. You seize The Courtyards too: place that Marker in "
+        "the middle."
+    ),
 }
 _CONFIRM: Final = {
     "play alchemist spires": N_(
@@ -63,7 +67,7 @@ _CONFIRM: Final = {
     ),
     "take trinket": N_("You lead The Spires by 5 to 1. Confirm."),
     "mark spires b2": N_("Your first Marker. Confirm."),
-    "mark spires c2": N_("Three joined Markers make 6 Influence. Confirm."),
+    "mark courtyards b2": N_("The Raven seizes the other two Districts. Confirm."),
 }
 _GENERAL: Final = {
     "spoil": N_("Take any Spoil. It brings a Minion to a District, and then uses its own power."),

@@ -132,7 +132,7 @@ def _step_pick(forecaster: Forecaster, step: Step) -> Pick:
         notes.append(Note("plain", effects_text(cards, cards.items.of(step.item))))
     if verb in ("play", "move", "discard", "swap"):
         return Pick("steps", step.text, text, "", (*notes, *forecaster.notes(step)))
-    of_rival = verb in ("shift", "unmark") and _is_rivals(state, step)
+    of_rival = verb in ("shift", "unmark") and is_rivals_marker(state, step)
     gain = forecaster.gain(step, 1 - seat_index if of_rival else seat_index)
     if verb == "use":
         cost, gain = gain, forecaster.best_gain(step)
@@ -144,7 +144,7 @@ def _step_pick(forecaster: Forecaster, step: Step) -> Pick:
     return Pick("steps", step.text, text, signed(gain), (*notes, *forecaster.notes(step)))
 
 
-def _is_rivals(state: State, step: Step) -> bool:
+def is_rivals_marker(state: State, step: Step) -> bool:
     """Whether the Marker that the step picks up is the rival's."""
     row = state.setup.district[step.district].row
     return bool(state.markers[2 * row + 1 - state.task.seat_index] & BIT[step.space])

@@ -36,7 +36,9 @@ class CreateBody(Struct, frozen=True):
     backs: tuple[str, ...] | None = None
     agendas: bool | None = None
     first: Literal["orange", "blue", "random"] | None = None
-    level: Literal["easy", "normal", "hard", "1", "2", "3", "4", "5", "6", "7", "8"] | None = None
+    level: Literal["easy", "normal", "hard", "0", "1", "2", "3", "4", "5", "6", "7", "8"] | None = (
+        None
+    )
     public: bool = False
     rival: Name = "Blue"
     clock: TimeControl | None = None

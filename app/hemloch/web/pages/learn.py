@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from starlette.datastructures import QueryParams
 from starlette.responses import PlainTextResponse, RedirectResponse
 
+from hemloch.bots.levels import FIRST_LEVEL
 from hemloch.engine import BadStep
 from hemloch.formats.shipped import NEWEST_SET, shipped_cards
 from hemloch.model.refusal import Refusal
@@ -47,7 +48,8 @@ async def favicon() -> Response:
 async def guided_night(request: Request) -> Response:
     sent = request.query_params
     table, name = whole_table(_form(sent, read_draft(sent))), remembered_name(request)
-    return page(request, "learn/guided.html", table=table, name=name, cards=NEWEST_SET)
+    real_match = {"name": name, "cards": NEWEST_SET, "level": FIRST_LEVEL}
+    return page(request, "learn/guided.html", table=table, **real_match)
 
 
 @router.get("/learn/prefetch")

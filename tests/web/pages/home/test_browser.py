@@ -11,7 +11,7 @@ def test_on_a_phone_the_first_screen_has_every_way_to_play(server, new_page):
     for name in ("Play a friend", "Play the computer", "Play on this screen"):
         expect(page.get_by_role("button", name=name)).to_be_in_viewport(ratio=1)
     press(page, "Play the computer")
-    expect(page.locator("#table")).to_contain_text("Computer (level 1)")
+    expect(page.locator("#table")).to_contain_text("Computer (level 0)")
 
 
 def test_back_to_the_form_makes_a_new_match(server, new_page):

@@ -1,6 +1,9 @@
 import re
 
+from hemloch.bots.levels import level_above
 from hemloch.engine import result
+from hemloch.formats.records import read_record
+from hemloch.services.matches.records import level_in
 from tests.support.api import ApiMatch
 from tests.support.selfplay import sensible_match
 from tests.support.table import StoredMatch, last_move
@@ -16,12 +19,14 @@ def offered(client):
 
 def test_a_newcomer_gets_the_first_level_and_the_fair_cards_and_then_their_last_level(server):
     client = visitor(server)
-    assert offered(client) == ("1", "house-2")
+    assert offered(client) == ("0", "house-2")
     assert "Computer (level 3)" in words_of(client.get(create(client, "bot", level="3")))
     create(client, "hotseat", level="8")
     assert offered(client) == ("3", "house-2")
     create(client, "bot", level="normal")
     assert offered(client) == ("4", "house-2")
+    assert "Computer (level 0)" in words_of(client.get(create(client, "bot", level="0")))
+    assert offered(client) == ("0", "house-2")
 
 
 def test_the_api_takes_a_number_for_a_level_and_keeps_the_first_cards(server):
@@ -57,6 +62,19 @@ def test_whoever_beats_the_computer_is_offered_the_next_level(server):
     assert first.headers["location"] == second.headers["location"]
     assert first.cookies["hemloch_level"] == "5"
     assert "Computer (level 5)" in words_of(server.http.get(first.headers["location"]))
+
+
+def test_level_0_is_kept_by_a_rematch_and_by_playing_on_from_its_record(server):
+    client = visitor(server)
+    match = create(client, "bot", level="0", first="orange")
+    client.post(f"{match}/resign")
+    assert "Computer (level 0)" in words_of(client.post(f"{match}/rematch", follow_redirects=True))
+    record = read_record(client.get(f"{match}/record").text)
+    assert (level_in(record), level_above(level_in(record))) == ("0", "1")
+    assert ApiMatch(server, "bot", level="0", first="blue").get().json()["names"] == {
+        "orange": "Orange",
+        "blue": "Computer (0)",
+    }
 
 
 def test_whoever_loses_is_offered_the_same_level_again(server):

@@ -32,7 +32,7 @@ def test_the_options_reach_the_match(server):
 def test_a_form_that_names_no_cards_or_level_gets_those_that_the_home_page_offers(server):
     client = visitor(server)
     first = record_of(server, create(client, "bot", first="orange"))
-    assert (first["cards"], first["names"]["blue"]) == ("house-2", "Computer (1)")
+    assert (first["cards"], first["names"]["blue"]) == ("house-2", "Computer (0)")
     create(client, "bot", level="3", first="orange")
     later = record_of(server, create(client, "bot", first="orange"))
     assert later["names"]["blue"] == "Computer (3)"

@@ -23,7 +23,7 @@ def test_a_newcomer_on_a_phone_follows_the_guided_night_into_a_real_match(server
     expect(page.locator("#chapters .sr")).to_have_count(4)
     assert_accessible(page)
     press(page, "Play the computer")
-    expect(page.locator("#table")).to_contain_text("Computer (level 1)")
+    expect(page.locator("#table")).to_contain_text("Computer (level 0)")
 
 
 def test_the_guided_night_needs_no_javascript(server, new_page):
