@@ -1,4 +1,3 @@
-import socket
 import ssl
 import subprocess
 from contextlib import contextmanager
@@ -7,13 +6,13 @@ from types import SimpleNamespace
 import httpx
 
 from tests.support.api import ApiMatch
-from tests.support.programs import eventually, find_program, free_port
+from tests.support.programs import eventually, find_program, free_port, listening, make_certificate
 from tests.support.server import ROOT
 
 
 def configuration(folder, port, upstream):
     """The documented server block, with only its addresses and paths changed."""
-    block = (ROOT / "docs" / "nginx.conf").read_text()
+    block = (ROOT / "deploy" / "nginx.conf").read_text()
     block = block.replace("listen 443", f"listen 127.0.0.1:{port}").replace(":8000", f":{upstream}")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     paths = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
@@ -23,36 +22,11 @@ def configuration(folder, port, upstream):
     return f"{top} http {{ access_log off; {paths} {block} }}"
 
 
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @contextmanager
 def proxied(upstream, tmp_path):
     """A client of nginx, whose own error log is `error.log`."""
     nginx, port = find_program("nginx", also=["/usr/sbin"]), free_port()
-    certificate = [
-        *(
-            find_program("openssl"),
-            "req",
-            "-x509",
-            "-newkey",
-            "rsa:2048",
-            "-nodes",
-            "-subj",
-            "/CN=test",
-        ),
-        *(
-            "-addext",
-            "subjectAltName=IP:127.0.0.1",
-            "-keyout",
-            "privkey.pem",
-            "-out",
-            "fullchain.pem",
-        ),
-    ]
-    subprocess.run(certificate, cwd=tmp_path, check=True, capture_output=True)
+    make_certificate(tmp_path)
     (tmp_path / "nginx.conf").write_text(configuration(tmp_path, port, upstream))
     trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
     origin = f"https://127.0.0.1:{port}"

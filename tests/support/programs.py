@@ -4,6 +4,7 @@ import glob
 import os
 import shutil
 import socket
+import subprocess
 import time
 
 import pytest
@@ -21,6 +22,19 @@ def find_program(*names, also=()):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def make_certificate(folder):
+    """`fullchain.pem` and `privkey.pem`, for 127.0.0.1."""
+    options = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    options += " -addext subjectAltName=IP:127.0.0.1 -keyout privkey.pem -out fullchain.pem"
+    command = [find_program("openssl"), *options.split()]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
 
 
 def eventually(check, seconds=60):
