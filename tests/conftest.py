@@ -184,7 +184,8 @@ def new_page(browser):
             faults.append(message.text)
 
     def note_stranger(request):
-        if request.url.startswith("http") and not request.url.startswith("http://127.0.0.1:"):
+        ours = ("http://127.0.0.1:", "https://127.0.0.1:")
+        if request.url.startswith("http") and not request.url.startswith(ours):
             faults.append(request.url)
 
     def open_page(human_pace=False, **options):

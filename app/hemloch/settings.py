@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
 
@@ -21,6 +22,20 @@ PUSH_HOSTS: Final = (
     "*.notify.windows.com",
     "*.push.apple.com",
 )
+BACKUPS_OFF: Final = "off"
+
+
+@dataclass(frozen=True, slots=True)
+class Tunnel:
+    """That of `serve --share`. `file` exists while it runs, which every process can see."""
+
+    url: str
+    file: Path
+    opened_at: int
+
+    @property
+    def is_open(self) -> bool:
+        return self.file.exists()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +51,16 @@ class Settings:
     push_hosts: tuple[str, ...] = PUSH_HOSTS
     push_contact: str = ""
     invited_only: bool = False
+    backup_dir: str = ""
+    """A folder, or BACKUPS_OFF. Empty is `backups` beside a SQLite file, and none on Postgres."""
+    # `serve` finds these two out for itself.
+    tunnel: Tunnel | None = None
+    network_url: str = ""
+
+    @property
+    def public_address(self) -> str:
+        """The tunnel's while it lasts, or else the configured one."""
+        return self.tunnel.url if self.tunnel and self.tunnel.is_open else self.public_url
 
     @classmethod
     def from_env(cls, env: Mapping[str, str] = os.environ) -> "Settings":
@@ -59,6 +84,7 @@ class Settings:
             push_hosts=_push_hosts(read("PUSH_HOSTS").lower()),
             push_contact=_push_contact(read("PUSH_CONTACT")),
             invited_only=choose("REGISTRATION", "open", "invited") == "invited",
+            backup_dir=_backup_dir(read("BACKUP_DIR")),
         )
 
 
@@ -84,6 +110,17 @@ def _public_url(value: str) -> str:
         if parts.scheme in ("http", "https") and origin == value.lower().rstrip("/"):
             return origin
     raise Fatal(f"HEMLOCH_PUBLIC_URL must be like https://example.org, with no path, not {value!r}")
+
+
+def _backup_dir(value: str) -> str:
+    if value.lower() in (BACKUPS_OFF, "none"):
+        return BACKUPS_OFF
+    try:
+        return value and str(Path(value).expanduser().absolute())
+    except RuntimeError:
+        raise Fatal(
+            f"HEMLOCH_BACKUP_DIR names a home folder that is not there: {value!r}"
+        ) from None
 
 
 def _push_hosts(value: str) -> tuple[str, ...]:

@@ -16,6 +16,15 @@ SENTENCE_ENDS: Final = ".,;:!?…)]}>*'\"’”»«。、 "
 _WHOLE_NUMBER: Final = re.compile(r"[-+]?[0-9]{1,30}")
 # Several scripts and many emoji need the two joiners, and flags need the tag characters.
 _KEPT_INVISIBLES: Final = frozenset("\u200c\u200d") | frozenset(map(chr, range(0xE0020, 0xE0080)))
+_PRIVATE_DOMAINS: Final = (
+    ".localhost",
+    ".local",
+    ".lan",
+    ".home",
+    ".home.arpa",
+    ".internal",
+    ".fritz.box",
+)
 _PLURALS: Final = {
     "Hero": "Heroes",
     "Ally": "Allies",
@@ -76,9 +85,25 @@ def is_local_url(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
+def is_private_url(url: str) -> bool:
+    """Whether an address is one that only this machine or its own network knows."""
+    host = (urlsplit(url).hostname or "").rstrip(".")
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_PRIVATE_DOMAINS)
+
+
 def whole_number(text: str, least: int = 0, most: int = 10**30) -> int | None:
     """None unless the text is a number in that range, in the digits 0 to 9."""
     return int(text) if _WHOLE_NUMBER.fullmatch(text) and least <= int(text) <= most else None
+
+
+def file_size(size: int) -> str:
+    """For a host, in English."""
+    if size >= 1000**3:
+        return f"{size / 1000**3:,.1f} GB"
+    return f"{size / 1000**2:.{1 if size < 10 * 1000**2 else 0}f} MB"
 
 
 def signed(number: int) -> str:

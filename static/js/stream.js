@@ -64,7 +64,8 @@
     try {
       const address = new URL(source.dataset.stream, location);
       address.searchParams.set("seq", document.querySelector("[data-seq]")?.dataset.seq ?? 0);
-      const response = await fetch(address, { signal: request.signal, cache: "no-store", headers: hiddenHeader() });
+      // Cloudflare's quick tunnels hold the answer to a GET until it ends.
+      const response = await fetch(address, { method: "POST", signal: request.signal, headers: hiddenHeader() });
       const table = {};
       const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
       for (let rest = "", chunk; response.ok && !(chunk = await reader.read()).done; ) {

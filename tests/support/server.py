@@ -24,6 +24,7 @@ _TRUST = httpx.create_ssl_context()  # each client would take a tenth of a secon
 def environment(database_url, **settings):
     """Keyword settings lose their prefix: `rate_limits="on"` is HEMLOCH_RATE_LIMITS."""
     chosen = {"admin_token": ADMIN_TOKEN, "rate_limits": "off", "push_hosts": "none"}
+    chosen["backup_dir"] = "off"  # each server would start a process for its first one
     chosen |= settings
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("HEMLOCH_")}
     ours = {f"HEMLOCH_{name.upper()}": str(value) for name, value in chosen.items()}

@@ -38,7 +38,8 @@ RefusalKey: TypeAlias = Literal[
     "wrong-invite/league", "bad-option/number", "no-report", "no-token/admin",
     "blocked/muted", "stale/report",
     "league-played", "stale/result",
-    "stale/subscription",
+    "stale/subscription", "stale/seat-back", "not-admin/seat-back", "stale/site", "too-long/site",
+    "not-found/backup",
 ]  # fmt: skip
 """The code that API clients see. A suffix after a slash picks one of that code's messages."""
 

@@ -14,13 +14,14 @@ from hemloch.runtime.limits import Limits
 from hemloch.runtime.matches import Matches
 from hemloch.runtime.pairing import PairingQueue
 from hemloch.runtime.presence import Presence
+from hemloch.runtime.site import SiteCache
 from hemloch.runtime.tasks import Scheduler, Tasks
 from hemloch.runtime.topics import Topics, match_topic
 from hemloch.runtime.uptime import Uptime
 from hemloch.runtime.workers import Workers
 from hemloch.settings import Settings
 from hemloch.storage.connection import parse_url
-from hemloch.storage.migrations import migrate
+from hemloch.storage.migrations import upgrade
 
 
 class Runtime:
@@ -39,6 +40,7 @@ class Runtime:
         self.workers = Workers(settings.bot_workers)
         self.pairing_queue = PairingQueue()
         self.computer = ComputerStatus()
+        self.site = SiteCache()
         self.tasks = Tasks()
         self.scheduler = Scheduler(self.tasks)
         self._admin = digest(settings.admin_token or new_secret())
@@ -51,7 +53,7 @@ class Runtime:
 async def open_runtime(settings: Settings, migrated: bool = False) -> AsyncIterator[Runtime]:
     """On a database with the current schema. Raises Fatal if it cannot be opened."""
     if not migrated:
-        migrate(parse_url(settings.database_url))
+        upgrade(settings)
     runtime = Runtime(settings)
     try:
         yield runtime

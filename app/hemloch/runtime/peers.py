@@ -49,6 +49,8 @@ class Peers:
                     runtime.topics.wake(league_topic(id_))
                 case ["signed-out", player_id]:
                     runtime.topics.end_for_player(player_id)
+                case ["site"]:
+                    runtime.site.stale = True
                 case ["gone", id_]:
                     runtime.matches.evict(id_)
                 case _:

@@ -73,8 +73,6 @@ def snapshot(source: URL, path: Path, progress: Progress) -> int:
                         _insert(target, table, rows)
                         progress(len(rows))
             count = target.scalar(select(sa.func.count()).select_from(matches))
-    with closing(sqlite3.connect(path)) as finished:
-        finished.execute("PRAGMA journal_mode=DELETE")  # one file, readable on any medium
     return count or 0
 
 

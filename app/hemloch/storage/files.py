@@ -51,6 +51,25 @@ def lock_file(path: Path, suffix: str) -> Path:
     return file
 
 
+def create_folder(folder: Path, database: Path | None) -> None:
+    """A private one. It belongs to the owner of a SQLite database, even if root makes it."""
+    with suppress(FileExistsError):
+        folder.mkdir(mode=0o700, parents=True)
+        if database:
+            give_to_owner(folder, database)
+
+
+def give_to_owner(path: Path, database: Path) -> None:
+    if os.name == "posix" and os.geteuid() == 0:
+        with suppress(OSError):
+            os.chown(path, database.stat().st_uid, database.stat().st_gid)
+
+
+def with_companions(path: Path) -> list[Path]:
+    """The database, and those of the files beside it that exist."""
+    return [file for suffix in _SUFFIXES if (file := Path(f"{path.resolve()}{suffix}")).exists()]
+
+
 def _create(file: Path) -> bool:
     """One that exists is not opened: closing it would drop this process's SQLite locks on it."""
     try:

@@ -7,15 +7,27 @@ from sqlalchemy import URL, Connection, func, inspect, select, text
 
 from hemloch.assets import MIGRATIONS
 from hemloch.errors import Fatal
+from hemloch.settings import Settings
 from hemloch.storage import files
-from hemloch.storage.connection import describe, open_engine, reading, sqlite_file, writing
+from hemloch.storage.backup_folder import BackupFolder
+from hemloch.storage.connection import (
+    describe,
+    open_engine,
+    parse_url,
+    reading,
+    sqlite_file,
+    writing,
+)
 
 _MIGRATION_LOCK: Final = int.from_bytes(b"hemloch")
 
 
-def migrate(url: URL, to: str | None = None) -> None:
-    """Servers that start at once take turns under a lock, and all but the first find no work."""
-    path, wanted = sqlite_file(url), to or _revisions()[-1]
+def migrate(url: URL, to: str | None = None, backups: BackupFolder | None = None) -> None:
+    """Servers that start at once take turns under a lock, and all but the first find no work.
+
+    A SQLite file is first copied to `backups`, under that same lock.
+    """
+    path, wanted = sqlite_file(url), to or newest_revision()
     with open_engine(url) as engine:
         if path:
             files.create_private(path)
@@ -26,10 +38,21 @@ def migrate(url: URL, to: str | None = None) -> None:
         with writing(engine) as connection:
             if not path:
                 connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-            if revision(connection, describe(url)) != wanted:
+            if (current := revision(connection, describe(url))) != wanted:
+                if path and current and backups:
+                    backups.copy_before_upgrade(path, current)
                 _upgrade(connection, wanted)
         if path:
             files.make_private(path)
+
+
+def upgrade(settings: Settings) -> None:
+    """Migrate the database that a host uses."""
+    migrate(parse_url(settings.database_url), backups=BackupFolder.of(settings))
+
+
+def newest_revision() -> str:
+    return _revisions()[-1]
 
 
 def revision(connection: Connection, place: str) -> str | None:
@@ -40,7 +63,7 @@ def revision(connection: Connection, place: str) -> str | None:
     if current not in (None, *_revisions()):
         raise Fatal(
             f"the database {place} has schema {current}, which is newer than this program's "
-            f"{_revisions()[-1]}; upgrade Hemloch"
+            f"{newest_revision()}; upgrade Hemloch"
         )
     return current
 

@@ -34,6 +34,8 @@ class Sidebar(Struct, frozen=True):
 
     `erases_own_move` says that the takeback on offer would undo a move of the viewer's too.
     `silence_left` is how much longer the viewer must wait to end an untimed match.
+    `stranded` tells a spectator that a seat, and the host that their rival, has not been back since
+    the site's address changed.
     """
 
     id: str
@@ -66,6 +68,7 @@ class Sidebar(Struct, frozen=True):
     muted: bool
     chat_count: int
     computer_stalled: bool
+    stranded: bool
 
 
 class LiveStatus(Struct, frozen=True):
@@ -76,6 +79,8 @@ class LiveStatus(Struct, frozen=True):
     now: int = 0
     uptime: int = 0
     computer_stalled: bool = False
+    stranded: Collection[Seat] = ()
+    at_the_server: bool = False
 
 
 def _last_seen(match: Match, seat: HeldSeat, live: LiveStatus) -> int:
@@ -128,5 +133,8 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         league=match.league,
         muted=muted,
         computer_stalled=live.computer_stalled,
+        stranded=live.at_the_server and rival_of(you) in live.stranded
+        if you
+        else bool(live.stranded),
         chat_count=lines[-1].number if has_chat and lines else 0,
     )

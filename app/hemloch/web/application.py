@@ -13,6 +13,8 @@ from hemloch.services.alerts import sending
 from hemloch.services.computer import health as computer_health
 from hemloch.services.computer import opponent, spare_reviews
 from hemloch.services.editor import balance_runs
+from hemloch.services.hosting import backups
+from hemloch.services.hosting import site as site_texts
 from hemloch.services.leagues import rounds
 from hemloch.services.matches import clocks
 from hemloch.services.pairing import batches
@@ -41,6 +43,8 @@ from hemloch.web.pages import (
     review,
     seats,
     sidebar,
+    site,
+    stranded,
     table,
 )
 
@@ -53,6 +57,8 @@ def create_app(settings: Settings) -> FastAPI:
         async with open_runtime(settings, migrated=True) as runtime:
             await computer_health.start(runtime)
             templates.globals["computer"] = runtime.computer
+            await site_texts.start(runtime)
+            templates.globals["site"] = runtime.site
             Peers(runtime).start()
             clocks.start(runtime)
             sending.start(runtime)
@@ -63,6 +69,7 @@ def create_app(settings: Settings) -> FastAPI:
             recalculation.start(runtime)
             balance_runs.start(runtime)
             spare_reviews.start(runtime)
+            backups.start(runtime)
             yield {"runtime": runtime}
 
     # Traces would carry query strings, and so invites, to whatever the environment names.
@@ -73,7 +80,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     pages = (table, sidebar, seats, home, learn, puzzles, cards, replay, review, players, alerts)
     club = (pairing, ratings, leagues, reports)
-    for part in (*pages, language, editor, *club, health, companions, admin):
+    for part in (*pages, language, editor, *club, stranded, site, health, companions, admin):
         app.include_router(part.router)
     for kind in (*EXPECTED_ERRORS, Exception):
         app.add_exception_handler(kind, error_response)

@@ -179,6 +179,13 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "too-long/field": N_("A field of a card holds at most {most} characters."),
     "too-long/set": N_("A card set holds at most {most} KB."),
     "no-cookie/sets": N_("Your sets are found by a cookie: allow cookies and retry."),
+    "stale/seat-back": N_("That seat needs no link now: its player is back, or the match is over."),
+    "not-admin/seat-back": N_("Only the host can give a seat back, at the server’s own computer."),
+    "stale/site": N_(
+        "This text was changed elsewhere while you typed. Save again to replace it with yours."
+    ),
+    "too-long/site": N_("The text is too long: at most {most} characters."),
+    "not-found/backup": N_("This server has no such backup. Old ones are removed."),
     "stale/set": N_("The set has changed since that page. Have another look."),
     "rate-limited": N_("Too many {rate}. Try again in {retry_after} s."),
     "too-many-streams": N_("Too many live pages from your address: at most {most}."),

@@ -46,7 +46,7 @@ def require_known_service(settings: Settings, endpoint: str) -> str:
 
 def subject_for(settings: Settings, origin: str) -> str:
     """The VAPID subject: the operator's contact address, or else the site's."""
-    return settings.push_contact or re.sub("^http:", "https:", settings.public_url or origin)
+    return settings.push_contact or re.sub("^http:", "https:", settings.public_address or origin)
 
 
 async def subscribe(

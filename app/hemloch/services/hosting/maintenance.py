@@ -1,6 +1,5 @@
 """Backing up, restoring and clearing out. All of these are safe while a server runs."""
 
-import os
 import tempfile
 from pathlib import Path
 from typing import Final
@@ -14,6 +13,7 @@ from hemloch.services.hosting.serving import require_existing_database
 from hemloch.settings import Settings
 from hemloch.storage import pruning
 from hemloch.storage.backup import MergeCounts, Progress, merge, snapshot, unpack
+from hemloch.storage.backup_folder import whole_file
 from hemloch.storage.connection import (
     open_engine,
     parse_url,
@@ -21,7 +21,7 @@ from hemloch.storage.connection import (
     sqlite_file,
     writing_beside_a_server,
 )
-from hemloch.storage.migrations import migrate
+from hemloch.storage.migrations import upgrade
 from hemloch.storage.notices import Notices
 from hemloch.storage.pruning import Prunable
 
@@ -39,16 +39,10 @@ def backup(settings: Settings, path: Path, overwrite: bool, progress: Progress) 
     if path.exists() and not overwrite:
         raise Fatal(f"{path} exists; add --force to replace it")
     try:
-        with tempfile.TemporaryDirectory(prefix=".hemloch-", dir=path.parent) as folder:
-            partial_file = Path(folder, "backup.db")
-            count = snapshot(source, partial_file, progress)
-            partial_file.chmod(0o600)
-            with partial_file.open("r+b") as written:
-                os.fsync(written.fileno())
-            partial_file.replace(path)
+        with whole_file(path) as partial_file:
+            return snapshot(source, partial_file, progress)
     except OSError as error:
         raise Fatal(f"cannot write {path}: {error.strerror}") from None
-    return count
 
 
 def restore(settings: Settings, path: Path, progress: Progress) -> MergeCounts:
@@ -58,7 +52,7 @@ def restore(settings: Settings, path: Path, progress: Progress) -> MergeCounts:
     destination = parse_url(settings.database_url)
     with tempfile.TemporaryDirectory(prefix="hemloch-") as folder:
         unpack(path, Path(folder, "backup.db"))
-        migrate(destination)
+        upgrade(settings)
         return merge(Path(folder, "backup.db"), destination, progress)
 
 
@@ -66,7 +60,7 @@ def prune(settings: Settings, days: int, remove: bool) -> dict[Prunable, list[st
     """The ids of what nobody has needed for so many days; deleted if `remove`."""
     before, url = max(0, now() - days * DAY), parse_url(settings.database_url)
     require_existing_database(settings)
-    migrate(url)
+    upgrade(settings)
     with open_engine(url) as engine:
         with reading(engine) as connection:
             found = {kind: pruning.idle_since(connection, kind, before) for kind in Prunable}

@@ -7,11 +7,20 @@ from filelock import FileLock, Timeout
 from sqlalchemy import select
 
 from hemloch.errors import Fatal
+from hemloch.model.hosting import ServerStart
 from hemloch.runtime.context import Runtime
+from hemloch.runtime.ids import new_secret
 from hemloch.settings import Settings
-from hemloch.storage import files
-from hemloch.storage.connection import describe, parse_url, sqlite_file
-from hemloch.storage.migrations import migrate
+from hemloch.storage import files, hosting
+from hemloch.storage.connection import (
+    describe,
+    open_engine,
+    parse_url,
+    reading,
+    sqlite_file,
+    writing,
+)
+from hemloch.storage.migrations import upgrade
 
 
 @contextmanager
@@ -36,8 +45,22 @@ def database_to_serve(settings: Settings, workers: int) -> Iterator[str]:
             raise Fatal(f"another server is using {path}; several need Postgres") from None
         except OSError as error:
             raise Fatal(f"cannot open the database {path}: {error.strerror}") from None
-        migrate(url)
+        upgrade(settings)
         yield describe(url)
+
+
+def note_start(settings: Settings) -> None:
+    """For `hemloch doctor`, which is often run without the server's environment."""
+    tunnel = settings.tunnel
+    address = (tunnel.url, str(tunnel.file)) if tunnel else (settings.public_url, "")
+    with open_engine(parse_url(settings.database_url)) as engine, writing(engine) as connection:
+        hosting.save_start(connection, ServerStart(new_secret(), *address, settings.backup_dir))
+
+
+def count_running_matches(settings: Settings) -> int:
+    """Those between two people, each at their own browser."""
+    with open_engine(parse_url(settings.database_url)) as engine, reading(engine) as connection:
+        return hosting.count_running_matches(connection)
 
 
 def require_existing_database(settings: Settings) -> None:

@@ -6,11 +6,13 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services.admin import audit, overview, reports, search, verification
 from hemloch.services.admin.search import SearchForm
+from hemloch.services.doctor import checkup
 from hemloch.services.paging import Page
 from hemloch.views.admin.inspection import MatchRow, match_row, without_secrets
 from hemloch.web.admin.access import admin_router
 from hemloch.web.admin.responses import admin_page
 from hemloch.web.http.dependencies import AnyCall
+from hemloch.web.http.origins import ignored_proxy
 from hemloch.web.http.responses import redirect
 
 router = admin_router()
@@ -27,7 +29,8 @@ async def show_overview(call: AnyCall, period: str = "day") -> Response:
     refused = [without_secrets(each) for each in latest]
     shown = {"overview": found, "refused": refused, "period": period}
     open_reports = await reports.count_open(call.runtime)
-    return admin_page(call.request, "overview.html", reports=open_reports, **shown)
+    checks = await checkup.from_a_server(call.runtime, ignored_proxy(call.request))
+    return admin_page(call.request, "overview.html", reports=open_reports, checks=checks, **shown)
 
 
 @router.get("/matches")

@@ -12,7 +12,7 @@ from hemloch.web.admin.access import admin_router
 from hemloch.web.admin.responses import admin_page, redirect_to_match
 from hemloch.web.http.dependencies import AnyCall
 from hemloch.web.http.responses import download
-from hemloch.web.http.streams import MatchStream, event
+from hemloch.web.http.streams import STREAM_METHODS, MatchStream, event
 
 router = admin_router("/matches/{match_id}")
 
@@ -32,7 +32,7 @@ async def show_match(
     return admin_page(call.request, "match.html", seen=seen, asked=asked, done=done)
 
 
-@router.get("/stream")
+@router.api_route("/stream", methods=STREAM_METHODS)
 async def stream(call: AnyCall, match_id: str) -> Response:
     """Says only that something changed. The page then asks again, so that each look is checked
     against the session and audited."""

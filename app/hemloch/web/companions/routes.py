@@ -20,7 +20,7 @@ from hemloch.web.companions.form_parsing import FormValues
 from hemloch.web.http.dependencies import AnyCall, PageCall
 from hemloch.web.http.forms import Number
 from hemloch.web.http.responses import fragment, page, redirect, render_template, share_link
-from hemloch.web.http.streams import MatchStream, event
+from hemloch.web.http.streams import STREAM_METHODS, MatchStream, event
 
 ENTRIES_ON_A_PAGE: Final = 100
 
@@ -87,7 +87,7 @@ async def news(companion: TheCompanion) -> Response:
     return fragment("companions/news.html", screen=CompanionView(companion))
 
 
-@router.get("/{companion_id}/stream")
+@router.api_route("/{companion_id}/stream", methods=STREAM_METHODS)
 async def stream(
     call: AnyCall, companion_id: str, part: Literal["board", "news"] = "board", mine: int = 0
 ) -> Response:

@@ -12,9 +12,9 @@ from hemloch.web.http.dependencies import (
     PLAYER_COOKIE,
     SESSION_COOKIE,
     cookie_caller_of,
-    origin_of,
     player_id_of,
 )
+from hemloch.web.http.origins import needs_secure_cookies
 from hemloch.web.http.streak_cookie import STREAK_COOKIE
 
 _NAME_COOKIE: Final = "hemloch_name"
@@ -24,7 +24,7 @@ COOKIE_SECONDS: Final = 400 * 24 * 3600  # the most that browsers allow
 def set_cookie(
     request: Request, response: Response, name: str, value: str, seconds: int, path: str = "/"
 ) -> None:
-    secure = request.url.scheme == "https" or origin_of(request).startswith("https:")
+    secure = needs_secure_cookies(request)
     response.set_cookie(
         name, value, max_age=seconds, path=path, httponly=True, samesite="lax", secure=secure
     )

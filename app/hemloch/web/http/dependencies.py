@@ -1,7 +1,6 @@
 """What a route is given: the runtime, the caller, the client and the match."""
 
 import ipaddress
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Final
@@ -97,23 +96,9 @@ async def bearer_of(request: Request) -> Caller:
     return caller
 
 
-def origin_of(request: Request) -> str:
-    """Where links that leave the site should point, like `https://example.org`."""
-    if public_url := runtime_of(request).settings.public_url:
-        return public_url
-    own, seen = str(request.base_url).rstrip("/"), request.headers.get("referer", "").rstrip("/")
-    # Our pages send only their origin as the referrer, and it has the port that a proxy dropped.
-    return seen if seen.startswith(f"{own}:") and origin_has_host(seen, request.url.netloc) else own
-
-
 def is_tab_visible(request: Request) -> bool:
     """stream.js sends this header while its tab is hidden."""
     return not any(name == b"hemloch-hidden" for name, _ in request.scope["headers"])
-
-
-def origin_has_host(origin: str, host: str) -> bool:
-    """A proxy may leave the port out of Host. Cookies are shared among a host's ports anyway."""
-    return bool(re.fullmatch(rf"https?://{re.escape(host)}(:\d+)?", origin, re.IGNORECASE))
 
 
 def require_usable_cookies(request: Request) -> None:

@@ -21,8 +21,9 @@ from hemloch.runtime import metrics
 from hemloch.runtime.fairness import HEALTH_CHECK, MOVE, ORDINARY, Priority
 from hemloch.services.players import accounts
 from hemloch.text import SENTENCE_ENDS
-from hemloch.web.http.dependencies import client_of, origin_has_host, runtime_of
+from hemloch.web.http.dependencies import client_of, runtime_of
 from hemloch.web.http.languages import ZONE_COOKIE, is_translated, language_of
+from hemloch.web.http.origins import origin_has_host
 from hemloch.web.http.problems import EXPECTED_ERRORS, error_response
 from hemloch.wording.language import use_language
 from hemloch.wording.times import use_timezone

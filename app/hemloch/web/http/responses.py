@@ -17,13 +17,15 @@ from hemloch.model.names import DELETED_NAME
 from hemloch.runtime.clock import now
 from hemloch.runtime.computer import ComputerStatus
 from hemloch.runtime.ids import new_secret
-from hemloch.text import signed
+from hemloch.runtime.site import SiteCache
+from hemloch.text import file_size, signed
 from hemloch.views.sharing import ShareLink
 from hemloch.web.http.cookies import set_player_cookie
-from hemloch.web.http.dependencies import origin_of
+from hemloch.web.http.dependencies import runtime_of
 from hemloch.web.http.html_cache import cached
 from hemloch.web.http.languages import is_translated
 from hemloch.web.http.messages import gettext, ngettext, pgettext
+from hemloch.web.http.origins import origin_of
 from hemloch.wording import cards, leagues, times
 from hemloch.wording.catalogues import native_names
 from hemloch.wording.effects import effects_text
@@ -55,7 +57,8 @@ def profile_address(name: str) -> str:
 
 
 def share_link(request: Request, path: str, **secret: str) -> ShareLink:
-    return ShareLink(origin_of(request) + address(path, **secret))
+    origin, tunnel = origin_of(request), runtime_of(request).settings.tunnel
+    return ShareLink(origin + address(path, **secret), bool(tunnel and origin == tunnel.url))
 
 
 templates: Any = Environment(
@@ -74,11 +77,12 @@ templates.globals.update(former_player=DELETED_NAME, static=static, address=addr
 templates.globals.update(words=cards, effects_text=effects_text, colour_name=colour_name)
 templates.globals.update(current_language=current_language, languages=native_names)
 templates.globals.update(form_key=new_secret, default_icon=default_icon, computer=ComputerStatus())
-templates.globals.update(card_template=f"/cards/template?cards={NEWEST_SET}")
+templates.globals.update(site=SiteCache(), card_template=f"/cards/template?cards={NEWEST_SET}")
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
 templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
+templates.filters.update(file_size=file_size)
 templates.filters.update(number=number, percent=percent, listed=join_list)
 templates.filters.update(local_time=times.local_time, utc_time=times.utc_time)
 templates.filters.update(time_control=times.time_control_text, countdown=times.countdown)

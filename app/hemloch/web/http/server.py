@@ -10,6 +10,7 @@ import signal
 import socket
 import tempfile
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_network
 from typing import Any, Final
 
@@ -55,11 +56,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(listener: socket.socket, settings: Settings, workers: int) -> None:
-    """Serve until told to stop. Workers read their settings from the environment."""
-    os.environ["HEMLOCH_ADMIN_TOKEN"] = settings.admin_token
+    """Serve until told to stop."""
     _raise_open_file_limit()
     config = uvicorn.Config(
-        "hemloch.web.http.server:process_app",
+        partial(process_app, settings),
         factory=True,
         workers=workers,
         backlog=_BACKLOG,
@@ -97,14 +97,14 @@ class _Supervisor(Multiprocess):
             mark_process_dead(pid)  # type: ignore[no-untyped-call]
 
 
-def process_app() -> ASGIApp:
+def process_app(settings: Settings) -> ASGIApp:
     """The application, in a process that does nothing else."""
     from hemloch.web.application import guarded_app
 
     _limit_malloc_arenas()
     # A worker that outlived a killed parent would keep the port from its successor.
     when_orphaned(lambda: signal.raise_signal(signal.SIGTERM))
-    app = guarded_app(Settings.from_env())
+    app = guarded_app(settings)
     # Snapshots have no cycles, so collections find little; each one is a pause for every match.
     gc.freeze()
     gc.set_threshold(50_000, 5, 50)

@@ -23,6 +23,8 @@ from hemloch.web.http.dependencies import client_of, is_tab_visible, player_id_o
 T = TypeVar("T")
 
 HEARTBEAT_SECONDS: Final = 15
+STREAM_METHODS: Final = ["GET", "POST"]
+"""Pages ask by POST, since Cloudflare's quick tunnels hold the answer to a GET until it ends."""
 
 _HEARTBEAT: Final = b": ping\n\n"
 _HEADERS: Final = (

@@ -6,8 +6,9 @@ from starlette.responses import FileResponse, PlainTextResponse
 from hemloch.assets import STATIC
 from hemloch.model.refusal import Refusal
 from hemloch.services.alerts import subscribing
-from hemloch.web.http.dependencies import AnyCall, PageCall, origin_of
+from hemloch.web.http.dependencies import AnyCall, PageCall
 from hemloch.web.http.forms import Text
+from hemloch.web.http.origins import origin_of
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.responses import render_template
 

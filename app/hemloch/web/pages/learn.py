@@ -1,4 +1,4 @@
-"""The rules, the guided Night, and what the site says about itself."""
+"""The rules, the guided Night, and what crawlers ask for."""
 
 from urllib.parse import urlencode
 
@@ -25,11 +25,6 @@ router = APIRouter()
 @router.get("/rules")
 async def rules(request: Request) -> Response:
     return page(request, "learn/rules.html", cards=shipped_cards(NEWEST_SET))
-
-
-@router.get("/about")
-async def about(request: Request) -> Response:
-    return page(request, "learn/about.html")
 
 
 @router.get("/robots.txt")

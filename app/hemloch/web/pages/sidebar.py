@@ -16,10 +16,12 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.presence import VISIBLE_SECONDS, visible_lease
 from hemloch.services.matches import chat, clocks, endings, offers
+from hemloch.services.matches.stranded import stranded_in
 from hemloch.text import whole_number
 from hemloch.views.sidebar import LiveStatus, Sidebar, sidebar
 from hemloch.web.http.dependencies import BrowserCall, PageCall, PlayableMatch, is_tab_visible
 from hemloch.web.http.forms import Number, Text
+from hemloch.web.http.origins import is_at_the_server
 from hemloch.web.http.problems import form_page, problem_of
 from hemloch.web.http.responses import is_htmx, page, redirect, render_template
 from hemloch.web.pages.levels import remember_level
@@ -36,7 +38,10 @@ def sidebar_for(call: PageCall, match: Match, asked: bool = True) -> Sidebar:
     presence, seats = runtime.presence, match.human_seats
     here = presence.online(match.id, seats), presence.left_at(match.id, seats)
     stalled = runtime.computer.is_stalled_in(match)
-    return sidebar(match, browser, LiveStatus(*here, now(), runtime.uptime.estimate(), stalled))
+    stranded = stranded_in(runtime, match)
+    locked_out = stranded, bool(stranded) and is_at_the_server(call.request)
+    live = LiveStatus(*here, now(), runtime.uptime.estimate(), stalled, *locked_out)
+    return sidebar(match, browser, live)
 
 
 def require_this_release(request: Request) -> None:

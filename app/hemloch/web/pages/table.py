@@ -38,7 +38,7 @@ from hemloch.web.http.dependencies import (
 )
 from hemloch.web.http.problems import problem_of
 from hemloch.web.http.responses import is_htmx, no_store, page, redirect
-from hemloch.web.http.streams import MatchStream, event
+from hemloch.web.http.streams import STREAM_METHODS, MatchStream, event
 from hemloch.web.pages import prefetch
 from hemloch.web.pages.seats import no_board_page
 from hemloch.web.pages.sidebar import render_sidebar, require_this_release, sidebar_for
@@ -244,7 +244,7 @@ fast_routes: Final = [
     Route("/m/{match_id}", table),
     Route("/m/{match_id}/move", confirm, methods=["POST"]),
     Route("/m/{match_id}/prefetch", prefetch_picks),
-    Route("/m/{match_id}/stream", stream),
+    Route("/m/{match_id}/stream", stream, methods=STREAM_METHODS),
 ]
 
 

@@ -109,20 +109,24 @@ def test_the_player_cookie_lasts_and_is_never_replaced(server):
 
 
 @pytest.mark.parametrize(
-    ("host", "local"),
+    ("hosts", "reach"),
     [
-        *[(host, True) for host in ("127.0.0.1", "localhost", "a.localhost", "[::1]", "0.0.0.0")],
-        *[(host, False) for host in ("192.168.1.5", "example.org", "localhost.example.org")],
+        ("127.0.0.1 localhost a.localhost [::1] 0.0.0.0", "computer"),
+        ("192.168.1.5 10.0.0.2 100.64.0.1 [fd00::1] attic attic.local", "network"),
+        ("example.org localhost.example.org local.example.org", "anywhere"),
     ],
 )
-def test_which_addresses_work_on_this_computer_alone(host, local):
-    assert ShareLink(f"http://{host}:8000/m/x").local is local
+def test_how_far_an_address_reaches(hosts, reach):
+    assert {ShareLink(f"http://{host}:8000/m/x").reach for host in hosts.split()} == {reach}
 
 
 def test_the_invite_warns_of_a_loopback_address_unless_there_is_a_public_one(server, own_server):
     host = visitor(server)
-    assert "--host 0.0.0.0" in host.get(create(host)).text
+    path = create(host)
+    assert "--host 0.0.0.0" in host.get(path).text and "--share" in host.get(path).text
+    nearby = host.get(path, headers={"Host": "192.168.1.5:8000"}).text
+    assert 'data-reach="network"' in nearby and "--share" in nearby
     host = visitor(own_server(public_url="http://hemloch.example"))
     waiting = host.get(create(host))
     assert value_of(waiting, "invite").startswith("http://hemloch.example/m/")
-    assert "--host" not in waiting.text
+    assert "--host" not in waiting.text and "data-reach" not in waiting.text

@@ -19,7 +19,7 @@ from hemloch.web.http.forms import Text
 from hemloch.web.http.languages import locale_of
 from hemloch.web.http.problems import form_page
 from hemloch.web.http.responses import address, download, page, redirect, share_link
-from hemloch.web.http.streams import QueryStream
+from hemloch.web.http.streams import STREAM_METHODS, QueryStream
 from hemloch.web.rendering.leagues import LeagueUpdates, LeagueViewer, renderer_for
 
 router = APIRouter(prefix="/leagues")
@@ -85,7 +85,7 @@ async def show(league: TheLeague, call: PageCall, invite: str = "", round: str =
     return _page(call, league, invite, round)
 
 
-@router.get("/{league_id}/stream")
+@router.api_route("/{league_id}/stream", methods=STREAM_METHODS)
 async def stream(
     call: PageCall, league_id: str, invite: str = "", round: str = "", seq: str = ""
 ) -> Response:

@@ -10,7 +10,7 @@ from hemloch.text import tidy
 from hemloch.views.home import own_list_items
 from hemloch.web.http.dependencies import PageCall
 from hemloch.web.http.responses import fragment, page, redirect
-from hemloch.web.http.streams import EventStream, event
+from hemloch.web.http.streams import STREAM_METHODS, EventStream, event
 
 router = APIRouter()
 
@@ -29,7 +29,7 @@ async def own_matches(call: PageCall, before: str = "") -> Response:
     )
 
 
-@router.get("/me/stream")
+@router.api_route("/me/stream", methods=STREAM_METHODS)
 async def stream(call: PageCall) -> Response:
     """It only says when to ask for the page again."""
     topic = owner_topic(tag(call.browser.owner.digest))

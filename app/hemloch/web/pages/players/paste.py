@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
 
-from hemloch.web.http.dependencies import origin_of
 from hemloch.web.http.forms import Text
+from hemloch.web.http.origins import origin_of
 from hemloch.web.http.responses import no_store, page, redirect
 from hemloch.web.http.same_site import LINK_LENGTH, pasted_path
 
