@@ -9,7 +9,6 @@ import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from math import inf, sqrt
 from random import Random
 from statistics import mean, median, quantiles, stdev
@@ -33,7 +32,7 @@ _BEST_TARGET: Final = 0.95
 _MISTAKES_TARGET: Final = 0.9
 _THRESHOLDS: Final = (0.1, 0.3, 0.5, 0.7, 1.0, 1.5)
 _UNLIMITED_STEPS: Final = 2_000_000_000
-_DEEP: Final = replace(ANALYST, steps=20 * ANALYST.steps, seconds=inf, beam=4)
+_DEEP: Final = replace(ANALYST, steps=20 * ANALYST.steps, seconds=inf, beam=12)
 _PLAYOUTS: Final = 4
 
 
@@ -118,9 +117,10 @@ def report(name: str, cases: list[Case], tolerance: float) -> None:
 def report_all(groups: dict[int, list[Case]], tolerance: float) -> list[Case]:
     for left, some in sorted(groups.items()):
         report(f"{left} turns left in the Night", some, tolerance)
-    cases = list(chain.from_iterable(groups.values()))
+    # Placing Markers is too easy to be allowed to pad the totals.
+    cases = [it for left, some in groups.items() if left for it in some]
     estimated = [it for it in cases if not it.solved]
-    report("all", cases, tolerance)
+    report("all with a turn left", cases, tolerance)
     report("not solved by the analysis", estimated, tolerance)
     for threshold in _THRESHOLDS:
         some = [it for it in estimated if it.judgement.cost >= threshold]
@@ -213,7 +213,7 @@ def main() -> None:
     parser.add_argument("part", choices=("endings", "earlier", "playouts", "time"))
     parser.add_argument("--matches", type=int, default=100)
     parser.add_argument("--first", type=int, default=1000)
-    parser.add_argument("--deep", type=int, default=30, help="matches solved from 4 turns left")
+    parser.add_argument("--deep", type=int, default=40, help="matches solved from 4 turns left")
     arguments = parser.parse_args()
     numbers = range(arguments.first, arguments.first + arguments.matches)
     if arguments.part == "endings":

@@ -5,13 +5,14 @@ from itertools import chain
 from typing import Final
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.bots.goals import seen_by
 from hemloch.bots.levels import Level
 from hemloch.bots.lines import Line, after, estimated_lines, solved_lines, whole_move
 from hemloch.bots.search import Search
 from hemloch.engine import State
-from hemloch.engine.night import DAWN
+from hemloch.engine.night import DAWN, turn_of
 from hemloch.engine.seats import SEAT_INDEX
 from hemloch.engine.setup import NIGHTS
 
@@ -27,14 +28,18 @@ ERROR: Final = 0.7
 _SOLVED_ERROR: Final = 0.5
 """The least that can change a result, since a tie won on placed Markers counts as a half."""
 _MOST_SPOILS_SOLVED: Final = 3
+_WIDEST_BEAMS: Final = (2, 4, 8, 8, 8, 8, 2)
+"""By the Night's turn."""
+_STEPS_PER_BEAM: Final = 10_000
 _ROUNDING: Final = 0.1
 
 
 class Analysis(Struct, frozen=True):
-    """The best lines, best first, and how far they were seen: `solved`, or for so many `rounds`."""
+    """The best lines, best first, and how they were seen: `solved`, or by `rounds` of a `beam`."""
 
     lines: tuple[Line, ...]
     rounds: int
+    beam: int
     solved: bool
 
     def judgement_of(self, move: Sequence[str]) -> "Judgement | None":
@@ -72,15 +77,15 @@ def judge(state: State, steps: Sequence[str], level: Level = ANALYST) -> Judgeme
 
 
 def analysis_of(state: State, count: int = LINES, level: Level = ANALYST) -> Analysis:
-    known = _known(state)
+    known, level = _known(state), _widened(level, state)
     turns, rounds = Search(level.steps, level.seconds).ranked(known, level.beam, count)
     moves = _moves(known, [turn.steps for turn in turns], count, level)
     may_be_solved = len(known.nights) == NIGHTS and len(known.spoils) <= _MOST_SPOILS_SOLVED
     if may_be_solved and (lines := solved_lines(known, moves, level)):
         lines += _overlooked(known, max(it.lead for it in lines), level)
-        return Analysis(_best_of(lines, count), rounds, solved=True)
+        return Analysis(_best_of(lines, count), rounds, level.beam, solved=True)
     lines, rounds = estimated_lines(known, moves, rounds, level)
-    return Analysis(_best_of(lines, count), rounds, solved=False)
+    return Analysis(_best_of(lines, count), rounds, level.beam, solved=False)
 
 
 def judge_against(
@@ -90,6 +95,7 @@ def judge_against(
     if listed := analysis.judgement_of(steps):
         return listed
     known, move, best = _known(state), tuple(steps), analysis.lines[0]
+    level = replace(level, beam=analysis.beam)
     if analysis.solved and (solved := solved_lines(known, [move], level)):
         return _judgement(solved[0], best, solved=True)
     (tried,), rounds = estimated_lines(known, [move], analysis.rounds, level)
@@ -102,6 +108,12 @@ def _judgement(tried: Line, best: Line, solved: bool) -> Judgement:
     cost = round(best.lead - tried.lead, 1)
     good = cost < (_SOLVED_ERROR if solved else ERROR)
     return Judgement(tried, best if cost > 0 else tried, good)
+
+
+def _widened(level: Level, state: State) -> Level:
+    """With few turns left to look at, the budget goes into more ways to take each."""
+    widest = min(_WIDEST_BEAMS[turn_of(state)], level.steps // _STEPS_PER_BEAM)
+    return replace(level, beam=max(level.beam, widest))
 
 
 def _known(state: State) -> State:
