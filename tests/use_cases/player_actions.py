@@ -1,15 +1,27 @@
 """What people do with their names and devices, and to each other."""
 
+import asyncio
 from contextlib import contextmanager
 from unittest.mock import AsyncMock, patch
 
+from hemloch.bots.review import move_spans
+from hemloch.engine import SEATS
 from hemloch.model.credentials import tag
 from hemloch.model.moderation import Sanction
+from hemloch.model.progress import ReviewState
 from hemloch.runtime.ids import new_id, new_secret
 from hemloch.services.admin import sanctions
 from hemloch.services.matches import reporting
 from hemloch.services.players import accounts, blocking, deletion, device_links, devices
-from tests.use_cases.world import World, action
+from hemloch.services.players.progress import past_matches
+from hemloch.storage import schema
+from tests.support.verdicts import made_up_verdict
+from tests.use_cases.world import World, action, rare_action
+
+
+async def judge_at_once(job, position, move):
+    start = len(position.steps)
+    return made_up_verdict(start, start + len(move), position.play().to_act)
 
 
 class PlayerActions(World):
@@ -138,3 +150,17 @@ class PlayerActions(World):
             await self.send(sanctions.impose, player, sanction, "Rude", "admin", name)
         if sanction == Sanction.RENAME:
             self.names[player.id] = name
+
+    @rare_action
+    async def look_at_progress(self):
+        _, caller = self.seated(lambda it: it.result and it.has_chat)
+        with patch.object(self.runtime.workers.background, "run", judge_at_once):
+            await past_matches(self.runtime, caller.owner)
+            await asyncio.gather(*self.runtime.tasks.running("spare-reviews").values())
+            for past in await past_matches(self.runtime, caller.owner):
+                match = self.matches[past.id]
+                if match.result and past.seat in SEATS and past.state != ReviewState.PLAYED_ON:
+                    spans = move_spans(match.play)
+                    own = [start for start, _ in spans if match.play.actors[start] == past.seat]
+                    assert (past.state, past.moves) == (ReviewState.REVIEWED, len(own)), past
+        assert not await self.rows(schema.review_requests)
