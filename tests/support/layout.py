@@ -15,15 +15,13 @@ FIND_LAYOUT_FAULTS = """(scrolls) => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const told = (element) => element.getAttribute("value") ?? element.className ?? element.id;
   if (page.scrollWidth > innerWidth) faults.push(`${page.scrollWidth - innerWidth} px too wide`);
-  const parts = all(".play > *, .board > *, .dock > *").map((it) => it.getBoundingClientRect());
-  const bottom = Math.max(...parts.map((box) => box.bottom));
-  const tall = document.querySelector(".review") ? bottom : page.scrollHeight;
+  const tall = page.scrollHeight;
   if (!scrolls && tall > innerHeight + 0.5) faults.push(`${tall - innerHeight | 0} px too tall`);
   for (const it of all(".side .strength b, .spaces, .track h2, .stake, .influence p b, #prompt")) {
     const { left, right, width } = it.getBoundingClientRect();
     if (!width || left < 0 || right > innerWidth) faults.push(`${told(it)} is not shown`);
   }
-  for (const it of all(".pick, .tools .button, .playback .button, .paging a, .brand, .opener")) {
+  for (const it of all(".pick, .tools .button, .brand, .opener")) {
     if (scrolls) it.scrollIntoView({ block: "center" });
     const { x, y, width, height } = it.getBoundingClientRect();
     if (Math.min(width, height) < 24) faults.push(`${told(it)} is ${width} by ${height} px`);

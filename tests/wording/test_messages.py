@@ -106,11 +106,10 @@ def test_each_way_to_end_is_told_in_its_own_words():
     for result in [Result("orange", reason, None) for reason in Reason]:
         told += [
             endings.verdict(result, state, viewer).text,
-            endings.review_text(result, state, viewer),
             endings.admin_text(result, {"orange": "Ж", "blue": "Я"}),
             f"in a terminal: {endings.terminal_text(result, state)}",
         ]
-    assert len(set(told)) == 4 * len(Reason)
+    assert len(set(told)) == 3 * len(Reason)
 
 
 def test_a_win_on_the_tie_break_gives_the_counts_that_decided_it():
@@ -119,5 +118,4 @@ def test_a_win_on_the_tie_break_gives_the_counts_that_decided_it():
     told = endings.verdict(won, state, viewer)
     assert told.lead == "You win!"
     assert told.text == "Level on 3 Influence, but 3 to 1 in placed Markers."
-    assert endings.review_text(won, state, viewer) == "You won on placed Markers, 3 to 1."
     assert endings.terminal_text(won, state).endswith("blue wins on placed Markers, 3 to 1")

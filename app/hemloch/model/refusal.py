@@ -14,6 +14,8 @@ RefusalKey: TypeAlias = Literal[
     "own-table/link", "no-takeback", "no-takeback/limit", "no-offer", "not-finished",
     "not-finished/review", "no-chat", "chat-full", "still-running", "still-running/replay",
     "no-such-replay", "no-such-position", "match-over", "no-such-move", "no-such-move/show",
+    "illegal-step/line", "illegal-step/long-line", "illegal-step/past-chance",
+    "still-running/line", "no-hints/running",
     "no-such-puzzle", "illegal-step/puzzle", "unfinished/puzzle",
     "no-computer", "malformed/mistakes",
     "no-hints", "by-hand", "no-abort", "no-abort/league",

@@ -38,13 +38,12 @@ from hemloch.web.pages import (
     players,
     puzzles,
     ratings,
-    replay,
     reports,
-    review,
     seats,
     sidebar,
     site,
     stranded,
+    study,
     table,
 )
 
@@ -78,7 +77,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    pages = (table, sidebar, seats, home, learn, puzzles, cards, replay, review, players, alerts)
+    pages = (table, sidebar, seats, home, learn, puzzles, cards, study, players, alerts)
     club = (pairing, ratings, leagues, reports)
     for part in (*pages, language, editor, *club, stranded, site, health, companions, admin):
         app.include_router(part.router)

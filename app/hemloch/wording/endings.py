@@ -13,10 +13,9 @@ from hemloch.wording.viewer import Viewer, distinct_names
 
 
 class _Messages(NamedTuple):
-    """Each pair is worded for "you" and by name: `why` of the loser, `review` of the winner."""
+    """`why` speaks of the loser, as "you" and by name."""
 
     why: tuple[str, str]
-    review: tuple[str, str]
     admin: str
     terminal: str
 
@@ -24,47 +23,37 @@ class _Messages(NamedTuple):
 _ENDINGS: Final = {
     Reason.INFLUENCE: _Messages(
         (N_("{high} Influence to {low}."),) * 2,
-        (N_("You won."), N_("{name} won.")),
         N_("{winner} won {high} to {low}"),
         "{winner} wins on Influence",
     ),
     Reason.MARKERS: _Messages(
         (N_("Level on {high} Influence, but {more} to {fewer} in placed Markers."),) * 2,
-        (
-            N_("You won on placed Markers, {more} to {fewer}."),
-            N_("{name} won on placed Markers, {more} to {fewer}."),
-        ),
         N_("{winner} won {high} to {low}, on placed Markers"),
         "Influence is level, and {winner} wins on placed Markers, {more} to {fewer}",
     ),
     Reason.DRAW: _Messages(
         (N_("Influence and placed Markers are both level."),) * 2,
-        (N_("A draw."),) * 2,
         N_("a draw"),
         "a draw",
     ),
     Reason.RESIGNED: _Messages(
         (N_("You resigned."), N_("{name} resigned.")),
-        (N_("You won by resignation."), N_("{name} won by resignation.")),
         N_("{winner} won, as {loser} resigned"),
         "{loser} resigned, and {winner} wins",
     ),
     Reason.TIME: _Messages(
         (N_("You ran out of time."), N_("{name} ran out of time.")),
-        (N_("You won on time."), N_("{name} won on time.")),
         N_("{winner} won, as {loser} ran out of time"),
         "{loser} ran out of time, and {winner} wins",
     ),
     Reason.AWARDED: _Messages(
         (N_("The match was awarded."),) * 2,
-        (N_("You were awarded the match."), N_("{name} was awarded the match.")),
         N_("{winner} was awarded the match"),
         "{winner} is awarded the match",
     ),
 }
 _AWARDED_DRAW: Final = _Messages(
     (N_("The draw was awarded."),) * 2,
-    (N_("An awarded draw."),) * 2,
     N_("an awarded draw"),
     "an awarded draw",
 )
@@ -92,12 +81,6 @@ def verdict(result: Result, state: State | None, viewer: Viewer) -> Prompt:
     if result.winner == DRAW:
         return Prompt("", _("A draw."), why)
     return Prompt(winner, viewer.about(winner, N_("You win!"), N_("{name} wins.")), why)
-
-
-def review_text(result: Result | None, state: State, viewer: Viewer) -> str:
-    if result is None:
-        return _("The match was closed.")
-    return viewer.about(_seats(result)[0], *_messages(result).review, **_placed(state))
 
 
 def admin_text(result: Result, names: BySeat[str]) -> str:

@@ -96,6 +96,13 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "still-running/replay": N_("The replay is available once the match is over."),
     "no-such-replay": N_("This replay's address is incomplete or damaged."),
     "no-such-position": N_("This replay has positions 0 to {last}."),
+    "illegal-step/line": N_("This line cannot be played: see its step {number}. {fault}"),
+    "illegal-step/long-line": N_("A line has at most {most} steps."),
+    "illegal-step/past-chance": N_("While the match runs, a line ends where new cards come."),
+    "still-running/line": N_(
+        "While the match runs, only a player on their own screen tries lines."
+    ),
+    "no-hints/running": N_("The computer studies a match once it is over."),
     "match-over": N_("The match is over at this position: step back first."),
     "no-such-move": N_("This match has no move with that number."),
     "no-such-move/show": N_("A move is shown as before, played or better."),

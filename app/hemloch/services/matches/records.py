@@ -1,10 +1,11 @@
 """Playing on from a record."""
 
-from hemloch.engine import SEATS, Seat
+from hemloch.engine import SEATS, Playthrough, Seat, parse, rival_of
+from hemloch.engine.seats import BLUE
 from hemloch.formats.records import Record
 from hemloch.model.computer import level_from_name
 from hemloch.model.credentials import Caller
-from hemloch.model.guards import require_position
+from hemloch.model.guards import require_no_by_hand_cards
 from hemloch.model.match import Match, Mode
 from hemloch.model.names import DELETED_NAME
 from hemloch.model.refusal import Refusal
@@ -14,16 +15,18 @@ from hemloch.wording.viewer import colour_name
 
 
 async def play_on(
-    runtime: Runtime, record: Record, at: int, level: str, client: str, browser: Caller, key: str
+    runtime: Runtime, record: Record, level: str, seat: Seat, client: str, browser: Caller, key: str
 ) -> Match:
-    """A new match from that position, with chance drawn afresh from there.
+    """A new match from the record's end, with chance drawn afresh from there.
 
-    The computer plays blue at `level`. With no level, it is hot-seat.
+    The person takes over `seat` against the computer at `level`. With no level, it is hot-seat.
     """
-    play = require_position(record.play, at)
+    play, (orange, blue) = record.play, (_name_at(record, it) for it in SEATS)
     if play.state.over:
         raise Refusal("match-over")
-    orange, blue = (_name_at(record, seat) for seat in SEATS)
+    if level and seat == "blue" and play.state.nights:
+        require_no_by_hand_cards(play.state.setup.cards)
+        play, orange = with_seats_swapped(play), _name_at(record, "blue", "orange")
     setup, mode = play.state.setup, Mode.BOT if level else Mode.HOTSEAT
     options = setup.cards, setup.backs, setup.agendas
     level = level or "normal"
@@ -31,11 +34,28 @@ async def play_on(
     return (await create(runtime, request, client, browser, key))[0]
 
 
-def _name_at(record: Record, seat: Seat) -> str:
+def with_seats_swapped(play: Playthrough) -> Playthrough:
+    """The same match in the other colours, since the computer plays only blue."""
+    dealt = sum([parse(it).verb in ("supremacy", "deal", "agenda") for it in play.steps])
+    state, swapped = play.until(dealt).state, Playthrough.of(play.state.setup)
+    opening = [f"supremacy {rival_of(play.first_player)}"]
+    opening += [f"deal orange {card}" for card in state.cohorts[BLUE]]
+    opening += [f"agenda {it} {held}" for it, held in zip(SEATS, state.agendas[::-1], strict=True)]
+    for step in opening:
+        if step in swapped.state.decision.options:  # there may be no Agendas, or no choice of one
+            swapped = swapped.after([step])
+    steps = map(parse, play.steps[dealt:])
+    return swapped.after(
+        it.text.replace(f" {it.seat} ", f" {rival_of(it.seat)} ", 1) if it.seat else it.text
+        for it in steps
+    )
+
+
+def _name_at(record: Record, seat: Seat, new_seat: Seat | None = None) -> str:
     """Whoever takes over from the computer or a deleted player does not take their name."""
     name = record.names[seat]
     is_person = name and name != DELETED_NAME and not level_from_name(name)
-    return name if is_person else colour_name(seat)
+    return name if is_person else colour_name(new_seat or seat)
 
 
 def level_in(record: Record) -> str:

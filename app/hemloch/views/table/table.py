@@ -102,7 +102,7 @@ class TableBuilder:
         self.play, self.viewer, self._result, self._clocks = play, viewer, result, clocks
         self._since = since = _first_new_step(play, viewer)
         self._own_last = viewer.seat is not None and play.actors[-1:] == (viewer.seat,)
-        self._start = since if self._own_last else _move_start(play, since)
+        self._start = since if self._own_last else move_start(play, since)
         self._passages = passages(play, viewer, self._start)
         self._lines = tuple([line for line, _ in self._passages])
         lines = with_asides(self._lines, play, viewer, takebacks, result)
@@ -143,7 +143,7 @@ class TableBuilder:
             offered = choices(after.state, draft.held, secrets)
             offered = with_advice(offered, advised) if advised else offered
             prompt = prompts.choice_prompt(after.state, viewer, offered.do, offered.held)
-            move = _open_move(after, draft, offered, lines, secrets)
+            move = open_move(after, draft, offered, lines, secrets)
         else:
             offered, prompt = NO_CHOICES, prompts.confirm_prompt(after.state, viewer)
             move = MoveView(draft.steps, True, len(draft.steps) - 1, lines)
@@ -179,10 +179,10 @@ def _first_new_step(play: Playthrough, viewer: Viewer) -> int:
     end = len(actors)
     while end and (actors[end - 1] != viewer.seat if rivals_moved else actors[end - 1] == CHANCE):
         end -= 1
-    return end if rivals_moved else _move_start(play, end)
+    return end if rivals_moved else move_start(play, end)
 
 
-def _move_start(play: Playthrough, end: int) -> int:
+def move_start(play: Playthrough, end: int) -> int:
     """The index at which the move that holds the step before `end` began."""
     start = max(0, end - 1)
     while start and play.actors[start - 1] == play.actors[start]:
@@ -211,7 +211,7 @@ def _latest_passages(after: Playthrough, drafted: list[Passage], count: int) -> 
     return [it for it in drafted if it[0].step == end - 1 and not _is_chosen(after, it)]
 
 
-def _open_move(
+def open_move(
     after: Playthrough, draft: Draft, offered: Choices, drafted: tuple[Line, ...], secrets: bool
 ) -> MoveView:
     count = len(draft.steps)

@@ -90,10 +90,10 @@ def test_review_starts_with_the_move_on_one_screen(server, phone):
     table = StoredMatch(server, first_decision("special")[0])
     table.request("POST", "/resign", "blue")
     phone.goto(f"{server.url}{table.path}/review")
-    expect(phone.locator(".study")).to_be_visible()
+    expect(phone.locator("#moves")).to_be_attached()
     assert_on_one_screen(phone)
-    phone.get_by_role("link", name="Chances").tap()
-    expect(phone.locator(".chart")).to_be_in_viewport()
+    phone.get_by_role("button", name="Review").tap()
+    expect(phone.locator("#chances")).to_be_in_viewport()
 
 
 def test_each_drawer_is_one_tap_away_and_comes_back_to_the_same_move(special, phone):

@@ -8,9 +8,10 @@ from hemloch.engine import setup_of
 from hemloch.formats.packed import pack
 from hemloch.formats.records import Record
 from hemloch.formats.shipped import default_cards
-from hemloch.views.replay import stop_positions
+from hemloch.views.study.position import stop_positions
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.cardsets import random_match
+from tests.support.layout import PHONES, assert_on_one_screen
 
 PLAY = random_match(setup_of(default_cards(), agendas=True), seed=2)
 STOPS = stop_positions(PLAY)
@@ -23,7 +24,7 @@ def address(server):
 
 def expect_position(page, at):
     expect(page.locator("#count")).to_have_text(f"{at}/{len(PLAY.steps)}")
-    expect(page.get_by_role("slider")).to_have_value(str(at))
+    expect(page.locator("#slider")).to_have_value(str(at))
     expect(page).to_have_url(re.compile(rf"\?at={at}\b"))
 
 
@@ -45,7 +46,7 @@ def test_an_uploaded_record_is_stepped_through_and_played_on(server, new_page):
     page.keyboard.press("End")
     expect(page.get_by_role("table", name="Final Influence")).to_be_visible()
     expect(page.get_by_role("button", name="Play on from here")).to_be_disabled()
-    page.locator("#lines a").first.click()
+    page.locator("#lines button").first.click()
     expect_position(page, STOPS[0])
     page.get_by_role("slider").fill(str(STOPS[30]))
     expect_position(page, STOPS[30])
@@ -54,6 +55,7 @@ def test_an_uploaded_record_is_stepped_through_and_played_on(server, new_page):
     page.reload()
     expect(page.locator("#said")).to_have_text(said)
     page.get_by_role("button", name="Play on from here").click()
+    page.get_by_role("button", name="Play on this screen").click()
     page.wait_for_url("**/m/*")
     view = server.http.get(f"/api/v1/matches/{page.url.rpartition('/')[2]}").json()
     assert view["steps"][7 : STOPS[30]] == list(PLAY.steps[7 : STOPS[30]])
@@ -77,8 +79,43 @@ def test_on_a_phone_it_fits_is_accessible_and_outlasts_a_lost_connection(address
     assert_accessible(page)
     page.context.set_offline(True)
     page.keyboard.press("Home")
-    expect(page.get_by_role("status")).to_contain_text("cannot be reached")
+    expect(page.locator("#failure")).to_contain_text("cannot be reached")
     expect_position(page, STOPS[40])
     page.context.set_offline(False)
     page.keyboard.press("Home")
     expect_position(page, STOPS[0])
+
+
+def test_a_line_is_picked_suggested_and_left_on_one_screen_and_back_returns(address, new_page):
+    page = new_page(viewport=PHONES["small"], reduced_motion="reduce")
+    page.goto(address)
+    page.locator(f".pick:not([value='{PLAY.steps[STOPS[0]]}'])").first.click()
+    expect(page).to_have_url(re.compile(rf"from={STOPS[0]}&line=spoil"))
+    expect(page.locator(".pick:focus")).to_have_count(1)
+    picked = page.url
+    page.get_by_role("button", name="Computer").click()
+    page.locator("#best a").first.click()
+    expect(page.locator("#judgement")).to_be_attached()
+    assert_on_one_screen(page)
+    page.get_by_role("link", name="Leave line").click()
+    expect_position(page, STOPS[0])
+    page.go_back()
+    expect(page.get_by_role("link", name="Leave line")).to_be_visible()
+    page.go_back()
+    expect(page).to_have_url(picked)
+    expect(page.locator("#count")).to_have_text(f"{STOPS[0] + 1}/{STOPS[0] + 1}")
+
+
+def test_the_board_does_not_wait_for_the_computer_which_gets_one_question_at_a_time(
+    address, new_page
+):
+    page, held = new_page(), []
+    page.route(re.compile("ask=1"), lambda route: held.append(route))
+    with page.expect_request(re.compile("ask=1")):
+        page.goto(address)
+    for stop in STOPS[1:5]:
+        page.keyboard.press("ArrowRight")
+        expect_position(page, stop)
+    assert len(held) == 1
+    with page.expect_request(re.compile(rf"at={STOPS[4]}&ask=1")):
+        held[0].continue_()

@@ -4,7 +4,8 @@ import pytest
 
 from hemloch.engine import SEATS, BySeat, CardSet, setup_of
 from hemloch.formats.records import Record
-from hemloch.views.replay import replay_view
+from hemloch.model.study import study_of
+from hemloch.views.study.position import position_view, stop_positions
 from hemloch.wording.viewer import Viewer
 from tests.support.cardsets import by_hand_data, random_match, random_setup
 
@@ -18,25 +19,30 @@ def record(request):
     return Record(random_match(random_setup(request.param), request.param))
 
 
+def view_at(record, at):
+    return position_view(study_of(record, False, at), VIEWER)
+
+
 def test_forward_shows_each_step_of_a_seat_and_back_retraces_it(record):
-    seen = [replay_view(record, None, VIEWER)]
-    while seen[-1].forward != seen[-1].at:
-        seen.append(replay_view(record, seen[-1].forward, VIEWER))
-    visited, actors = [shown.at for shown in seen], record.play.actors
+    visited, actors = [stop_positions(record.play)[0]], record.play.actors
+    seen = [view_at(record, visited[0])]
+    while seen[-1].forward != visited[-1]:
+        visited.append(seen[-1].forward)
+        seen.append(view_at(record, visited[-1]))
     assert {at + 1 for at, actor in enumerate(actors) if actor != "chance"} <= set(visited)
-    assert all(shown.new_lines for shown in seen)
+    assert all(shown.said for shown in seen)
     assert actors[visited[0]] != "chance"
     assert [shown.back for shown in seen] == [visited[0], *visited[:-1]]
-    assert [shown.result for shown in seen] == [*[None] * (len(seen) - 1), record.result]
+    ended = ["over" in shown.form.table.classes for shown in seen]
+    assert ended == [*[False] * (len(seen) - 1), bool(record.result)]
 
 
 def test_a_position_within_a_run_of_chance_steps_out_of_it(record):
-    stops = replay_view(record, None, VIEWER).stops
-    before, after = next((a, b) for a, b in pairwise(stops) if b - a > 2)
-    within = replay_view(record, before + 1, VIEWER)
+    before, after = next((a, b) for a, b in pairwise(stop_positions(record.play)) if b - a > 2)
+    within = view_at(record, before + 1)
     assert (within.back, within.forward) == (before, after)
 
 
 def test_a_line_of_the_log_leads_to_a_position_where_it_is_current(record):
-    for index, entry in list(enumerate(replay_view(record, None, VIEWER).log))[::9]:
-        assert replay_view(record, entry.at, VIEWER).log[index].when == "now"
+    for index, (_line, at, _when) in list(enumerate(view_at(record, 0).log))[::9]:
+        assert view_at(record, at).log[index][2] == "now"

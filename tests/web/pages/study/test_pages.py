@@ -47,7 +47,7 @@ def test_a_finished_match_replays_for_anyone_with_its_secrets_shown(server, resi
     assert "Orange wins" not in opening
     assert re.search(r'class="aside blue ahead">.*Blue resigned', opening)
     end = server.http.get(f"/m/{resigned.id}/replay?at={len(resigned.view()['steps'])}").text
-    assert "Orange wins. Blue resigned." in end
+    assert "Orange wins.</bdi></b> Blue resigned." in end
 
 
 @pytest.mark.parametrize(("at", "status"), [(0, 200), (-1, 404), (9999, 404), ("x", 422)])
@@ -112,10 +112,10 @@ def test_nobody_plays_on_from_the_end(server):
 @pytest.mark.parametrize(
     ("names", "button", "mode", "rival"),
     [
-        (BySeat("Ann", "Computer (1)"), "play-on", "bot", "Computer (1)"),
-        (BySeat("", "Computer (hard)"), "play-on", "bot", "Computer (hard)"),
+        (BySeat("Ann", "Computer (1)"), "play-computer", "bot", "Computer (1)"),
+        (BySeat("", "Computer (hard)"), "play-computer", "bot", "Computer (hard)"),
         (BySeat("Ann", "Computer (1)"), "play-both", "hotseat", "Blue"),
-        (BySeat("Ann", "(deleted)"), "play-on", "hotseat", "Blue"),
+        (BySeat("Ann", "(deleted)"), "play-both", "hotseat", "Blue"),
     ],
 )
 def test_an_uploaded_record_is_played_on_against_whoever_played_it(
@@ -123,7 +123,9 @@ def test_an_uploaded_record_is_played_on_against_whoever_played_it(
 ):
     base = opened(server, Record(house_match(), names=names).to_data())
     with server.client() as browser:
-        chosen = re.search(rf'id="{button}"[^>]* value="(.*?)"', browser.get(base).text)[1]
-        home = browser.post(f"{base}/play", data={"at": 20, "mode": chosen}).headers["location"]
+        text = browser.get(base).text
+        chosen = re.search(rf'id="{button}"[^>]* value="(.*?)"', text)[1]
+        data = {"at": 20, "mode": chosen, "level": re.search(r'"(\w+)" selected', text)[1]}
+        home = browser.post(f"{base}/play", data=data).headers["location"]
     view = server.http.get(home.replace("/m/", "/api/v1/matches/")).json()
     assert (view["mode"], view["names"]["blue"]) == (mode, rival)

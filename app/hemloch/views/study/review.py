@@ -1,0 +1,55 @@
+"""The review of a match: its charts, and each seat's mistakes."""
+
+from bisect import bisect_left
+from math import ceil
+from typing import Final, NamedTuple
+
+from hemloch.bots.review import Verdict
+from hemloch.engine import CHANCE, BySeat, Playthrough
+from hemloch.engine.events import is_nightfall
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.model.review import Review
+from hemloch.views.study.advice import JudgedMove, judged_move
+
+_LEAST_REACH: Final = 4
+
+
+class ReviewedMove(NamedTuple):
+    """`new_cards` says that chance has acted since the move before."""
+
+    verdict: Verdict
+    judged: JudgedMove
+    week: int
+    night: int
+    new_cards: bool
+
+
+class ReviewView(NamedTuple):
+    """`chances` and `leads` are orange's, from 0 to 1, by the steps taken. They jump at new cards.
+
+    The chart of leads has `reach` Influence to either side. `nights` has each Night's first step.
+    """
+
+    moves: list[ReviewedMove]
+    chances: list[tuple[int, float]]
+    leads: list[tuple[int, float]]
+    reach: int
+    nights: list[int]
+    mistakes: BySeat[list[ReviewedMove]]
+
+
+def review_view(play: Playthrough, review: Review) -> ReviewView:
+    review = review.reconciled()
+    nights = [at for at, events in enumerate(play.events) if any(map(is_nightfall, events))]
+    moves, chances, leads, before = {}, [], [], play.until(0)
+    for it in review.verdicts:
+        before = before.after(play.steps[len(before.steps) : it.start])
+        week, night = divmod(bisect_left(nights, it.start) - 1, NIGHTS_IN_A_WEEK)
+        judged, new_cards = judged_move(before, it.start, it.judgement), before.actors[-1] == CHANCE
+        moves[it.start] = ReviewedMove(it, judged, week + 1, night + 1, new_cards)
+        chances += [(it.start, it.before)] * new_cards + [(it.end, it.after)]
+        leads += [(it.start, it.lead_before)] * new_cards + [(it.end, it.lead_after)]
+    reach = ceil(max([_LEAST_REACH, *[abs(lead) for _, lead in leads]]))
+    leads = [(at, (1 + lead / reach) / 2) for at, lead in leads]
+    mistakes = BySeat.of(lambda seat: [moves[it.start] for it in review.mistakes(seat)])
+    return ReviewView(list(moves.values()), chances, leads, reach, nights, mistakes)
