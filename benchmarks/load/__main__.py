@@ -18,6 +18,7 @@ from benchmarks.load import (
     leagues,
     memory,
     pairing,
+    progress,
     restoring,
     scale,
     throughput,
@@ -62,6 +63,8 @@ def main() -> None:
     kind.add_argument("--servers", type=int, default=1, help="more than one needs --database")
     kind = kinds.add_parser("deletion", help=deletion.__doc__)
     kind.add_argument("--matches", type=int, default=5000)
+    kind = kinds.add_parser("progress", help=progress.__doc__)
+    kind.add_argument("--matches", type=int, default=2000)
     kind = kinds.add_parser("league", help=leagues.watched.__doc__)
     kind.add_argument("--watchers", type=int, default=200)
     kind.add_argument("--rounds", type=int, default=60, help="those played beforehand; up to 61")
@@ -77,6 +80,8 @@ def main() -> None:
     elif given.kind == "latency":
         load = given.matches, given.bots, given.seconds, given.pages
         asyncio.run(latency.measure(*load, given.database))
+    elif given.kind == "progress":
+        asyncio.run(progress.measure(given.matches))
     elif given.kind == "thinking":
         asyncio.run(computer_moves.measure(given.matches, given.seconds, given.database))
     elif given.kind == "classroom":
