@@ -125,7 +125,9 @@ def _overlooked(state: State, lead: float, level: Level) -> list[Line]:
     turn = Search(2 * level.steps, level.seconds).solve(state, low=lead + _ROUNDING)
     if not turn or not turn.encoded:
         return []
-    return solved_lines(state, [whole_move(state, turn.steps, level)], level)
+    # With Agendas, the rival may place Markers better than the solver supposed from here.
+    found = solved_lines(state, [whole_move(state, turn.steps)], level)
+    return [it for it in found if it.lead > lead]
 
 
 def _moves(
@@ -134,7 +136,7 @@ def _moves(
     """Up to `count` whole moves that lead to different positions, those with these starts first."""
     found: dict[State, tuple[str, ...]] = {}
     for start in chain(starts, _variations(state, starts[0], level)):
-        move = whole_move(state, start, level)
+        move = whole_move(state, start)
         found.setdefault(after(state, move), move)
         if len(found) == count:
             break
@@ -143,7 +145,7 @@ def _moves(
 
 def _variations(state: State, start: tuple[str, ...], level: Level) -> Iterator[tuple[str, ...]]:
     """Other ways to begin the move, or to go on with it, for a position with too few ideas."""
-    move, found = whole_move(state, start, level), []
+    move, found = whole_move(state, start), []
     for at, step in enumerate(move):
         ideas = Search(level.steps, level.seconds).ideas(state, level.beam)
         found += [(it.merit, move[:at] + it.steps) for it in ideas]

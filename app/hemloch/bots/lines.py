@@ -41,11 +41,11 @@ def after(state: State, steps: Iterable[str]) -> State:
     return reduce(apply, steps, state)
 
 
-def whole_move(state: State, start: Move, level: Level) -> Move:
+def whole_move(state: State, start: Move) -> Move:
     """A move goes on past its turn at a Week's end, or if the rival can only pass."""
     seat, state = state.decision.actor, after(state, start)
     while state.decision.actor == seat:
-        steps = _quick_turn(state, level).steps
+        steps = _quick_turn(state).steps
         start, state = start + steps, after(state, steps)
     return start
 
@@ -64,7 +64,7 @@ def estimated_lines(
 
     def line(move: Move, outcome: State, merit: float, turns: list[Turn]) -> Line:
         def next_turn(now: State) -> Turn:
-            return turns.pop(0) if turns else _quick_turn(now, level)
+            return turns.pop(0) if turns else _quick_turn(now)
 
         return _line(move, merit, outcome, next_turn)
 
@@ -87,15 +87,15 @@ def solved_lines(state: State, moves: Sequence[Move], level: Level) -> list[Line
         def next_turn(now: State) -> Turn:
             own = lead if now.decision.actor == seat else -lead
             turn = Search(level.steps, level.seconds).solve(now, own - _JUST, own + _JUST)
-            return turn if turn and turn.encoded else _quick_turn(now, level)
+            return turn if turn and turn.encoded else _quick_turn(now)
 
         return _line(move, lead, outcome, next_turn)
 
     return list(map(line, moves, outcomes, leads))
 
 
-def _quick_turn(state: State, level: Level) -> Turn:
-    return Search(_QUICK_STEPS).best(state, level.beam)
+def _quick_turn(state: State) -> Turn:
+    return Search(_QUICK_STEPS).best(state, beam=1)
 
 
 def _line(move: Move, lead: float, state: State, next_turn: Callable[[State], Turn]) -> Line:
