@@ -16,7 +16,7 @@ from hemloch.engine import SEATS, result, rival_of
 from hemloch.engine.view import board, visible_steps
 from hemloch.formats.shipped import DEFAULT_SET, shipped_text
 from tests.support.api import ApiMatch
-from tests.support.cardsets import random_card_set, random_match, random_setup
+from tests.support.cardsets import by_hand_data, random_card_set, random_match, random_setup
 from tests.support.programs import eventually
 from tests.support.selfplay import sensible_match
 from tests.support.server import ROOT
@@ -134,6 +134,20 @@ def test_chance_has_no_moves_and_the_levels_end_at_0_and_8():
     for level in (-1, 9, "Hard", None):
         with pytest.raises(ValueError, match="0 to 8"):
             hemloch.Position().advise(level)
+
+
+def test_analysis_gives_as_many_whole_moves_as_are_asked_for():
+    play = sensible_match()
+    position = hemloch.Position().after(*play.steps[: list(move_spans(play))[4][0]])
+    lines = position.analyse(lines=10**30)
+    assert len(lines) > 3 and {it["steps"] for it in lines} <= set(position.moves())
+    assert position.analyse(1) == position.analyse()[:1]
+    assert hemloch.Position().analyse() == hemloch.Position().after(*play.steps).analyse() == []
+    for count in (0, -1, 2.5, "3", None):
+        with pytest.raises(ValueError, match="from 1 up"):
+            position.analyse(count)
+    with pytest.raises(ValueError, match="by hand"):
+        hemloch.Position(hemloch.read_card_set(json.dumps(by_hand_data()))).analyse()
 
 
 def test_a_record_names_either_house_set():

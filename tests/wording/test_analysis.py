@@ -33,11 +33,12 @@ def test_a_move_names_nobody_and_gives_no_orders():
     rival = "blue" if state.seat_to_act == "orange" else "orange"
     steps = ["spoil wax-seal", "play darkened courtyards", f"move {rival} ghoul spires courtyards"]
     assert move_text(state, steps) == (
-        "Wax Seal: Darkened to The Courtyards, rival Ghoul moved from The Spires to The Courtyards"
+        "Wax Seal: Darkened to The Courtyards,"
+        f" {rival.title()}’s Ghoul moved from The Spires to The Courtyards"
     )
     steps = ["pass", "mark spires a1", "mark spires a2", "mark boneyard b1"]
     assert move_text(state, steps) == (
-        "Pass, a1 and a2 marked in The Spires, b1 marked in The Boneyard"
+        "Pass, Markers on a1 and a2 in The Spires, Marker on b1 in The Boneyard"
     )
 
 

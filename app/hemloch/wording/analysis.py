@@ -11,8 +11,18 @@ from hemloch.bots.lines import after
 from hemloch.engine import State, Step, parse
 from hemloch.wording.cards import kind_name
 from hemloch.wording.gains import contest_text
-from hemloch.wording.language import N_, Formatters, _, card_name, join_list, number, translate
+from hemloch.wording.language import (
+    N_,
+    Formatters,
+    _,
+    card_name,
+    join_list,
+    ngettext,
+    number,
+    translate,
+)
 from hemloch.wording.steps import placeholders
+from hemloch.wording.viewer import colour_name
 
 # None has a subject, so each fits either seat's move, and none reads as an order.
 _STEPS: Final = {
@@ -25,7 +35,6 @@ _STEPS: Final = {
     "take": N_("{kind} taken"),
     "steal": N_("{kind} taken from the rival"),
     "ready": N_("{kind} turned face up"),
-    "mark": N_("{spaces} marked in {district}"),
     "shift": N_("Marker shifted from {space} to {to_space} in {district}"),
     "unmark": N_("Marker removed from {space} in {district}"),
     "swap": N_("{kind} swapped for the rival {other} in {district}"),
@@ -64,11 +73,16 @@ _WITH_REPLY: Final = {
 
 def move_text(before: State, steps: Sequence[str]) -> str:
     """A move of the seat to act, with no full stop: "Wax Seal: Ghoul to The Spires"."""
+    if not steps:
+        return ""
     runs = [list(run) for _key, run in groupby(map(parse, steps), _run_key)]
-    parts = [_run_text(before, run) for run in runs]
-    if len(parts) > 1 and runs[0][0].verb in ("spoil", "use"):
-        return f"{parts[0]}: {', '.join(parts[1:])}"
-    return ", ".join(parts)
+    first, *others = [_run_text(before, run) for run in runs]
+    verb = runs[0][0].verb
+    if verb != "spoil":  # a card's name stays as it was typed
+        first = first[0].upper() + first[1:]
+    if others and verb in ("spoil", "use"):
+        return f"{first}: {', '.join(others)}"
+    return ", ".join([first, *others])
 
 
 def reason_text(before: State, judgement: Judgement) -> str:
@@ -100,11 +114,19 @@ def _run_text(before: State, run: list[Step]) -> str:
     names = placeholders(before.setup, step)
     if step.verb == "spoil":
         return names["spoil"]
+    if step.verb == "mark":
+        return ngettext(
+            "Marker on {spaces} in {district}",
+            "Markers on {spaces} in {district}",
+            len(run),
+            spaces=join_list(it.space for it in run),
+            **names,
+        )
     kinds = [kind_name(it.minion) for it in run if it.minion]
-    if step.seat not in ("", before.seat_to_act):
-        kinds = [_("rival {kind}", kind=it) for it in kinds]
-    spaces = join_list(it.space for it in run)
-    return _(_STEPS[step.verb], kinds=join_list(kinds), spaces=spaces, **names)
+    # In a reply, "rival" would mean the reader's own card, so its owner goes by colour.
+    if step.seat and step.seat != before.seat_to_act:
+        kinds = [_("{colour}’s {kind}", colour=colour_name(step.seat), kind=it) for it in kinds]
+    return _(_STEPS[step.verb], kinds=join_list(kinds), **names)
 
 
 def _clause(fact: Fact, with_stake: bool = True) -> str:
