@@ -5,6 +5,7 @@ import asyncio
 import resource
 
 from benchmarks.load import (
+    backups,
     classroom,
     clocks,
     club,
@@ -19,7 +20,6 @@ from benchmarks.load import (
     memory,
     pairing,
     progress,
-    restoring,
     scale,
     throughput,
 )
@@ -55,7 +55,9 @@ def main() -> None:
     kinds.add_parser("memory", help=memory.__doc__).add_argument(
         "--matches", type=int, default=3000
     )
-    kind = kinds.add_parser("restoring", help=restoring.__doc__)
+    kind = kinds.add_parser("restoring", help=backups.restoring.__doc__)
+    kind.add_argument("--matches", type=int, default=30_000)
+    kind = kinds.add_parser("backing-up", help=backups.backing_up.__doc__)
     kind.add_argument("--matches", type=int, default=30_000)
     kind = kinds.add_parser("pairing", help=pairing.__doc__)
     kind.add_argument("--seekers", type=int, default=1000)
@@ -108,7 +110,9 @@ def main() -> None:
     elif given.kind == "deletion":
         asyncio.run(deletion.measure(given.matches))
     elif given.kind == "restoring":
-        asyncio.run(restoring.measure(given.matches))
+        asyncio.run(backups.restoring(given.matches))
+    elif given.kind == "backing-up":
+        asyncio.run(backups.backing_up(given.matches))
     else:
         asyncio.run(scale.measure())
 

@@ -59,7 +59,7 @@ def hemloch(database_url: str | None = None, **env: str) -> Iterator[ServerProce
             [sys.executable, "-m", "hemloch", "serve", "--port", "0"],
             HEMLOCH_DATABASE_URL=database_url or f"sqlite:///{folder}/hemloch.db",
             HEMLOCH_ADMIN_TOKEN=ADMIN_TOKEN,
-            **{"HEMLOCH_RATE_LIMITS": "off", **env},
+            **{"HEMLOCH_RATE_LIMITS": "off", "HEMLOCH_BACKUP_DIR": "off", **env},
         )
         try:
             yield served

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from hemloch.engine import rival_of
 from hemloch.model.clock import DAY, MINUTE
 from hemloch.runtime.ids import new_id
 from hemloch.services.admin import actions, reports
 from hemloch.services.hosting import maintenance
-from hemloch.services.matches import clocks
+from hemloch.services.matches import clocks, seating, stranded
+from hemloch.settings import Tunnel
 from hemloch.storage import schema
 from tests.support.matches import advance_uptime
 from tests.use_cases.match_actions import shown
@@ -46,6 +48,22 @@ class HostActions(World):
         left, self.now = self.times_shown(), self.now + MINUTE
         await self.start_server()
         assert self.times_shown() == left
+
+    @rare_action
+    async def share_at_a_new_address_and_give_a_seat_back(self):
+        tunnel = Tunnel("https://new.example", self.folder, self.now)
+        self.settings = replace(self.settings, tunnel=tunnel)
+        await self.start_server()
+        match, host = self.seated(lambda it: stranded.stranded_in(self.runtime, it))
+        seat, friend = rival_of(match.acting_seat(host)), self.one_of(self.browsers)
+        await self.send(stranded.issue_link, match.id, host, "client")
+        link = stranded.unused_link(self.runtime, await self.runtime.matches.fetch(match.id), host)
+        assert bool(link) == (seat not in match.named_players)
+        if link:
+            friend.lost_seats.clear()
+            self.asks(friend.caller, offer=True)
+            claimed = await self.send(seating.claim, match.id, link, friend.caller)
+            assert claimed.seat_held_by(friend.caller) == seat
 
     @rare_action
     async def back_up(self):
