@@ -13,7 +13,7 @@ from hemloch.views.table.highlights import Highlights, Pile, class_and_pick, pil
 from hemloch.views.table.regions import Region
 from hemloch.wording.picks import Note
 
-_PICKS_THAT_FIT: Final = 2
+_PICKABLE_KINDS_THAT_FIT: Final = 2
 
 
 class StakesRegion(Region, frozen=True):
@@ -144,7 +144,7 @@ def _side(
         pick = class_and_pick(view.id, "", within(lit, "one-side", seat))[1]
         owners = {place[1] for place, _, picked in lit if picked and place[0] == "card"}
         if seat in owners:
-            crowded = len(set(side.cards)) > _PICKS_THAT_FIT
+            crowded = len(set(side.cards)) > _PICKABLE_KINDS_THAT_FIT
             room = "raised wide" if crowded and len(owners) == 1 else "raised"
     return SideRegion(
         id=f"side-{where}-{view.id}",

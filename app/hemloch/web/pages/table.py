@@ -136,7 +136,7 @@ async def table(request: Request) -> Response:
     if visit.seq is None:
         match = await attendance.note_arrival(call.runtime, match, call.browser)
         opened = visit.table(match, show=False)
-        return await visit.answer(match, opened, opened.screen().form)
+        return await visit.answer(match, opened, opened.opening)
     if visit.seq != match.seq:
         return await visit.refused(match, Refusal("stale/page"))
     draft, message = visit.draft, ""
