@@ -117,6 +117,7 @@
     const { target: form, submitter } = event;
     if (!["move", "seek"].includes(form.id)) return;
     event.preventDefault();
+    emit("drawers:close");
     if (form.id === "seek") step(+submitter.value);
     else if (!moving) go(`${position().address}&${new URLSearchParams({ [submitter.name]: submitter.value })}`, "jump");
   });

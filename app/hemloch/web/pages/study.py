@@ -176,6 +176,8 @@ async def _study_page(
         except Refusal as refusal:
             error = refusal
 
+    charted = None if is_htmx(request) else found  # the script keeps the review that it has
+
     def draw() -> Response:
         takebacks, hold = match.takebacks if match else (), request.query_params.get("hold", "")
         before, judgement, best = advice
@@ -195,11 +197,10 @@ async def _study_page(
             judged=before and judgement and judged_move(before, study.branch, judgement),
             best=best and [suggestion(study.play, study.branch, it) for it in best],
             found=found,
-            # The script keeps the review that the page came with.
-            review=review_view(record.play, found) if found and not is_htmx(request) else None,
+            review=charted and review_view(record.play, charted),
         )
 
-    return await in_thread_if(slow or bool(found), draw)
+    return await in_thread_if(slow or bool(charted), draw)
 
 
 @router.get("/m/{match_id}/record")
