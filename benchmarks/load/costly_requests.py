@@ -1,10 +1,13 @@
 """The costliest request found for each kind of route, and what must exist before it is sent."""
 
+import asyncio
 import json
 import random
+import re
 import secrets
 from collections.abc import Awaitable, Callable
 from functools import cache
+from itertools import islice
 from typing import Any, Final, NamedTuple
 from urllib.parse import urlencode
 
@@ -12,6 +15,8 @@ import aiohttp
 
 from benchmarks.load.club import play_a_league
 from hemloch.engine import SEATS, BySeat, CardSet, Playthrough, apply, setup_of
+from hemloch.engine.lookahead import whole_moves
+from hemloch.engine.setup import NIGHTS
 from hemloch.formats.cards import LARGEST_CARD_SET, card_set_from
 from hemloch.formats.packed import pack
 from hemloch.formats.records import LARGEST_RECORD, Record
@@ -227,6 +232,27 @@ async def packed_replay(http: aiohttp.ClientSession) -> list[CostlyRequest]:
     """The links differ in what follows the record, which is never read."""
     at = len(longest_match().steps) - 1
     return [CostlyRequest(f"/replay/{_packed()}{'AAAA' * more}?at={at}") for more in range(40)]
+
+
+@load
+async def tried_mistake(http: aiohttp.ClientSession) -> list[CostlyRequest]:
+    """Every move at the last mistake of a whole match, each of which the computer must judge."""
+    rng, play = random.Random(1), Playthrough.of(setup_of(default_cards()))
+    while len(play.state.nights) < NIGHTS or play.to_act not in SEATS:
+        play = play.after([rng.choice(play.state.decision.options)])
+    start = CostlyRequest(f"/replay/{pack(Record(play))}/play", _form(at=len(play.steps)))
+    path = await _made(http, start)
+    await _made(http, CostlyRequest(f"{path}/resign", b""))
+    while not (steps := re.findall(r"/mistakes/(\d+)", await _mistakes_listed(http, path))):
+        await asyncio.sleep(1)
+    moves = islice(whole_moves(play.until(int(steps[-1])).state), 2000)
+    queries = (urlencode({"taken": ",".join(it)}) for it in moves)
+    return [CostlyRequest(f"{path}/mistakes/{steps[-1]}?{it}") for it in queries]
+
+
+async def _mistakes_listed(http: aiohttp.ClientSession, path: str) -> str:
+    async with http.get(f"{path}/mistakes/end?seat=orange") as answer:
+        return await answer.text()
 
 
 @load

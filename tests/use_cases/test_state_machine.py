@@ -14,13 +14,16 @@ from tests.use_cases.invariants import Invariants
 from tests.use_cases.league_actions import LeagueActions
 from tests.use_cases.match_actions import MatchActions
 from tests.use_cases.player_actions import PlayerActions
+from tests.use_cases.practice_actions import PracticeActions
 from tests.use_cases.world import SEEDS, NothingToDo, awaited
 
 RUNS = {"sqlite": 12, "postgres": 2}
 NAMED = 5
 
 
-class UseCases(MatchActions, PlayerActions, LeagueActions, HostActions, Invariants):
+class UseCases(
+    MatchActions, PlayerActions, LeagueActions, PracticeActions, HostActions, Invariants
+):
     @initialize(seed=SEEDS)
     @awaited
     async def a_small_club(self, seed):

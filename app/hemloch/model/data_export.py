@@ -5,13 +5,15 @@ from typing import NamedTuple
 from hemloch.model.credentials import HeldSeat
 from hemloch.model.log import Entry
 from hemloch.model.match import ChatLine, Match, Summary
+from hemloch.model.repetition import Repetition
 
 
 class ExportedMatch(NamedTuple):
-    """The log and the owner's own chat. Only an open match is `replayed`, since that is slow."""
+    """The log, and the owner's chat and practice. Only an open match is `replayed`: it is slow."""
 
     match: Summary
     seat: HeldSeat
     entries: list[Entry]
     chat_lines: list[ChatLine]
+    practised: list[Repetition]
     replayed: Match | None = None

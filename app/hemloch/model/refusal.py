@@ -16,7 +16,7 @@ RefusalKey: TypeAlias = Literal[
     "no-such-replay", "no-such-position", "match-over", "no-such-move", "no-such-move/show",
     "illegal-step/line", "illegal-step/long-line", "illegal-step/past-chance",
     "still-running/line", "no-hints/running",
-    "no-such-puzzle", "illegal-step/puzzle", "unfinished/puzzle",
+    "no-such-puzzle", "no-such-mistake", "illegal-step/puzzle", "unfinished/puzzle",
     "no-computer", "malformed/mistakes",
     "no-hints", "by-hand", "no-abort", "no-abort/league",
     "coach-busy", "no-such-companion", "no-such-action", "damaged/companion", "closed",

@@ -9,6 +9,8 @@ from hemloch.model.credentials import Caller
 from hemloch.model.data_export import ExportedMatch
 from hemloch.model.log import Entry
 from hemloch.model.match import ChatLine
+from hemloch.model.repetition import Repetition
+from hemloch.storage import repetitions
 from hemloch.storage.matches import summary_of
 from hemloch.storage.schema import chat, credentials, entries, matches
 
@@ -28,8 +30,12 @@ def of_owner(connection: Connection, owner: Caller, ids: Sequence[str]) -> list[
     for line in connection.execute(chat_query):
         if line.seat == found[line.match_id].seat:
             said[line.match_id].append(ChatLine(*line))
+    practised: dict[str, list[Repetition]] = defaultdict(list)
+    for each in repetitions.of_matches(connection, found):
+        if each.seat == found[each.match_id].seat:
+            practised[each.match_id].append(each)
     return [
-        ExportedMatch(summary_of(found[it]), found[it].seat, logs[it], said[it])
+        ExportedMatch(summary_of(found[it]), found[it].seat, logs[it], said[it], practised[it])
         for it in ids
         if it in found
     ]

@@ -83,6 +83,10 @@ def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:
         "result": match.result,
         "created": utc_time(match.created_at),
         "chat": [{"at": utc_time(line.at), "text": line.text} for line in history.chat_lines],
+        "practised_mistakes": [
+            {"step": it.step, "solved_in_a_row": it.solved, "due": it.due and utc_time(it.due)}
+            for it in history.practised
+        ],
     }
     if replayed and replayed.replayed and not replayed.damage:
         data["view"] = msgspec.Raw(view_json(replayed, seat if seat in SEATS else None, uptime))

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hemloch.engine import result
+from hemloch.engine import Playthrough, result
 from hemloch.model.puzzles import Attempt, daily_number, puzzle_numbered
 from hemloch.model.streaks import Streak, Today
 from hemloch.views.table.form import FormView, Position, form_view
@@ -23,19 +23,9 @@ class DailyPuzzle(Struct, frozen=True):
     streak: str
 
 
-class PuzzleScreen(Struct, frozen=True):
+class PuzzleToolsRegion(Region, frozen=True):
     """`stage` is `solving`, `solved`, or `slipped` after a losing move, which `retry` undoes."""
 
-    address: str
-    taken: tuple[str, ...]
-    seq: int
-    stage: str
-    retry: str
-    message: str
-    view: TableView
-
-
-class PuzzleToolsRegion(Region, frozen=True):
     stage: str
     retry: str
 
@@ -53,27 +43,28 @@ def puzzle_address(number: int, taken: tuple[str, ...] | None = None) -> str:
     return f"/puzzles/{number}{query}"
 
 
-def puzzle_screen(attempt: Attempt, draft: Draft, days: int = 0, hint: str = "") -> PuzzleScreen:
+def puzzle_form(attempt: Attempt, draft: Draft, days: int = 0, hint: str = "") -> FormView:
     """`days` is the streak that this puzzle is part of. Raises BadStep."""
     play, losing = attempt.play, attempt.losing_move
     view = TableBuilder(play, words.solver(), result(play.state)).view(draft)
     if view.move:  # a shortcut ignores the defence, and so may throw the win away
         view = replace(view, move=replace(view.move, shortcuts=()))
-    return PuzzleScreen(
-        address=puzzle_address(attempt.number),
-        taken=attempt.taken,
-        seq=len(play.steps),
-        stage="slipped" if losing else "solved" if attempt.solved else "solving",
-        retry=puzzle_address(attempt.number, attempt.taken[: losing.after_steps]) if losing else "",
-        message=hint or words.status_text(attempt, days),
-        view=view,
-    )
+    stage = "slipped" if losing else "solved" if attempt.solved else "solving"
+    retry = puzzle_address(attempt.number, attempt.taken[: losing.after_steps]) if losing else ""
+    tools = PuzzleToolsRegion("page-tools", stage, retry)
+    address, message = puzzle_address(attempt.number), hint or words.status_text(attempt, days)
+    return practice_form(play, view, address, attempt.taken, tools, message, stage)
 
 
-def puzzle_form(screen: PuzzleScreen) -> FormView:
-    fields, address = (("taken", ",".join(screen.taken)),), screen.address
-    tools = PuzzleToolsRegion("page-tools", screen.stage, screen.retry)
-    position = Position(screen.seq)
-    return form_view(
-        screen.view, position, address, address, fields, tools, screen.message, screen.stage
-    )
+def practice_form(
+    play: Playthrough,
+    view: TableView,
+    address: str,
+    taken: tuple[str, ...],
+    tools: Region,
+    message: str,
+    stage: str,
+) -> FormView:
+    """The form of a puzzle or a mistake. `taken` are the solver's confirmed steps."""
+    position, fields = Position(len(play.steps)), (("taken", ",".join(taken)),)
+    return form_view(view, position, address, address, fields, tools, message, stage)

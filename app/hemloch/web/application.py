@@ -36,6 +36,7 @@ from hemloch.web.pages import (
     learn,
     pairing,
     players,
+    practice,
     puzzles,
     ratings,
     reports,
@@ -77,7 +78,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    pages = (table, sidebar, seats, home, learn, puzzles, cards, study, players, alerts)
+    pages = (table, sidebar, seats, home, learn, puzzles, practice, cards, study, players, alerts)
     club = (pairing, ratings, leagues, reports)
     for part in (*pages, language, editor, *club, stranded, site, health, companions, admin):
         app.include_router(part.router)

@@ -111,6 +111,7 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
         "so it cannot play, review or test the set. Play it with a friend."
     ),
     "no-hints": N_("There are no hints in a match between two people."),
+    "no-such-mistake": N_("The review of this match has no mistake at that position."),
     "no-such-puzzle": N_("The puzzles are numbered from 1 to {last}."),
     "illegal-step/puzzle": N_("That is not a position of this puzzle. {fault}"),
     "unfinished/puzzle": N_("That is not a position of this puzzle. Its last move is unfinished."),

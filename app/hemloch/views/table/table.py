@@ -157,6 +157,12 @@ class TableBuilder:
         animation = animation_steps(after, viewer, played) if played else ()
         return TableView(viewer, board, prompt, move, self._log, None, told, animation)
 
+    def stopped(self, prompt: Prompt) -> TableView:
+        """The table where a line ends: nobody may move, and the page tells the story itself."""
+        board = board_view(self.play, self.viewer, self._since)
+        animation = animation_steps(self.play, self.viewer, self._new_passages)
+        return TableView(self.viewer, board, prompt, None, self._log, None, (), animation)
+
     def _unseen(self) -> tuple[tuple[StoryLine, ...], tuple[AnimationStep, ...], Recap | None]:
         """The story, the animation and the recap of what happened since the viewer's last move."""
         play, viewer = self.play, self.viewer

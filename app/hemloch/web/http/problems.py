@@ -45,7 +45,7 @@ _CODES_BY_STATUS: Final = {
     "not-organiser not-admin no-report not-your-set",
     404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
-    "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-part",
+    "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part",
     405: "method-not-allowed",
     409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "

@@ -1,5 +1,7 @@
 """The puzzles: the day's, another, and playing one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Final
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -8,14 +10,14 @@ from starlette.responses import RedirectResponse
 from hemloch.engine import BadStep
 from hemloch.model.puzzles import Attempt, daily_number, next_practice_number
 from hemloch.model.refusal import Refusal
-from hemloch.services.computer import puzzles
+from hemloch.services.computer import practice, puzzles
 from hemloch.text import whole_number
+from hemloch.views.practice import mistake_address
 from hemloch.views.puzzles import (
     DailyPuzzle,
     daily_puzzle,
     puzzle_address,
     puzzle_form,
-    puzzle_screen,
 )
 from hemloch.views.table.form import FormView
 from hemloch.views.table.table import Draft
@@ -32,6 +34,8 @@ from hemloch.wording.puzzles import grade_name
 router = APIRouter(prefix="/puzzles")
 
 _ANOTHER_COOKIE: Final = "hemloch_puzzle"
+_OFFERS_COOKIE: Final = "hemloch_puzzle_offers"
+_OFFERS_COUNTED: Final = 840
 
 
 async def todays_puzzle(call: BrowserCall) -> DailyPuzzle:
@@ -52,11 +56,23 @@ async def today(request: Request) -> Response:
 
 
 @router.get("/another")
-async def another(request: Request) -> Response:
-    last = whole_number(request.cookies.get(_ANOTHER_COOKIE, ""))
-    number = next_practice_number(last, today_of(request).day)
-    response = RedirectResponse(puzzle_address(number), 303)
-    set_cookie(request, response, _ANOTHER_COOKIE, str(number), COOKIE_SECONDS, router.prefix)
+async def another(call: PageCall) -> Response:
+    """Every other one is a past mistake of the solver's, while any is waiting."""
+    request, cookies = call.request, call.request.cookies
+    offers = whole_number(cookies.get(_OFFERS_COOKIE, "")) or 0
+    kept = {_OFFERS_COOKIE: (offers + 1) % _OFFERS_COUNTED}
+    rounds, is_puzzles_turn = divmod(offers, 2)
+    if not is_puzzles_turn and (
+        mistake := await practice.next_to_practise(call.runtime, call.browser, rounds)
+    ):
+        to = mistake_address(mistake.match_id, mistake.step, among_puzzles=True)
+    else:
+        last = whole_number(cookies.get(_ANOTHER_COOKIE, ""))
+        kept[_ANOTHER_COOKIE] = next_practice_number(last, today_of(request).day)
+        to = puzzle_address(kept[_ANOTHER_COOKIE])
+    response = RedirectResponse(to, 303)
+    for name, value in kept.items():
+        set_cookie(request, response, name, str(value), COOKIE_SECONDS, router.prefix)
     return response
 
 
@@ -99,7 +115,13 @@ async def confirm(call: PageCall, number: str) -> Response:
 
 
 def _form(tried: Attempt, draft: Draft, days: int = 0, hint: str = "") -> FormView:
+    with refusing_bad_steps():
+        return puzzle_form(tried, draft, days, hint)
+
+
+@contextmanager
+def refusing_bad_steps() -> Iterator[None]:
     try:
-        return puzzle_form(puzzle_screen(tried, draft, days, hint))
+        yield
     except BadStep as bad:
         raise Refusal("illegal-step/puzzle", fault=bad.fault) from None

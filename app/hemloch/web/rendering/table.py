@@ -11,7 +11,7 @@ from markupsafe import Markup
 from starlette.requests import Request
 
 from hemloch.assets import STATIC, TEMPLATES
-from hemloch.views import guided, puzzles
+from hemloch.views import guided, practice, puzzles
 from hemloch.views.table import board, city, explanations, form, houses, screen, table
 from hemloch.views.table.form import FormView
 from hemloch.views.table.regions import Region
@@ -63,6 +63,7 @@ _MACROS: Final[dict[type[Region], tuple[str, str]]] = {
     screen.MatchToolsRegion: ("table/dock.html", "match_tools"),
     guided.GuidedToolsRegion: ("learn/regions.html", "tools"),
     guided.ChaptersRegion: ("learn/regions.html", "chapters"),
+    practice.MistakeToolsRegion: ("practice/regions.html", "tools"),
     puzzles.PuzzleToolsRegion: ("puzzles/regions.html", "tools"),
 }
 _VERSION_MASK: Final = 2**44 - 1
