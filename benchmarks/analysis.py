@@ -1,14 +1,17 @@
 """How right and how quick analysis and Review are: `python -m benchmarks.analysis PART`.
 
-`endings` holds them to the exact solution, and exits with 1 below the targets. `earlier` holds them
-to a much deeper search, `playouts` plays on after both moves, and `time` times them. The matches
-are between levels picked at random, and `--first` numbers the first, so that samples can differ.
+`endings` holds them to the exact solution, and exits with 1 below the targets. The analysis solves
+most of those endings itself, so they are also put to its search alone. `earlier` holds them to a
+much deeper search, `playouts` plays on after both moves, and `time` times them. The matches are
+between levels picked at random, and `--first` numbers the first. Tune on matches below 10,000 only,
+so that the default sample stays a fair test.
 """
 
 import argparse
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from math import inf, sqrt
 from random import Random
 from statistics import mean, median, quantiles, stdev
@@ -33,6 +36,8 @@ _MISTAKES_TARGET: Final = 0.9
 _THRESHOLDS: Final = (0.1, 0.3, 0.5, 0.7, 1.0, 1.5)
 _UNLIMITED_STEPS: Final = 2_000_000_000
 _DEEP: Final = replace(ANALYST, steps=20 * ANALYST.steps, seconds=inf, beam=12)
+_DEEP_ERROR: Final = 0.25
+_SOLVABLE_TURNS: Final = 4
 _PLAYOUTS: Final = 4
 
 
@@ -70,15 +75,23 @@ def exact_lead(state: State, move: Sequence[str]) -> float:
     return -reply.merit
 
 
-def solved_case(state: State, move: tuple[str, ...]) -> Case:
-    analysis = analysis_of(state)
-    first = exact_lead(state, analysis.lines[0].steps)
-    played = first if move == analysis.lines[0].steps else exact_lead(state, move)
-    known = max(first, played)
+def solved_cases(state: State, move: tuple[str, ...]) -> list[Case]:
+    """By the analysis as it is, and by its search alone."""
+    analyses = [analysis_of(state), analysis_of(state, solving=False)]
+    lead = cache(partial(exact_lead, state))
+    known = max(lead(move), *(lead(it.lines[0].steps) for it in analyses))
     better = Search(_UNLIMITED_STEPS).solve(state, low=known)
     assert better is not None
-    best, judgement = max(known, better.merit), judge_against(analysis, state, move)
-    return Case(judgement, analysis.solved, best - played, best - first)
+    best = max(known, better.merit)
+    return [
+        Case(
+            judge_against(it, state, move),
+            it.solved,
+            best - lead(move),
+            best - lead(it.lines[0].steps),
+        )
+        for it in analyses
+    ]
 
 
 def deep_case(state: State, move: tuple[str, ...]) -> Case:
@@ -117,29 +130,33 @@ def report(name: str, cases: list[Case], tolerance: float) -> None:
 def report_all(groups: dict[int, list[Case]], tolerance: float) -> list[Case]:
     for left, some in sorted(groups.items()):
         report(f"{left} turns left in the Night", some, tolerance)
-    # Placing Markers is too easy to be allowed to pad the totals.
-    cases = [it for left, some in groups.items() if left for it in some]
-    estimated = [it for it in cases if not it.solved]
-    report("all with a turn left", cases, tolerance)
-    report("not solved by the analysis", estimated, tolerance)
+    cases = [it for some in groups.values() for it in some]
+    report("all", cases, tolerance)
+    return cases
+
+
+def report_thresholds(cases: list[Case], tolerance: float) -> None:
     for threshold in _THRESHOLDS:
-        some = [it for it in estimated if it.judgement.cost >= threshold]
+        some = [it for it in cases if it.judgement.cost >= threshold]
         print(
             f"  costs {threshold} or more, and is a mistake:",
             share(it.loss > tolerance for it in some),
         )
-    return cases
 
 
-def endings(numbers: range, deep: int) -> bool:
-    """Four turns take far longer to solve than three, so only `deep` matches have them."""
-    groups = defaultdict(list)
+def endings(numbers: range) -> bool:
+    """Placing the last Markers is left out, as it is too easy to be allowed to pad the totals."""
+    as_it_is, search_alone = defaultdict(list), defaultdict(list)
     for number in numbers:
-        most = 4 if number < numbers.start + deep else 3
         for state, move in moves_of(number, agendas=False):
-            if len(state.nights) == NIGHTS and turns_left(state) <= most:
-                groups[turns_left(state)].append(solved_case(state, move))
-    cases = report_all(groups, tolerance=0)
+            if len(state.nights) == NIGHTS and 0 < (left := turns_left(state)) <= _SOLVABLE_TURNS:
+                whole, searched = solved_cases(state, move)
+                as_it_is[left].append(whole)
+                search_alone[left].append(searched)
+    print("The search alone")
+    report_thresholds(report_all(search_alone, tolerance=0), tolerance=0)
+    print("\nThe analysis as it is")
+    cases = report_all(as_it_is, tolerance=0)
     best = mean(it.first_lines_loss == 0 for it in cases)
     mistakes = [it.loss > 0 for it in cases if not it.judgement.good]
     return best >= _BEST_TARGET and sum(mistakes) >= _MISTAKES_TARGET * len(mistakes)
@@ -159,7 +176,7 @@ def earlier(numbers: range) -> None:
     groups = defaultdict(list)
     for state, move in earlier_moves(numbers):
         groups[turns_left(state)].append(deep_case(state, move))
-    report_all(groups, tolerance=0.25)
+    report_thresholds(report_all(groups, _DEEP_ERROR), _DEEP_ERROR)
 
 
 def played_out_lead(state: State, move: Sequence[str], seed: str) -> int:
@@ -212,12 +229,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=("endings", "earlier", "playouts", "time"))
     parser.add_argument("--matches", type=int, default=100)
-    parser.add_argument("--first", type=int, default=1000)
-    parser.add_argument("--deep", type=int, default=40, help="matches solved from 4 turns left")
+    parser.add_argument("--first", type=int, default=10_000)
     arguments = parser.parse_args()
     numbers = range(arguments.first, arguments.first + arguments.matches)
     if arguments.part == "endings":
-        sys.exit(not endings(numbers, arguments.deep))
+        sys.exit(not endings(numbers))
     {"earlier": earlier, "playouts": playouts, "time": timing}[arguments.part](numbers)
 
 

@@ -8,6 +8,9 @@ typedef struct {
     int best[MOST_TURNS];
 } Ranking;
 
+// How many turns of the Night follow this one. A card in play already counts as a turn taken.
+static int turns_after(const State *s) { return DAWN_TURN - turn_of(s) - (s->source != IN_A_CARD); }
+
 // To be told to recruit in three ways teaches no more than to be told once.
 static bool of_a_kind(const Turn *a, const Turn *b) {
     return same_idea(a, b) || (a->steps[0].verb == RECRUIT && b->steps[0].verb == RECRUIT);
@@ -57,7 +60,7 @@ static int rank(Turns *turns, const State *s, int room) {
     Ranking ranking = rank_once(turns, roots, order, s, round, room);
     // A round costs more than the one before it, and is of no use unless it is finished.
     int rounds = 0;
-    for (int spent = 0; budget > spent && next_round(s, DAWN_TURN, &round); rounds++) {
+    for (int spent = 0; budget > spent && next_round(turns_after(s), &round); rounds++) {
         int before = budget;
         Ranking next = rank_once(turns, roots, order, s, round, room);
         if (budget <= 0) break;
@@ -78,7 +81,7 @@ static int foresee(const State *s, State *outcome, int rounds, Turns *line) {
     float merit = sign_for(seat) * value_of(outcome);
     Node move = {.look = merit, .threat = -BEYOND};
     Round round = {0, FIRST_WIDTH};
-    for (; finished < rounds && next_round(s, DAWN_TURN, &round); finished++) {
+    for (; finished < rounds && next_round(turns_after(s), &round); finished++) {
         merit = merit_ahead(&move, outcome, seat, round, WIDE_OPEN);
         if (budget <= 0) break;
     }

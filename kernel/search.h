@@ -128,9 +128,7 @@ static float merit_ahead(Node *node, const State *before, int seat, Round round,
 }
 
 // Each round looks further ahead, and once it sees as far as it may, wider. False after the last.
-static bool next_round(const State *s, int deepest, Round *round) {
-    int turns_after_this = DAWN_TURN - turn_of(s) - (s->source != IN_A_CARD);
-    deepest = least(deepest, turns_after_this);
+static bool next_round(int deepest, Round *round) {
     if (round->depth < deepest) {
         round->depth++;
         return true;
@@ -143,7 +141,8 @@ static bool next_round(const State *s, int deepest, Round *round) {
 // Searches until the budget is spent. The best of the turns ends up first.
 static void search(Node *turns, int count, const State *s, int deepest) {
     Round round = {0, FIRST_WIDTH};
-    while (budget > 0 && next_round(s, deepest, &round)) {
+    deepest = least(deepest, DAWN_TURN - 1 - turn_of(s));
+    while (budget > 0 && next_round(deepest, &round)) {
         int tried = round.depth == 1 ? count : least(count, ROOT_FACTOR * round.width + 2);
         best_of(turns, tried, s, round, WIDE_OPEN);
     }

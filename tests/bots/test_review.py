@@ -1,8 +1,12 @@
+from random import Random
+
 import pytest
 
 from hemloch.bots.review import move_spans, review_move
-from hemloch.engine import SEATS, Playthrough, result
-from tests.support.selfplay import positions_of, sensible_match, states_of
+from hemloch.bots.selfplay import play_out
+from hemloch.engine import SEATS, Playthrough, result, setup_of
+from hemloch.formats.shipped import default_cards
+from tests.support.selfplay import player, positions_of, sensible_match, states_of
 
 
 def test_the_moves_are_the_seats_runs_of_steps():
@@ -25,6 +29,15 @@ def test_passing_up_a_free_card_costs_and_the_better_move_does_not(turn):
     best = review_move(state, 0, verdict.better)
     assert (best.cost, best.influence, best.better) == (0, 0, ())
     assert best.after == best.before == verdict.before
+
+
+def test_a_seat_that_has_long_lost_is_still_shown_its_mistakes():
+    players = {"orange": player("1"), "blue": player("6")}
+    play = play_out(Playthrough.of(setup_of(default_cards())), players, Random(1))
+    late = [it for it in move_spans(play) if play.actors[it[0]] == "orange"][-7:]
+    verdicts = [review_move(play.until(at).state, at, play.steps[at:end]) for at, end in late]
+    assert all(it.lead_before <= -9 and it.cost < 0.01 for it in verdicts)
+    assert any(it.is_mistake and it.influence >= 1 and it.better for it in verdicts)
 
 
 def test_the_last_move_ends_on_the_result():

@@ -9,7 +9,7 @@ from hemloch.bots.contrasts import contrasts
 from hemloch.bots.lines import after
 from hemloch.bots.review import move_spans
 from hemloch.engine.lookahead import whole_moves
-from hemloch.wording.analysis import move_text, reason_text
+from hemloch.wording.analysis import _clause, _played_clause, move_text, reason_text
 from hemloch.wording.catalogues import CODES, language_for
 from hemloch.wording.language import use_language
 from tests.support.selfplay import positions_of, sensible_match
@@ -64,7 +64,9 @@ def test_a_reason_never_says_the_same_of_both_moves(code):
             )
             assert reason != reason_text(state, swapped)
             for contrast in contrasts(state, best, tried):
-                assert contrast.better[1:] != contrast.played[1:] and contrast.worth > 0
+                better, played = contrast.better, contrast.played
+                assert _played_clause(better) != _played_clause(played) != _clause(better)
+                assert contrast.worth > 0
 
 
 def test_nearly_every_mistake_is_explained_by_the_table_and_some_by_the_reply():
@@ -76,6 +78,15 @@ def test_nearly_every_mistake_is_explained_by_the_table_and_some_by_the_reply():
         outcome = after(state, judged.tried.steps)
         if not outcome.at_weeks_end:
             assert f"“{move_text(outcome, judged.tried.reply)}”" in reason_text(state, judged)
+
+
+def test_a_move_is_not_blamed_for_a_reply_that_the_better_move_allows_too():
+    allowing = [(state, it) for state, it in mistakes() if " allows " in reason_text(state, it)]
+    assert allowing and all(it.tried.reply != it.best.reply for _, it in allowing)
+    assert any(
+        reason_text(state, it).startswith(("After the reply", "With good play"))
+        for state, it in mistakes()
+    )
 
 
 def test_two_moves_that_gain_the_same_are_told_apart_by_their_steps():

@@ -76,12 +76,15 @@ def judge(state: State, steps: Sequence[str], level: Level = ANALYST) -> Judgeme
     return judge_against(analysis_of(state, LINES, level), state, steps, level)
 
 
-def analysis_of(state: State, count: int = LINES, level: Level = ANALYST) -> Analysis:
+def analysis_of(
+    state: State, count: int = LINES, level: Level = ANALYST, solving: bool = True
+) -> Analysis:
+    """Without `solving`, an ending is only searched, as every earlier position is."""
     known, level = _known(state), _widened(level, state)
     turns, rounds = Search(level.steps, level.seconds).ranked(known, level.beam, count)
     moves = _moves(known, [turn.steps for turn in turns], count, level)
     may_be_solved = len(known.nights) == NIGHTS and len(known.spoils) <= _MOST_SPOILS_SOLVED
-    if may_be_solved and (lines := solved_lines(known, moves, level)):
+    if solving and may_be_solved and (lines := solved_lines(known, moves, level)):
         lines += _overlooked(known, max(it.lead for it in lines), level)
         return Analysis(_best_of(lines, count), rounds, level.beam, solved=True)
     lines, rounds = estimated_lines(known, moves, rounds, level)

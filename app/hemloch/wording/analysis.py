@@ -59,14 +59,23 @@ _FACTS: Final = {
 }
 _AT_ONCE: Final = N_("The better move {better}, while the move played {played}.")
 _IN_THE_END: Final = N_("In the end the better move {better}, while the move played {played}.")
+_WITH_THE_SAME_REPLY: Final = {
+    "after-reply": N_(
+        "After the reply “{reply}” the better move {better}, while the move played {played}."
+    ),
+    "in-the-end": N_(
+        "With good play to the end of the Night the better move {better},"
+        " while the move played {played}."
+    ),
+}
 _WITH_REPLY: Final = {
     "after-reply": N_(
-        "The move played allows “{reply}”, and then {played}."
+        "The move played allows “{reply}”, after which it {played}."
         " Against the best reply, the better move {better}."
     ),
     "in-the-end": N_(
         "The move played allows “{reply}”."
-        " With best play to the end of the Night it {played}, while the better move {better}."
+        " With good play to the end of the Night it {played}, while the better move {better}."
     ),
 }
 
@@ -95,13 +104,14 @@ def reason_text(before: State, judgement: Judgement) -> str:
     when, outcome = found[0].when, after(before, tried.steps)
     told = found[:1] + [it for it in found[1:2] if it.adds_to(found[0])]
     better = join_list(_clause(it.better) for it in told)
-    played = join_list(_clause(it.played, with_stake=False) for it in told)
+    played = join_list(_played_clause(it.played) for it in told)
     if when == "at-once":
         return _(_AT_ONCE, better=better, played=played)
     if not tried.reply or outcome.at_weeks_end:
         return _(_IN_THE_END, better=better, played=played)
-    reply = move_text(outcome, tried.reply)
-    return _(_WITH_REPLY[when], reply=reply, better=better, played=played)
+    # A move cannot be blamed for allowing a reply that the better move allows too.
+    messages = _WITH_THE_SAME_REPLY if tried.reply == best.reply else _WITH_REPLY
+    return _(messages[when], reply=move_text(outcome, tried.reply), better=better, played=played)
 
 
 def _run_key(step: Step) -> object:
@@ -135,6 +145,12 @@ def _clause(fact: Fact, with_stake: bool = True) -> str:
         "contest": lambda it: contest_text(it if with_stake else (it[0], it[1], 0)),
     }
     return translate(_FACTS[fact.code], fact.details, formatters)
+
+
+def _played_clause(fact: Fact) -> str:
+    if fact.code == "ties" and fact.details["contest"][0] == 0:
+        return _("leaves {district} empty", district=card_name(fact.details["district"]))
+    return _clause(fact, with_stake=False)
 
 
 def _difference_text(before: State, judgement: Judgement) -> str:
