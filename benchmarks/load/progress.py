@@ -24,10 +24,11 @@ _FINISHED: Final = {
     "game": "hemloch", "status": "finished", "seq": 3, "rev": 3, "public": False, "orange": "Keen",
     "search": "", "result": '{"winner":"orange","reason":"resigned","influence":null}',
 }  # fmt: skip
+_JOIN: Final = {"seq": 2, "kind": "join", "actor": "blue", "payload": '{"name":"Rival"}'}
 
 
 def _fill(database_url: str, secret: str, matches: int) -> None:
-    """Half are against the computer. They have no logs, since the page reads none."""
+    """Half are against the computer. Of their logs they have only what the page reads."""
     migrate(url := parse_url(database_url))
     chance, seat = random.Random(1), {"digest": digest(secret), "seat": "orange", "kind": "browser"}
     with open_engine(url) as engine, writing(engine) as connection:
@@ -39,6 +40,7 @@ def _fill(database_url: str, secret: str, matches: int) -> None:
             rival = computer if number % 2 else person
             connection.execute(insert(schema.matches), _FINISHED | own | rival)
             connection.execute(insert(schema.credentials), seat | {"match_id": id_, "at": at})
+            connection.execute(insert(schema.entries), _JOIN | {"match_id": id_, "at": at})
             losses = [
                 Loss(week, kind, 4, round(chance.uniform(1, 4), 1), 1, 1, 1)
                 for week in WEEKS

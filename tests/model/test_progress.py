@@ -1,5 +1,6 @@
 from hemloch.bots.review import move_spans
 from hemloch.engine import SEATS
+from hemloch.model.log import Steps
 from hemloch.model.progress import WEEKS, MoveKind, summarise
 from hemloch.model.review import Review
 from tests.support.selfplay import sensible_match
@@ -12,7 +13,7 @@ def test_a_summary_has_every_move_once_by_its_week_and_kind():
         made_up_verdict(start, end, play.actors[start], influence=costs.get(number, 0))
         for number, (start, end) in enumerate(move_spans(play), 1)
     ]
-    found = summarise(play, Review(tuple(verdicts), len(verdicts)))
+    found = summarise(play, Review(tuple(verdicts), len(verdicts)), Steps(()))
     by_part = {(seat, it.week, it.kind): it for seat in SEATS for it in found[seat]}
 
     assert sum(it.moves for it in by_part.values()) == len(verdicts)

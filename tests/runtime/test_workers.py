@@ -74,12 +74,13 @@ async def test_background_work_waits_for_spare_time_and_leaves_every_worker_free
     async def work_in_the_background():
         async with workers.acquire_background("spare-review") as worker:
             served.append(worker)
-            async with workers.acquire("opponent", 0) as another:
-                served.append(another)
+            for turn in (workers.acquire("opponent", 0), workers.acquire_spare("balance")):
+                async with asyncio.timeout(30), turn as another:
+                    served.append(another)
 
     async with workers.acquire("hint", 0) as only:
         task = asyncio.create_task(work_in_the_background())
         await asyncio.sleep(0)
         assert not served and workers.backlog == 0
     await task
-    assert served == [workers.background, only] and only is not workers.background
+    assert served == [workers.background, only, only] and only is not workers.background

@@ -21,7 +21,7 @@ def test_each_match_is_counted_or_else_left_out_for_a_reason():
     unreviewed = [past(state=it, losses=()) for it in ReviewState if it != ReviewState.REVIEWED]
     short = past(losses=(Loss(1, MoveKind.SPOIL, 5, 9),))
     page = progress_page([past(), past(seat="both"), past(points=None), short, *unreviewed])
-    assert page.left_out == {"hotseat": 1, "no_result": 1, "played_on": 1}
+    assert page.left_out == {"hotseat": 1, "no_result": 1}
     assert page.unjudged == {"short": 1, "by_hand": 1, "failed": 1}
     assert (page.played, page.results.total.won, page.pending) == (5, 5, 1)
     assert (page.losses.average.matches, page.losses.average.value) == (1, 0.25)
@@ -29,12 +29,14 @@ def test_each_match_is_counted_or_else_left_out_for_a_reason():
 
 def test_results_go_by_level_and_by_rival():
     computer = [past(level="4", points=it) for it in (1, 0.5, 0, 0)] + [past(level="0")]
+    computer.append(past(level="4", played_on=True))
     people = [past(rival_id="id"), past(rival_id="id", points=0), past()]
     others = [past(rival=f"Guest {it}") for it in range(RIVALS_SHOWN)]
     results = progress_page([*computer, *people, *others]).results
     assert results.levels == [
         ("Level 0", False, 1, 0, 0, 100, 21, 100),
         ("Level 4", False, 1, 1, 2, 38, 9, 78),
+        ("Played on from a position", False, 1, 0, 0, 100, 21, 100),
     ]
     assert [it[:5] for it in results.rivals[:2]] == [
         ("Ada", True, 1, 0, 1),
@@ -62,6 +64,7 @@ def test_the_page_can_be_narrowed_and_links_only_to_recent_mistakes():
     page = progress_page(matches)
     assert [it.study for it in page.losses.kinds] == [f"/m/{matches[1].id}/review?move=1", "", ""]
     assert [it.share for it in page.losses.weeks] == [50, 50]
+    assert progress_page([past(losses=()), *matches]).lesson == matches[0]
     narrowed = progress_page(matches, 20)
     assert (narrowed.spans, narrowed.played, narrowed.losses.average.matches) == ([20], 23, 20)
 

@@ -201,6 +201,11 @@ class Match(Summary, frozen=True, eq=False):
         return self.entries[0].read(Start)
 
     @property
+    def join(self) -> log.Steps:
+        """Only for a match that has begun."""
+        return self.entries[1].read(log.Steps)
+
+    @property
     def level(self) -> str:
         """The computer's level, or "" if it does not play."""
         return self.start.level if self.mode == Mode.BOT else ""

@@ -49,7 +49,7 @@ class Exercise(Struct, frozen=True):
     @property
     def repeats(self) -> bool:
         """Whether it comes round among the caller's puzzles."""
-        return self.own and was_played_here(self.verdict, self.match.entries[1].read(Steps))
+        return self.own and was_played_here(self.verdict, self.match.join)
 
     @property
     def untried(self) -> Repetition:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from hemloch.engine import SEATS, Playthrough, Seat, State, apply, start
 from hemloch.model.credentials import HeldSeat
 from hemloch.model.log import Steps
+from hemloch.model.practice import was_played_here
 from hemloch.model.review import Review
 
 WEEKS: Final = (1, 2)
@@ -26,7 +27,6 @@ class ReviewState(StrEnum):
 
     PENDING = auto()
     REVIEWED = auto()
-    PLAYED_ON = auto()
     BY_HAND = auto()
     FAILED = auto()
 
@@ -50,7 +50,8 @@ class Loss(Struct, frozen=True, array_like=True, gc=False):
 class PastMatch(NamedTuple):
     """A match that is over, from one seat. `points` is 1, a half or 0, or None without a result.
 
-    `level` is the computer's number, or "" against a person. `rival_id` is a named rival's.
+    `level` is the computer's number, or "" against a person. `rival_id` is a named rival's. One
+    that was `played_on` began from a position, and only the moves since then are in `losses`.
     """
 
     id: str
@@ -62,6 +63,7 @@ class PastMatch(NamedTuple):
     level: str
     state: ReviewState
     losses: tuple[Loss, ...]
+    played_on: bool = False
 
     @property
     def moves(self) -> int:
@@ -82,10 +84,12 @@ def is_played_on(join: Steps) -> bool:
     return len(join.steps) > 1
 
 
-def summarise(play: Playthrough, review: Review) -> dict[Seat, tuple[Loss, ...]]:
+def summarise(play: Playthrough, review: Review, join: Steps) -> dict[Seat, tuple[Loss, ...]]:
     found: dict[Seat, dict[tuple[int, MoveKind], Loss]] = {seat: {} for seat in SEATS}
     state, applied = start(play.state.setup), 0
     for number, verdict in enumerate(review.verdicts, 1):
+        if not was_played_here(verdict, join):
+            continue
         for step in play.steps[applied : verdict.start]:
             state = apply(state, step)
         applied, key = verdict.start, (state.week, _kind_of_move(state))

@@ -9,7 +9,7 @@ from hemloch.model import glicko
 from hemloch.model.clock import DAY
 from hemloch.model.ending import match_status_after
 from hemloch.model.glicko import Skill
-from hemloch.model.log import ORGANISER, Ending, Kind, Steps
+from hemloch.model.log import ORGANISER, Ending, Kind
 from hemloch.model.match import Match
 
 SETTLED_DEVIATION: Final = 110
@@ -85,7 +85,7 @@ def rated_results_in(match: Match) -> list[RatedResult]:
         return []
     if last.read(Ending).unrated:
         return []
-    players = start.player, match.entries[1].read(Steps).player
+    players = start.player, match.join.player
     return [
         RatedResult(match.id, seat, player, points_for(seat, result.winner), last.at)
         for seat, player in zip(SEATS, players, strict=True)

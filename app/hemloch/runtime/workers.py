@@ -74,7 +74,7 @@ class Workers:
         self._all = [Worker() for _ in range(size or min(cores(), _MAX_WORKERS))]
         self._idle = self._all.copy()
         self.background = Worker(_BACKGROUND_NICENESS)
-        """One more, for `acquire_background`. Its user retires it when the work is done."""
+        """One more, for `acquire_background`. Its one user retires it when the work is done."""
         self._queue: list[tuple[float, int, asyncio.Future[Worker]]] = []
         self._tickets = count()
         self._spare_lock = asyncio.Lock()
@@ -129,12 +129,11 @@ class Workers:
     @asynccontextmanager
     async def acquire_background(self, job: str) -> AsyncIterator[Worker]:
         """Wait as `acquire_spare` does, but then work in a process of the lowest priority. So every
-        worker stays free, and a job that comes meanwhile does not wait at all.
+        worker stays free, and a job that comes meanwhile does not wait at all, even a spare one.
         """
-        async with self._spare_lock:
-            async with self.acquire(job, math.inf):
-                pass
-            yield self.background
+        async with self.acquire_spare(job):
+            pass
+        yield self.background
 
     def _assign(self) -> None:
         while self._idle and self._queue:

@@ -58,8 +58,6 @@ def past_matches(connection: Connection, owner_digest: str, now: int) -> list[Pa
     join = select(entries.c.payload).where(
         entries.c.match_id == column.id, entries.c.seq == _JOIN_SEQ
     )
-    # Until it has a summary, only its log says whether a match began from a record.
-    in_doubt = (column.mode == Mode.BOT) & summaries.c.state.is_(None)
     query = _of(
         owner_digest,
         now,
@@ -67,23 +65,22 @@ def past_matches(connection: Connection, owner_digest: str, now: int) -> list[Pa
         case((as_orange, column.blue), else_=column.orange),
         case((as_orange, column.blue_player), else_=column.orange_player),
         *(summaries.c.state, summaries.c.losses),
-        case((in_doubt, join.scalar_subquery())),
+        case((column.mode == Mode.BOT, join.scalar_subquery())),
     ).where(_STATUS.not_in(OPEN), column.blue != "")
     return [_past_match(row) for row in connection.execute(query.order_by(*_NEWEST_FIRST)).all()]
 
 
 def _past_match(row: Row[*tuple[Any, ...]]) -> PastMatch:
     id_, at, seat, mode, result, rival, rival_id, stored_state, stored_losses, join = row
-    points, state = None, ReviewState(stored_state or ReviewState.PENDING)
+    points, played_on, state = None, False, ReviewState(stored_state or ReviewState.PENDING)
     with suppress(msgspec.DecodeError):  # a damaged match must not take the whole page with it
         if result:
             winner = msgspec.json.decode(result, type=_Winner).winner
             points = 0.5 if winner == DRAW else float(winner == seat)
-        if join and is_played_on(msgspec.json.decode(join, type=Steps)):
-            state = ReviewState.PLAYED_ON
+        played_on = bool(join) and is_played_on(msgspec.json.decode(join, type=Steps))
     level = level_number(level_from_name(rival)) if mode == Mode.BOT else ""
     losses = _LOSSES.decode(stored_losses) if stored_losses else ()
-    return PastMatch(id_, at, seat, points, rival, rival_id, level, state, losses)
+    return PastMatch(id_, at, seat, points, rival, rival_id, level, state, losses, played_on)
 
 
 def save_losses(

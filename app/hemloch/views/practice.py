@@ -62,6 +62,7 @@ class MistakeTable:
         self._viewer = seat_viewer(match, verdict.seat, exercise.own)
         self.address = mistake_address(match.id, verdict.start, among_puzzles)
         self.study = f"/m/{match.id}/replay?at={verdict.start}&near={verdict.seat}"
+        self.listing = f"/m/{match.id}/mistakes/end?seat={verdict.seat}"
         self.heading = words.heading(exercise, self._viewer, among_puzzles)
         self.task = words.task_text(exercise, self._viewer)
 
@@ -72,7 +73,7 @@ class MistakeTable:
             return "/puzzles/another"
         if later := exercise.steps[exercise.number :]:
             return mistake_address(exercise.match.id, later[0])
-        return f"/m/{exercise.match.id}/mistakes/end?seat={exercise.verdict.seat}"
+        return self.listing
 
     def solving(self, draft: Draft) -> FormView:
         """The task gives way to the picks, which need its room on a phone. Raises BadStep."""

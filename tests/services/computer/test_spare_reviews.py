@@ -1,4 +1,5 @@
 import asyncio
+from itertools import count
 
 import pytest
 from sqlalchemy import select, update
@@ -132,18 +133,13 @@ async def test_a_review_that_somebody_opens_leaves_spare_time(runtime, other, fi
 
 async def test_a_match_that_cannot_be_reviewed_is_left_out_and_not_tried_again(lite):
     workers = lite.workers = FakeWorkers()
-    ada, play = new_browser(), sensible_match()
+    ada = new_browser()
     by_hand = await finished(lite, ada, moves=0, cards=CardSet.from_data(by_hand_data()))
     damaged, failing = await finished(lite, ada), await finished(lite, ada)
-    steps = play.steps[: list(move_spans(play))[2][0]]
-    request = seating.NewMatch("bot", "Ada", default_cards(), steps=steps)
-    played_on = (await seating.create(lite, request, "client", ada))[0].id
-    await endings.resign(lite, played_on, ada)
     moves = schema.entries.c.match_id == damaged, schema.entries.c.kind == "move"
     await lite.db.write(
         lambda it: it.execute(update(schema.entries).where(*moves), {"payload": ""})
     )
-    assert (await states(lite, ada))[played_on] == ReviewState.PLAYED_ON
 
     await request_reviews(lite, ada)
     await workers.fail()
@@ -152,11 +148,30 @@ async def test_a_match_that_cannot_be_reviewed_is_left_out_and_not_tried_again(l
         by_hand: ReviewState.BY_HAND,
         damaged: ReviewState.FAILED,
         failing: ReviewState.FAILED,
-        played_on: ReviewState.PLAYED_ON,
     }
     assert not await request_reviews(lite, ada)
     tomorrow = now() + progress.RETRY_FAILED_MS
     assert await lite.db.read(progress.unsummarised, ada.digest, tomorrow, 9) == [failing, damaged]
+
+
+async def test_of_a_match_played_on_from_a_position_only_the_later_moves_count(lite):
+    workers, ada = FakeWorkers(), new_browser()
+    play = next(it for it in map(sensible_match, count()) if it.first_player == "orange")
+    steps = play.steps[: list(move_spans(play))[2][0]]
+    request = seating.NewMatch("bot", "Ada", default_cards(), steps=steps)
+    match, _ = await seating.create(lite, request, "client", ada)
+    lite.workers = FakeWorkers()  # the computer's turn never comes to an end
+    await SeatedMatch.of(lite, match.id, ada, ada).move()
+    await endings.resign(lite, match.id, ada)
+    await lite.tasks.cancel()
+
+    lite.workers = workers
+    await request_reviews(lite, ada)
+    for _ in range(3):
+        await workers.answer()
+    await idle(lite)
+    (past,) = await lite.db.read(progress.past_matches, ada.digest, now())
+    assert (past.played_on, past.points, past.moves, past.influence_lost) == (True, 0, 1, 1.5)
 
 
 async def test_deleting_a_player_ends_their_request(runtime):

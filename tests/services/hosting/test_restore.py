@@ -9,6 +9,7 @@ from unittest.mock import AsyncMock
 import pytest
 from msgspec.structs import replace
 
+from hemloch.engine import SEATS
 from hemloch.formats.shipped import default_cards
 from hemloch.model.alerts import Subscription
 from hemloch.model.clock import DAY
@@ -16,6 +17,9 @@ from hemloch.model.credentials import CredentialKind
 from hemloch.model.leagues.league import Options
 from hemloch.model.moderation import Sanction
 from hemloch.model.names import DELETED_NAME
+from hemloch.model.puzzles import daily_number
+from hemloch.model.repetition import Repetition
+from hemloch.model.streaks import Today
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import open_runtime
 from hemloch.services import cardsets
@@ -25,15 +29,16 @@ from hemloch.services.editor import sets
 from hemloch.services.hosting import maintenance
 from hemloch.services.leagues import membership, organiser
 from hemloch.services.matches import chat, reporting, seating
-from hemloch.services.players import blocking, deletion, device_links, devices, follow_ups
+from hemloch.services.players import blocking, deletion, device_links, devices, follow_ups, streaks
 from hemloch.services.ratings import recalculation
 from hemloch.settings import Settings
-from hemloch.storage import leagues, schema, subscriptions
+from hemloch.storage import leagues, progress, repetitions, schema, subscriptions
 from hemloch.storage.connection import parse_url
 from hemloch.storage.migrations import migrate
 from tests.support.admin import ADDRESS
 from tests.support.editor import HOUSE
 from tests.support.matches import SeatedMatch, new_browser
+from tests.support.progress import made_up_losses
 from tests.support.rated_play import (
     SeatedLeague,
     match_request,
@@ -117,6 +122,33 @@ async def test_what_was_taken_away_stays_away(runtime, backup):
     before = await contents(runtime)
     assert await saved.restore() == 0
     assert await contents(runtime) | {"deletions": None} == before | {"deletions": None}
+
+
+async def test_practice_progress_and_streaks_come_back_but_not_a_leavers(runtime, backup, tmp_path):
+    players = ada, zed = await named_players(runtime, "Ada", "Zed")
+    match = await runtime.matches.fetch(await win_match(runtime, ada, zed))
+    today, losses = Today(now()), dict.fromkeys(SEATS, made_up_losses())
+    await runtime.db.write(progress.save_losses, match.id, losses, now())
+    for step, it in enumerate(players):
+        await streaks.record_solved(runtime, it.player.id, daily_number(today.day), today)
+        tried = Repetition(match.id, step, match.seat_held_by(it), solved=1)
+        await runtime.db.write(repetitions.change, it, tried, lambda it: it)
+    saved, before = backup(), await contents(runtime)
+    tables = "review_summaries", "repetitions", "puzzle_streaks"
+    assert [len(before[it]) for it in tables] == [2, 2, 2]
+
+    migrate(parse_url(url := f"sqlite:///{tmp_path}/new.db"))
+    async with open_runtime(Settings(url, "token"), True) as new:
+        await saved.restore(into=new)
+        restored = await contents(new)
+    assert [restored[it] for it in tables] == [before[it] for it in tables]
+
+    await delete(runtime, match.id)
+    await deletion.delete(runtime, zed, "")
+    await saved.restore()
+    after = await contents(runtime)
+    assert [it.seat for it in after["repetitions"]] == [match.seat_held_by(ada)]
+    assert [it.player_id for it in after["puzzle_streaks"]] == [ada.player.id]
 
 
 @pytest.mark.parametrize("deleted_first", [True, False])

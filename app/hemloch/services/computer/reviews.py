@@ -7,9 +7,8 @@ from sqlalchemy import Connection
 
 from hemloch.bots.review import move_spans
 from hemloch.model.guards import require_no_by_hand_cards, require_over
-from hemloch.model.log import Steps
 from hemloch.model.match import Match, Mode
-from hemloch.model.progress import is_played_on, summarise
+from hemloch.model.progress import summarise
 from hemloch.model.review import Review
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
@@ -77,7 +76,8 @@ async def save(runtime: Runtime, match: Match, found: Review, in_spare_time: boo
     """Store a review that is one verdict longer, and with the last verdict its summary. Raises
     Conflict if another was first, or the match is deleted.
     """
-    losses = summarise(match.play, found) if found.complete and _counts(match) else None
+    counts = found.complete and match.mode != Mode.HOTSEAT
+    losses = summarise(match.play, found, match.join) if counts else None
 
     def work(connection: Connection) -> None:
         reviews.extend(connection, match.id, found, now(), in_spare_time)
@@ -85,8 +85,3 @@ async def save(runtime: Runtime, match: Match, found: Review, in_spare_time: boo
             progress.save_losses(connection, match.id, losses, now())
 
     await runtime.db.write(work)
-
-
-def _counts(match: Match) -> bool:
-    """Whether the moves of each seat are all one player's own."""
-    return match.mode != Mode.HOTSEAT and not is_played_on(match.entries[1].read(Steps))

@@ -13,9 +13,8 @@ import msgspec
 
 from hemloch.bots.review import move_spans
 from hemloch.model.credentials import Caller
-from hemloch.model.log import Steps
 from hemloch.model.match import Match
-from hemloch.model.progress import ReviewState, is_played_on, summarise
+from hemloch.model.progress import ReviewState, summarise
 from hemloch.model.refusal import Refusal
 from hemloch.model.review import Review
 from hemloch.runtime.clock import now
@@ -109,7 +108,7 @@ class _SpareReview:
         stored = await runtime.db.read(stored_reviews.find, match.id)
         so_far = Review(stored.verdicts, len(spans))
         if so_far.complete:
-            losses = summarise(match.play, so_far)
+            losses = summarise(match.play, so_far, match.join)
             await runtime.db.write(progress.save_losses, match.id, losses, now())
         for start, end in spans[len(so_far.verdicts) :]:
             async with runtime.workers.acquire_background("spare-review") as worker:
@@ -132,6 +131,4 @@ class _SpareReview:
 def _why_left_out(match: Match) -> ReviewState | None:
     if match.damage or len(match.entries) < 2:
         return ReviewState.FAILED
-    if match.play.state.setup.cards.by_hand:
-        return ReviewState.BY_HAND
-    return ReviewState.PLAYED_ON if is_played_on(match.entries[1].read(Steps)) else None
+    return ReviewState.BY_HAND if match.play.state.setup.cards.by_hand else None

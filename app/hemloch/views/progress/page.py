@@ -20,7 +20,7 @@ class ProgressPage(NamedTuple):
     """`played` counts every match that counts, and `spans` are those that would show fewer.
 
     `left_out` counts by why the matches that are in no figure, and `unjudged` those that are in the
-    results alone. `pending` are still to be reviewed.
+    results alone. `pending` are still to be reviewed. `lesson` is the newest match with a mistake.
     """
 
     played: int
@@ -28,6 +28,7 @@ class ProgressPage(NamedTuple):
     results: Results | None
     losses: Losses | None
     listed: Sequence[PastMatch]
+    lesson: PastMatch | None
     pending: int
     left_out: Counter[str]
     unjudged: Counter[str]
@@ -44,6 +45,7 @@ def progress_page(newest_first: Sequence[PastMatch], latest: int | None = None) 
         results=results(shown) if shown else None,
         losses=losses(judged) if judged else None,
         listed=shown[:_LISTED],
+        lesson=next((it for it in shown if it.mistakes), None),
         pending=unjudged.pop(ReviewState.PENDING, 0),
         left_out=Counter(filter(None, map(_why_left_out, newest_first))),
         unjudged=unjudged,
@@ -53,9 +55,7 @@ def progress_page(newest_first: Sequence[PastMatch], latest: int | None = None) 
 def _why_left_out(match: PastMatch) -> str:
     if match.seat == BOTH:
         return "hotseat"
-    if match.points is None:
-        return "no_result"
-    return match.state if match.state == ReviewState.PLAYED_ON else ""
+    return "no_result" if match.points is None else ""
 
 
 def _why_unjudged(match: PastMatch) -> str:

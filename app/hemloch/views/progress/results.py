@@ -35,18 +35,27 @@ class Results(NamedTuple):
 
 
 def results(matches: Sequence[PastMatch]) -> Results:
-    """Guests of one name count as one rival, and so do all deleted players."""
+    """Guests of one name count as one rival, and so do all deleted players.
+
+    A match that was played on from a position says little of its level, so those have a row apart.
+    """
     by_level: dict[int, list[PastMatch]] = defaultdict(list)
     by_rival: dict[tuple[str, bool], list[PastMatch]] = defaultdict(list)
+    played_on = []
     for it in matches:
-        if it.level:
+        if it.played_on:
+            played_on.append(it)
+        elif it.level:
             by_level[int(it.level)].append(it)
         else:
             by_rival[it.rival, bool(it.rival_id)].append(it)
     most_played = sorted(by_rival.items(), key=lambda it: -len(it[1]))[:RIVALS_SHOWN]
+    levels = [_score(_("Level {number}", number=it), by_level[it]) for it in sorted(by_level)]
+    if played_on:
+        levels.append(_score(_("Played on from a position"), played_on))
     return Results(
         _score("", matches),
-        [_score(_("Level {number}", number=it), by_level[it]) for it in sorted(by_level)],
+        levels,
         [_score(shown_name(name), theirs, named) for (name, named), theirs in most_played],
         len(by_rival) - len(most_played),
     )
