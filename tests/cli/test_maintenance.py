@@ -22,7 +22,7 @@ def contents(server):
     return {
         table.name: sorted(map(tuple, server.sql(f"SELECT * FROM {table.name}")))
         for table in metadata.sorted_tables
-        if table.name not in ("admin_sessions", "verifications", "uptime")
+        if table.name not in ("admin_sessions", "verifications", "uptime", "last_start")
     }
 
 

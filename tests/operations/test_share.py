@@ -143,7 +143,7 @@ def test_after_a_restart_only_the_host_at_the_server_gives_a_seat_back(stand_in,
     server.start()
     friend, far_host = friend_of(server, stand_in), friend_of(server, stand_in)
     far_host.cookies = dict(host.cookies)
-    assert "1 match running" in server.log and 'id="seat-back"' in host.get(path).text
+    assert "1 match to go on with" in server.log and 'id="seat-back"' in host.get(path).text
     assert 'id="stranded"' in friend.get(path).text and "data-seated" not in friend.get(path).text
     assert "data-seated" in (far := far_host.get(path).text) and 'id="seat-back"' not in far
     for stranger, headers in (

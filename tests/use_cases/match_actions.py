@@ -135,6 +135,9 @@ class MatchActions(World):
         offered = any(it.offer for it in self.matches.values() if not it.is_open) and self.often()
         match, caller = self.seated(lambda it: it.result and (it.offer or not offered))
         self.asks(caller, offer=True)
+        # Whoever holds a seat, as by its link, offers for all who hold it.
+        partners = (it.digest for it in match.credentials if it.seat == match.seat_held_by(caller))
+        self.last_offer |= dict.fromkeys(partners, self.steps)
         await self.send(offers.rematch, match.id, caller, "client")
 
     @action
