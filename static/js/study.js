@@ -128,6 +128,7 @@
   });
   slider.addEventListener("input", () => step(stops().find((it) => it >= slider.value)));
   $("log-drawer").addEventListener("toggle", showCurrentLine);
+  $("log-tab")?.addEventListener("change", showCurrentLine);
   addEventListener("popstate", () => go(location.href, "again"));
 
   if ($("auto-ask")) {

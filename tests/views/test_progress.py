@@ -62,7 +62,8 @@ def test_a_trend_is_claimed_only_if_the_matches_bear_it_out(newest_first, change
 def test_the_page_can_be_narrowed_and_links_only_to_recent_mistakes():
     matches = [past(0.5), past(1), *(past() for _ in range(RECENT)), past(9)]
     page = progress_page(matches)
-    assert [it.study for it in page.losses.kinds] == [f"/m/{matches[1].id}/review?move=1", "", ""]
+    costliest = f"/m/{matches[1].id}/review?move=1&show=played"
+    assert [it.study for it in page.losses.kinds] == [costliest, "", ""]
     assert [it.share for it in page.losses.weeks] == [50, 50]
     assert progress_page([past(losses=()), *matches]).lesson == matches[0]
     narrowed = progress_page(matches, 20)

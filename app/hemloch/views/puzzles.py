@@ -28,6 +28,7 @@ class PuzzleToolsRegion(Region, frozen=True):
 
     stage: str
     retry: str
+    study: str
 
 
 def daily_puzzle(streak: Streak, today: Today) -> DailyPuzzle:
@@ -38,9 +39,9 @@ def daily_puzzle(streak: Streak, today: Today) -> DailyPuzzle:
     return DailyPuzzle(words.daily_text(solved, today.zone), grade, solved, streak_text)
 
 
-def puzzle_address(number: int, taken: tuple[str, ...] | None = None) -> str:
+def puzzle_address(number: int, taken: tuple[str, ...] | None = None, route: str = "") -> str:
     query = "" if taken is None else "?" + urlencode({"taken": ",".join(taken)})
-    return f"/puzzles/{number}{query}"
+    return f"/puzzles/{number}{route}{query}"
 
 
 def puzzle_form(attempt: Attempt, draft: Draft, days: int = 0, hint: str = "") -> FormView:
@@ -51,7 +52,8 @@ def puzzle_form(attempt: Attempt, draft: Draft, days: int = 0, hint: str = "") -
         view = replace(view, move=replace(view.move, shortcuts=()))
     stage = "slipped" if losing else "solved" if attempt.solved else "solving"
     retry = puzzle_address(attempt.number, attempt.taken[: losing.after_steps]) if losing else ""
-    tools = PuzzleToolsRegion("page-tools", stage, retry)
+    study = "" if stage == "solving" else puzzle_address(attempt.number, attempt.taken, "/study")
+    tools = PuzzleToolsRegion("page-tools", stage, retry, study)
     address, message = puzzle_address(attempt.number), hint or words.status_text(attempt, days)
     return practice_form(play, view, address, attempt.taken, tools, message, stage)
 

@@ -159,7 +159,7 @@ def _costliest(losses_by_match: Sequence[tuple[Loss, str]]) -> str:
     if not (with_mistakes := [it for it in losses_by_match if it[0].mistakes]):
         return ""
     loss, match_id = max(with_mistakes, key=lambda it: it[0].worst)
-    return f"/m/{match_id}/review?move={loss.worst_move}"
+    return f"/m/{match_id}/review?move={loss.worst_move}&show=played"
 
 
 def _drawn(part: Part, widest: float) -> Part:

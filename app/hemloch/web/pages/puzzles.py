@@ -8,7 +8,10 @@ from fastapi import APIRouter, Depends, Request, Response
 from starlette.responses import RedirectResponse
 
 from hemloch.engine import BadStep
-from hemloch.model.puzzles import Attempt, daily_number, next_practice_number
+from hemloch.formats.packed import pack
+from hemloch.formats.puzzles import position_of
+from hemloch.formats.records import Record
+from hemloch.model.puzzles import Attempt, daily_number, next_practice_number, puzzle_numbered
 from hemloch.model.refusal import Refusal
 from hemloch.services.computer import practice, puzzles
 from hemloch.text import whole_number
@@ -29,7 +32,7 @@ from hemloch.web.pages.drafts import read_draft, read_steps
 from hemloch.web.pages.streaks import record_solved, streak_of, today_of
 from hemloch.web.rendering.table import whole_table
 from hemloch.wording.gains import hint_text
-from hemloch.wording.puzzles import grade_name
+from hemloch.wording.puzzles import grade_name, solver
 
 router = APIRouter(prefix="/puzzles")
 
@@ -95,6 +98,14 @@ async def puzzle(call: PageCall, tried: TheAttempt) -> Response:
         grade=grade_name(tried.grade),
         is_daily=tried.number == daily_number(today.day),
     )
+
+
+@router.get("/{number}/study")
+async def study(tried: TheAttempt) -> Response:
+    """The study page for the attempt, at the position that the puzzle set."""
+    packed = pack(Record(tried.play, names=solver().names))
+    at = len(position_of(puzzle_numbered(tried.number)).steps)
+    return RedirectResponse(f"/replay/{packed}?at={at}", 303)
 
 
 @router.get("/{number}/prefetch")

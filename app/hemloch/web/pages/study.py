@@ -114,7 +114,7 @@ async def replay(call: PageCall, source: Source, asked: Asked) -> Response:
 
 @router.get("/m/{match_id}/review")
 async def review(
-    call: PageCall, match: PlayableMatch, asked: Asked, move: str = "", show: str = "played"
+    call: PageCall, match: PlayableMatch, asked: Asked, move: str = "", show: str = "better"
 ) -> Response:
     """It starts the review, and opens at `move` or else at the viewer's costliest mistake."""
     found = await reviews.review(call.runtime, match, call.client)

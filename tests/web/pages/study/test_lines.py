@@ -7,6 +7,7 @@ import pytest
 from hemloch.engine import CHANCE, SEATS, BySeat, Playthrough, rival_of
 from hemloch.formats.packed import pack
 from hemloch.formats.records import Record
+from tests.support.puzzles import position, solution, tempting
 from tests.support.table import StoredMatch, buttons, house_match, last_move
 
 PLAY = house_match()
@@ -77,6 +78,16 @@ def test_a_line_is_played_on_against_any_level_from_either_side(server, seat, na
     assert record["names"] == {"orange": name, "blue": "Computer (5)"}
     assert record["steps"][START] == OTHER
     assert f"agenda orange {PLAY.state.agendas[SEATS.index(seat)]}" in record["steps"]
+
+
+def test_a_puzzle_is_studied_from_its_start_once_it_is_solved_or_let_go(server):
+    assert 'id="study"' not in server.http.get("/puzzles/1").text
+    for steps in (sum(solution(1), ()), tempting(1)):
+        ended = server.http.get("/puzzles/1", params={"taken": ",".join(steps)}).text
+        opened = server.http.get(links(ended, 'id="study"')[0], follow_redirects=True)
+        start = len(position(1).steps)
+        assert f'data-at="{start}"' in opened.text and "pass" in buttons(opened.text, "steps")
+        assert server.http.get(f"{opened.url.path}/record").json()["steps"][start] == steps[0]
 
 
 def test_nothing_that_a_player_can_try_in_a_running_match_depends_on_the_rivals_agenda(server):

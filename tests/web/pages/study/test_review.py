@@ -87,9 +87,10 @@ def test_a_link_to_a_move_shows_it_before_as_played_or_bettered(server, reviewed
     number, (start, end) = next(it for it in numbered if it[1][1] == worst)
     before, played, better = (
         position_in(server.http.get(f"{reviewed}?move={number}{show}"))
-        for show in ("&show=before", "", "&show=better")
+        for show in ("&show=before", "&show=played", "")
     )
     assert (before, played) == (f"?at={start}", f"?at={end}") and "&line=" in better
+    assert position_in(server.http.get(f"{reviewed}?move={number}&show=better")) == better
 
 
 def test_the_replay_starts_no_review_but_shows_one_with_the_viewers_mistakes_first(server):
