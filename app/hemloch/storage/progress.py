@@ -1,17 +1,17 @@
 """The summaries of reviews, and somebody's past matches with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Final
 
 import msgspec
 import sqlalchemy as sa
-from sqlalchemy import Connection, Row, and_, case, select
+from sqlalchemy import Connection, Row, and_, case, delete, select
 
 from hemloch.bots.levels import level_number
 from hemloch.engine import DRAW, SEATS, Outcome, Seat
 from hemloch.model.computer import level_from_name
-from hemloch.model.credentials import BOTH, CredentialKind
+from hemloch.model.credentials import BOTH, CredentialKind, HeldSeat
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.log import Steps
 from hemloch.model.match import HEMLOCH, Mode
@@ -81,6 +81,19 @@ def _past_match(row: Row[*tuple[Any, ...]]) -> PastMatch:
     level = level_number(level_from_name(rival)) if mode == Mode.BOT else ""
     losses = _LOSSES.decode(stored_losses) if stored_losses else ()
     return PastMatch(id_, at, seat, points, rival, rival_id, level, state, losses, played_on)
+
+
+def losses_in(
+    connection: Connection, ids: Collection[str]
+) -> dict[tuple[str, HeldSeat], tuple[Loss, ...]]:
+    """By the match's id and the seat."""
+    rows = connection.execute(select(summaries).where(summaries.c.match_id.in_(ids)))
+    return {(it.match_id, it.seat): _LOSSES.decode(it.losses) for it in rows}
+
+
+def erase(connection: Connection, ids: Sequence[str], seat: Seat) -> None:
+    theirs = summaries.c.match_id.in_(ids), summaries.c.seat == seat
+    connection.execute(delete(summaries).where(*theirs))
 
 
 def save_losses(

@@ -87,6 +87,10 @@ def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:
             {"step": it.step, "solved_in_a_row": it.solved, "due": it.due and utc_time(it.due)}
             for it in history.practised
         ],
+        "influence_lost": [
+            {"week": it.week, "kind": it.kind, "moves": it.moves, "influence": it.influence}
+            for it in history.losses
+        ],
     }
     if replayed and replayed.replayed and not replayed.damage:
         data["view"] = msgspec.Raw(view_json(replayed, seat if seat in SEATS else None, uptime))

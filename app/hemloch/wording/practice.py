@@ -41,7 +41,10 @@ def wrong_words(exercise: Exercise, tried: TriedMove, viewer: Viewer) -> tuple[P
     else:
         prompt = Prompt("", _("Not quite."), _("There is a better move."))
     cost = _("That gives away about {cost} Influence.", cost=number(tried.judgement.cost))
-    return prompt, f"{cost} {reply_text(tried.play, viewer, len(exercise.play.steps))}".strip()
+    reply = reply_text(tried.play, viewer, len(exercise.play.steps)) or _(
+        "{name} has no turn left this Night.", name=viewer.name(rival_of(viewer.near))
+    )
+    return prompt, f"{cost} {reply}"
 
 
 def answer_words(exercise: Exercise) -> tuple[Prompt, str]:

@@ -124,7 +124,7 @@ async def test_what_was_taken_away_stays_away(runtime, backup):
     assert await contents(runtime) | {"deletions": None} == before | {"deletions": None}
 
 
-async def test_practice_progress_and_streaks_come_back_but_not_a_leavers(runtime, backup, tmp_path):
+async def test_practice_progress_and_streaks_come_back_but_not_a_leavers(runtime, backup):
     players = ada, zed = await named_players(runtime, "Ada", "Zed")
     match = await runtime.matches.fetch(await win_match(runtime, ada, zed))
     today, losses = Today(now()), dict.fromkeys(SEATS, made_up_losses())
@@ -137,17 +137,17 @@ async def test_practice_progress_and_streaks_come_back_but_not_a_leavers(runtime
     tables = "review_summaries", "repetitions", "puzzle_streaks"
     assert [len(before[it]) for it in tables] == [2, 2, 2]
 
-    migrate(parse_url(url := f"sqlite:///{tmp_path}/new.db"))
-    async with open_runtime(Settings(url, "token"), True) as new:
-        await saved.restore(into=new)
-        restored = await contents(new)
+    await delete(runtime, match.id)
+    await saved.restore()
+    restored = await contents(runtime)
     assert [restored[it] for it in tables] == [before[it] for it in tables]
 
     await delete(runtime, match.id)
     await deletion.delete(runtime, zed, "")
     await saved.restore()
     after = await contents(runtime)
-    assert [it.seat for it in after["repetitions"]] == [match.seat_held_by(ada)]
+    for table in tables[:2]:
+        assert [it.seat for it in after[table]] == [match.seat_held_by(ada)]
     assert [it.player_id for it in after["puzzle_streaks"]] == [ada.player.id]
 
 

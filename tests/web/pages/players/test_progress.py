@@ -31,6 +31,8 @@ def test_it_covers_only_ones_own_matches_and_says_what_it_leaves_out(each_server
     assert "both seats 1 matches" in part_of(answer, "counted")
     assert 'id="too-few"' in answer.text and "0.25 in 3 matches" in words_of(answer)
     assert all(f'href="/m/{it}/review"' in answer.text for it in ids)
+    exported = {it["id"]: it["influence_lost"] for it in own.get("/me/data").json()["matches"]}
+    assert exported[ids[0]][0] == {"week": 1, "kind": "spoil", "moves": 4, "influence": 1}
     stranger = visitor(each_server).get(PATH)
     assert 'id="no-matches"' in stranger.text and not part_of(stranger, "levels")
 

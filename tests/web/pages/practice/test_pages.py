@@ -6,7 +6,7 @@ from sqlalchemy import select, update
 
 from hemloch.bots.analysis import judge
 from hemloch.bots.review import move_spans
-from hemloch.engine import SEATS
+from hemloch.engine import SEATS, rival_of
 from hemloch.engine.lookahead import whole_moves
 from hemloch.storage.schema import repetitions
 from tests.support.players import PASSWORD, send, sign_up, signed_in
@@ -81,6 +81,13 @@ def test_any_other_move_is_right_if_the_computer_finds_it_about_as_good(server):
     assert play.after(best).state not in known
     stages = [stage(confirm(match.orange, match.address(mistake), it)) for it in (best, bad)]
     assert stages == ["solved", "slipped"]
+
+
+def test_a_wrong_move_that_ends_the_night_is_said_to_have_no_reply(server):
+    match = PlayedMatch(server, mistakes=3)
+    last = max((it for seat in SEATS for it in match.mistakes(seat)), key=lambda it: it.start)
+    wrong = confirm(match.orange, match.address(last), last.judgement.tried.steps)
+    assert f"Influence. {rival_of(last.seat).title()} has no turn left" in words_of(wrong)
 
 
 def test_no_page_or_prefetch_depends_on_the_answer_until_it_is_asked_for(server):
