@@ -24,6 +24,12 @@ def test_the_figures_do_not_depend_on_how_the_work_is_shared(tmp_path, capsys):
     assert "3/3" in err
 
 
+def test_the_report_names_a_numbered_level():
+    spec = BalanceSpec(default_cards(), "0", seed=1)
+    heading = next(balance_report(balance_data(spec, play_matches(spec, range(1)))))
+    assert heading == "house-1: 1 match, level 0 against itself, seed 1"
+
+
 def test_one_match_is_counted_as_it_was_played():
     play, tally = sensible_match(agendas=True), Tally()
     tally.add_match(play)

@@ -19,7 +19,7 @@ from tests.support.layout import (
 from tests.support.table import NAMES, Player, StoredMatch, every_table, first_decision, house_match
 
 BACKS = ("courtyards", "spires")
-PAGES = ("/", "/rules", "/club", "/sets", "/sign-up", "/me", "/me/account", "/about")
+PAGES = ("/", "/rules", "/club", "/sets", "/sign-up", "/me", "/me/account", "/about", "/strategy")
 # What is cut off, or spills out of its button or card.
 CLIPPED = """() => [...document.querySelectorAll(".button, .option, .card-text, .chip, .opener")]
   .filter((it) => it.offsetWidth && it.scrollWidth > it.clientWidth + 1 && it.clientWidth)

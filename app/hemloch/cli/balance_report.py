@@ -30,7 +30,8 @@ def _first_player_row(title: str, rate: dict[str, Any]) -> tuple[object, ...]:
 def balance_report(data: dict[str, Any]) -> Iterator[str]:
     """The lines of the report on `balance_data`."""
     matches = plural(data["matches"], "match")
-    yield f"{data['cards']}: {matches}, {data['level']} against itself, seed {data['seed']}"
+    level = f"level {data['level']}" if data["level"].isdigit() else data["level"]
+    yield f"{data['cards']}: {matches}, {level} against itself, seed {data['seed']}"
     yield f"Decided by placed Markers: {data['tie_breaks']}. Drawn: {data['draws']}."
     rates = {
         "All matches": data["first_player"],

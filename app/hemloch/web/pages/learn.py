@@ -1,4 +1,4 @@
-"""The rules, the guided Night, and what crawlers ask for."""
+"""The rules, the strategy page, the guided Night, and what crawlers ask for."""
 
 from urllib.parse import urlencode
 
@@ -11,6 +11,7 @@ from hemloch.engine import BadStep
 from hemloch.formats.shipped import NEWEST_SET, shipped_cards
 from hemloch.model.refusal import Refusal
 from hemloch.views.guided import lesson, lesson_form
+from hemloch.views.strategy import rules_of_thumb
 from hemloch.views.table.form import FormView
 from hemloch.views.table.table import Draft
 from hemloch.web.http.cookies import remembered_name
@@ -25,6 +26,11 @@ router = APIRouter()
 @router.get("/rules")
 async def rules(request: Request) -> Response:
     return page(request, "learn/rules.html", cards=shipped_cards(NEWEST_SET))
+
+
+@router.get("/strategy")
+async def strategy(request: Request) -> Response:
+    return page(request, "learn/strategy.html", rules=rules_of_thumb())
 
 
 @router.get("/robots.txt")

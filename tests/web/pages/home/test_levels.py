@@ -69,6 +69,7 @@ def test_level_0_is_kept_by_a_rematch_and_by_playing_on_from_its_record(server):
     match = create(client, "bot", level="0", first="orange")
     client.post(f"{match}/resign")
     assert "Computer (level 0)" in words_of(client.post(f"{match}/rematch", follow_redirects=True))
+    assert "Against Computer (level 0)" in words_of(client.get("/me"))
     record = read_record(client.get(f"{match}/record").text)
     assert (level_in(record), level_above(level_in(record))) == ("0", "1")
     assert ApiMatch(server, "bot", level="0", first="blue").get().json()["names"] == {

@@ -35,7 +35,7 @@ def test_the_guided_night_needs_no_javascript(server, new_page):
     expect(page.locator(".dock .notice")).to_contain_text("The Raven has answered")
 
 
-@pytest.mark.parametrize("path", ["/rules", "/about", "/nowhere"])
+@pytest.mark.parametrize("path", ["/rules", "/strategy", "/about", "/nowhere"])
 def test_the_pages_to_read_are_fit_for_all(server, new_page, path):
     page = new_page()
     page.goto(server.url + path)

@@ -1,6 +1,8 @@
+import html
 import re
 
 from hemloch.formats.shipped import default_cards
+from hemloch.formats.strategy import shipped_examples
 from tests.support.visitors import words_of
 
 
@@ -10,6 +12,15 @@ def test_the_rules_have_every_card_and_ruling(server):
         assert card.name in words_of(answer)
     assert re.findall(r'id="r(\d+)"', answer.text) == [str(number) for number in range(1, 18)]
     assert all(f'id="{id_}"' in answer.text for id_ in re.findall(r'href="#(\w+)"', answer.text))
+
+
+def test_each_rule_of_thumb_opens_its_position_on_the_study_page(server):
+    assert all('href="/strategy"' in server.http.get(it).text for it in ("/", "/rules", "/learn"))
+    addresses = re.findall(r'href="(/replay/[^"]+)"', server.http.get("/strategy").text)
+    for example, address in zip(shipped_examples(), map(html.unescape, addresses), strict=True):
+        assert f'data-at="{len(example.steps)}"' in server.http.get(address).text
+        record = server.http.get(address.partition("?")[0] + "/record").json()
+        assert tuple(record["steps"]) == example.steps
 
 
 def test_about_says_whose_the_game_and_the_cards_are(server):
