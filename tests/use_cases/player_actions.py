@@ -159,8 +159,8 @@ class PlayerActions(World):
             await asyncio.gather(*self.runtime.tasks.running("spare-reviews").values())
             for past in await past_matches(self.runtime, caller.owner):
                 match = self.matches[past.id]
-                if match.result and past.seat in SEATS and past.state != ReviewState.PLAYED_ON:
-                    spans = move_spans(match.play)
+                if match.result and past.seat in SEATS:
+                    spans = [it for it in move_spans(match.play) if it[0] >= len(match.join.steps)]
                     own = [start for start, _ in spans if match.play.actors[start] == past.seat]
                     assert (past.state, past.moves) == (ReviewState.REVIEWED, len(own)), past
         assert not await self.rows(schema.review_requests)
