@@ -197,6 +197,7 @@ async def _study_page(
             judged=before and judgement and judged_move(before, study.branch, judgement),
             best=best and [suggestion(study.play, study.branch, it) for it in best],
             found=found,
+            tab=request.query_params.get("tab"),
             review=charted and review_view(record.play, charted),
         )
 

@@ -94,6 +94,9 @@ def test_a_line_is_picked_suggested_and_left_on_one_screen_and_back_returns(addr
     expect(page.locator(".pick:focus")).to_have_count(1)
     picked = page.url
     page.get_by_role("button", name="Computer").click()
+    expect(page.locator("#best a")).to_have_count(3)
+    sheet, city = (page.locator(it).bounding_box() for it in ("#advice-drawer", "#city"))
+    assert sheet["y"] > city["y"] + city["height"] * 0.75
     page.locator("#best a").first.click()
     expect(page.locator("#judgement")).to_be_attached()
     assert_on_one_screen(page)

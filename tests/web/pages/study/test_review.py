@@ -74,6 +74,18 @@ def test_it_works_on_a_phone_without_javascript(server, new_page, reviewed):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+def test_a_laptops_log_is_a_tab_that_stays_open_without_javascript(server, new_page, reviewed):
+    page = new_page(java_script_enabled=False)
+    page.goto(server.url + reviewed)
+    expect(page.locator("#chances")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#log")).to_be_hidden()
+    page.locator("#tabs").get_by_text("Log").click()
+    page.locator("#lines button").last.click()
+    page.wait_for_url("**/review?*")
+    expect(page.locator("#lines .now").last).to_be_visible()
+    expect(page.locator("#chances")).to_be_hidden()
+
+
 def test_each_chart_has_a_point_for_the_start_and_each_move(server, reviewed):
     spans = spans_of(server, reviewed)
     charts = re.findall(r'<polyline points="([^"]*)"', server.http.get(reviewed).text)
