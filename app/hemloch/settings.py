@@ -27,7 +27,9 @@ BACKUPS_OFF: Final = "off"
 
 @dataclass(frozen=True, slots=True)
 class Tunnel:
-    """That of `serve --share`. `file` exists while it runs, which every process can see."""
+    """That of `serve --share`. Every process can see its `file`, which exists while the server
+    runs, and is empty once the tunnel has ended.
+    """
 
     url: str
     file: Path
@@ -35,7 +37,10 @@ class Tunnel:
 
     @property
     def is_open(self) -> bool:
-        return self.file.exists()
+        try:
+            return self.file.stat().st_size > 0
+        except OSError:
+            return False
 
 
 @dataclass(frozen=True, slots=True)

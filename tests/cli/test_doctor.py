@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 import threading
@@ -112,6 +113,28 @@ def test_each_fault_of_the_machine_is_named(doctor, migrated_database, monkeypat
         damaged.write(b"\xff" * 4096)
     assert "Database" in faults(doctor(url))
     assert "HEMLOCH_LOG_LEVEL" in faults(doctor(url, log_level="loud"))["Settings"]
+
+
+def test_a_file_that_root_has_put_in_the_servers_folder(doctor, migrated_database, monkeypatch):
+    file, real = file_of(url := migrated_database()), Path.stat
+
+    def stat(path, **options):
+        mode, inode, device, links, _, _, *rest = real(path, **options)
+        owner = 0 if path == file else 999
+        return os.stat_result((mode, inode, device, links, owner, owner, *rest))
+
+    monkeypatch.setattr(Path, "stat", stat)
+    assert f"chown 999:999 {file}" in faults(doctor(url))["Files"]
+
+
+def test_unreadable_certificates_are_one_fault(server, doctor, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "none.pem"))
+    assert "SSL_CERT_FILE" in faults(doctor(server.database_url, public_url=server.url))["Address"]
+
+
+def test_a_mistyped_database_is_not_blamed_on_the_address(server, doctor, tmp_path):
+    url = f"sqlite:///{tmp_path}/mistyped.db"
+    assert set(faults(doctor(url, public_url=server.url))) == {"Database"}
 
 
 def test_an_address_that_leads_elsewhere(server, own_server, doctor):

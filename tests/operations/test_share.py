@@ -99,12 +99,15 @@ def test_the_tunnel_ends_with_the_server(stand_in, own_server, how):
 
 def test_a_tunnel_that_dies_is_told_in_one_line_and_play_goes_on(stand_in, own_server):
     server = own_server(None, "--share")
-    before = server.log
+    before, host = server.log, visitor(server)
+    path = begin_match(host, friend_of(server, stand_in))
     process_of(stand_in).kill()
     eventually(lambda: "tunnel has ended" in server.log)
     [line] = server.log.removeprefix(before).splitlines()
     assert "Request failed" in line and "the-secret" not in server.log
-    host = visitor(server)
+    assert 'id="tunnel-ended"' in host.get(path).text
+    checked = hemloch(server.database_url, "doctor")
+    assert (checked.returncode, "The tunnel has ended" in checked.stdout) == (1, True)
     assert 'data-reach="computer"' in host.get(create(host)).text
     assert "fault Address." in Admin(server).read().replace("faultA", "fault A")
 
@@ -160,6 +163,20 @@ def test_after_a_restart_only_the_host_at_the_server_gives_a_seat_back(stand_in,
     assert "data-seated" in friend.get(path).text and 'id="seat-back"' not in host.get(path).text
     assert host.post(f"{path}/seat-back").status_code == 409
     assert Admin(server).read("/audit").count("Gave a seat back") == 1
+
+
+def test_a_link_that_went_astray_can_be_followed_by_another(stand_in, own_server):
+    server = own_server(None, "--share")
+    host = visitor(server)
+    path = begin_match(host, friend_of(server, stand_in))
+    server.stop()
+    server.start()
+    links = []
+    for browser in friend_of(server, stand_in), friend_of(server, stand_in):
+        assert f'action="{path}/seat-back"' in host.get(path).text
+        links.append(value_of(host.post(f"{path}/seat-back", follow_redirects=True), "link"))
+        assert browser.post(f"{path}/claim", data=dict(httpx.URL(links[-1]).params)).is_redirect
+    assert links[0] != links[1] and "data-seated" in browser.get(path).text
 
 
 def test_a_named_friend_signs_in_and_the_host_gets_no_way_into_their_seat(stand_in, own_server):

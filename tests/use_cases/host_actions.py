@@ -1,6 +1,7 @@
 """What time, the admin and the host do."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from hemloch.engine import rival_of
 from hemloch.model.clock import DAY, MINUTE
@@ -51,7 +52,7 @@ class HostActions(World):
 
     @rare_action
     async def share_at_a_new_address_and_give_a_seat_back(self):
-        tunnel = Tunnel("https://new.example", self.folder, self.now)
+        tunnel = Tunnel("https://new.example", Path(__file__), self.now)
         self.settings = replace(self.settings, tunnel=tunnel)
         await self.start_server()
         match, host = self.seated(lambda it: stranded.stranded_in(self.runtime, it))

@@ -79,6 +79,7 @@ def _print_sharing(public: str, local: str, running: int) -> None:
             f"  {plural(running, 'match')} to go on with. A friend's browser is not known at a new"
         )
         print("  address, so open your match and tap Give the seat back.")
+        print("  Clocks wait for them, for up to 15 minutes.")
 
 
 def _warn(line: str) -> None:

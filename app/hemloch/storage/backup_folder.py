@@ -79,6 +79,10 @@ class BackupFolder:
                     found.append(BackupFile(path.name, at, size, parts[2] or ""))
         return sorted(found, key=lambda it: it.at, reverse=True)
 
+    def has_daily(self, at: int) -> bool:
+        """Whether it has one from that day."""
+        return any(it.at // DAY == at // DAY and not it.schema for it in self.files())
+
     def file_for(self, at: int, schema: str = "") -> Path:
         stamp = datetime.fromtimestamp(at / 1000, UTC).strftime(_STAMP)
         return self.path / f"{self.stem}-{stamp}{schema and f'-before-upgrade-{schema}'}.db"

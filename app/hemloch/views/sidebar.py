@@ -28,14 +28,23 @@ class ChatLineView(Struct, frozen=True):
     text: str | None
 
 
+class TunnelStatus(Struct, frozen=True):
+    """With `serve --share`. `stranded` tells a spectator that a seat, and the host that their
+    rival, has not been back since the address changed. Only the host is told the rest.
+    """
+
+    is_host: bool = False
+    has_ended: bool = False
+    stranded: bool = False
+    may_give_back: bool = False
+
+
 class Sidebar(Struct, frozen=True):
     """`online` has the other people in the match, and `away` how long each absent one has been
     gone. `chat` is None where the viewer has no chat.
 
     `erases_own_move` says that the takeback on offer would undo a move of the viewer's too.
     `silence_left` is how much longer the viewer must wait to end an untimed match.
-    `stranded` tells a spectator that a seat, and the host that their rival, has not been back since
-    the site's address changed.
     """
 
     id: str
@@ -68,7 +77,7 @@ class Sidebar(Struct, frozen=True):
     muted: bool
     chat_count: int
     computer_stalled: bool
-    stranded: bool
+    tunnel: TunnelStatus | None
 
 
 class LiveStatus(Struct, frozen=True):
@@ -79,8 +88,7 @@ class LiveStatus(Struct, frozen=True):
     now: int = 0
     uptime: int = 0
     computer_stalled: bool = False
-    stranded: Collection[Seat] = ()
-    at_the_server: bool = False
+    tunnel: TunnelStatus | None = None
 
 
 def _last_seen(match: Match, seat: HeldSeat, live: LiveStatus) -> int:
@@ -133,8 +141,6 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         league=match.league,
         muted=muted,
         computer_stalled=live.computer_stalled,
-        stranded=live.at_the_server and rival_of(you) in live.stranded
-        if you
-        else bool(live.stranded),
+        tunnel=live.tunnel,
         chat_count=lines[-1].number if has_chat and lines else 0,
     )

@@ -17,6 +17,7 @@ from hemloch.services.hosting import backups
 from hemloch.services.hosting import site as site_texts
 from hemloch.services.leagues import rounds
 from hemloch.services.matches import clocks
+from hemloch.services.matches import stranded as stranded_seats
 from hemloch.services.pairing import batches
 from hemloch.services.players import follow_ups
 from hemloch.services.ratings import recalculation
@@ -61,6 +62,7 @@ def create_app(settings: Settings) -> FastAPI:
             templates.globals["site"] = runtime.site
             Peers(runtime).start()
             clocks.start(runtime)
+            stranded_seats.start(runtime)
             sending.start(runtime)
             opponent.start(runtime)
             batches.start(runtime)

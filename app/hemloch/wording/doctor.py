@@ -20,7 +20,18 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
         "{place} is damaged: {why}",
         "Stop the server, move the file aside, and put a copy of the latest backup in its place.",
     ),
-    "database/unusable": (
+    "database/unusable-file": (
+        _FAULT,
+        "The server could not use it: {why}",
+        "Run this command as the server’s user. If the file is damaged, stop the server, move the "
+        "file aside, and put a copy of the latest backup in its place.",
+    ),
+    "database/unusable-server": (
+        _FAULT,
+        "The server could not use it: {why}",
+        "Check that Postgres is running, and that HEMLOCH_DATABASE_URL is the server’s.",
+    ),
+    "database/missing": (
         _FAULT,
         "The server could not use it: {why}",
         "Give this command the server’s HEMLOCH_DATABASE_URL, and run it as the server’s user. "
@@ -31,6 +42,11 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
         _FAULT,
         "Every user of this machine may open {first}, and so get at passwords and matches.",
         "Run: chmod o= {files}",
+    ),
+    "files/roots": (
+        _FAULT,
+        "{path} belongs to root, so the user who owns its folder cannot serve it.",
+        "Run: chown {owner} {quoted}",
     ),
     "files/read-only": (
         _FAULT,
@@ -53,7 +69,7 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
     ),
     "backup/off": (
         _NOTE,
-        "None are made, as HEMLOCH_BACKUP_DIR is off.",
+        "None are made, not even before an upgrade, as HEMLOCH_BACKUP_DIR is off.",
         "Set it to a folder, unless you back up in another way.",
     ),
     "backup/no-folder": (
@@ -96,7 +112,7 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
     ),
     "address/none": (
         _NOTE,
-        "No public address is set, so invites use the one that their maker’s browser has.",
+        "No public address is set, so invites may not lead beyond this computer or its network.",
         "For friends elsewhere, serve with --share, or set HEMLOCH_PUBLIC_URL.",
     ),
     "address/tunnel-ended": (
@@ -109,6 +125,11 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
         "{url} cannot be reached from here: {why}",
         "Check that the name points to this machine, that the proxy runs with a good certificate, "
         "and that the firewall lets its port in. Some home routers let only outsiders in.",
+    ),
+    "address/no-certificates": (
+        _FAULT,
+        "It cannot be checked, as this machine’s trusted certificates cannot be read: {why}",
+        "Correct or unset SSL_CERT_FILE. Alerts need them too.",
     ),
     "address/no-server": (
         _FAULT,

@@ -174,6 +174,19 @@ async def test_a_failure_is_told_and_tried_again_in_an_hour(lite, clock, monkeyp
     assert (await checkup.last_backup(lite)).severity == "ok"
 
 
+async def test_a_fault_goes_once_it_is_mended_even_on_the_same_day(runtime, clock, tmp_path):
+    (tmp_path / "file").touch()
+    for name, severity in (("good", "ok"), ("file", "fault"), ("good", "ok")):
+        runtime.settings = replace(runtime.settings, backup_dir=str(tmp_path / name))
+        clock.at += MINUTE
+        await backups.make_if_due(runtime, clock.at)
+        assert (await checkup.last_backup(runtime)).severity == severity
+    shutil.rmtree(tmp_path / "good")
+    assert (await checkup.last_backup(runtime)).severity == "fault"
+    await backups.make_if_due(runtime)
+    assert len(list((tmp_path / "good").iterdir())) == 1
+
+
 async def test_a_copy_that_fails_its_check_never_appears(tmp_path):
     damaged = bytearray(RELEASED.read_bytes())
     damaged[20_000:40_000] = b"\xff" * 20_000

@@ -40,7 +40,10 @@ async def check(settings: Settings, token: str, ignored_proxy: str) -> list[Find
 async def _probe(url: str, token: str) -> tuple[list[Finding], ProbeAnswer | None]:
     import httpx
 
-    tls, headers = await asyncio.to_thread(httpx.create_ssl_context), {TOKEN_HEADER: token}
+    try:
+        tls, headers = await asyncio.to_thread(httpx.create_ssl_context), {TOKEN_HEADER: token}
+    except OSError as error:
+        return [finding("address/no-certificates", why=error.strerror)], None
     async with httpx.AsyncClient(verify=tls, trust_env=False, headers=headers) as client:
         try:
             status, body = await _first_chunk(client, "GET", url + PROBE_PATH)

@@ -50,7 +50,7 @@ def _as_last_started(given: Settings, start: ServerStart) -> Settings:
     if not start.tunnel_file:
         return replace(settings, public_url=given.public_url or start.public_url)
     tunnel = Tunnel(start.public_url, Path(start.tunnel_file), 0)
-    return replace(settings, tunnel=tunnel, public_url="") if tunnel.is_open else settings
+    return replace(settings, tunnel=tunnel, public_url="") if tunnel.file.exists() else settings
 
 
 def _computer(error: str, interpreted: bool) -> Finding:
@@ -67,5 +67,6 @@ async def _others(
     ignored_proxy: str,
 ) -> list[Finding]:
     on_disk = await asyncio.to_thread(machine.check_disk, settings, last)
-    reached = await address.check(settings, start.token, ignored_proxy)
+    # Only the database has the token by which the server can be told from another.
+    reached = await address.check(settings, start.token, ignored_proxy) if last else []
     return [*on_disk, computer, *reached, address.check_alerts(settings)]

@@ -33,6 +33,9 @@ def inspect_database(settings: Settings) -> tuple[Finding, ServerStart, LastBack
     url = parse_url(settings.database_url)
     try:
         require_existing_database(settings)
+    except Fatal as error:
+        return finding("database/missing", why=error), ServerStart(), None
+    try:
         with open_engine(url) as engine, reading(engine) as connection:
             found = database_finding(connection, settings)
             if damage := hosting.first_damage(connection):
@@ -40,7 +43,7 @@ def inspect_database(settings: Settings) -> tuple[Finding, ServerStart, LastBack
             elif revision(connection, describe(url)) == newest_revision():
                 return found, hosting.find_start(connection), hosting.find_backup(connection)
     except Fatal as error:
-        found = finding("database/unusable", why=error)
+        found = finding(f"database/unusable-{'file' if sqlite_file(url) else 'server'}", why=error)
     return found, ServerStart(), None
 
 
@@ -68,6 +71,11 @@ def _check_modes(own: list[Path], copies: list[Path]) -> Finding:
     modes = {it: it.stat().st_mode for it in (*own, *copies) if os.name == "posix" and it.exists()}
     if exposed := [str(it) for it, mode in modes.items() if mode & stat.S_IRWXO]:
         return finding("files/exposed", first=exposed[0], files=shlex.join(exposed))
+    # Root may open any file, but the server's user, who owns the folder, may not.
+    for path in (it for it in own if it in modes and not modes[it] & stat.S_IWGRP):
+        if path.stat().st_uid == 0 != (folder := path.parent.stat()).st_uid:
+            owner = f"{folder.st_uid}:{folder.st_gid}"
+            return finding("files/roots", path=path, owner=owner, quoted=shlex.quote(str(path)))
     for path in (*own, *(it.parent for it in own[:1])):
         if path.exists() and not os.access(path, os.R_OK | os.W_OK):
             return finding("files/read-only", path=path)
@@ -82,7 +90,8 @@ def _check_space(folder: Path) -> Finding:
 
 def check_backup(settings: Settings, last: LastBackup) -> Finding:
     folder, age = BackupFolder.of(settings), now() - last.made_at
-    if not folder and now() - max(last.made_at, last.failed_at) > _OVERDUE_MS:
+    is_alone = sqlite_file(parse_url(settings.database_url))
+    if not folder and (is_alone or now() - max(last.made_at, last.failed_at) > _OVERDUE_MS):
         return finding("backup/off" if settings.backup_dir == BACKUPS_OFF else "backup/no-folder")
     if is_under_way(last):
         return finding("backup/under-way")
@@ -90,7 +99,7 @@ def check_backup(settings: Settings, last: LastBackup) -> Finding:
         return finding("backup/failed", when=ago(now() - last.failed_at), why=last.error)
     if not last.file:
         return finding("backup/none")
-    if folder and folder.database_file and not os.path.exists(last.file):  # noqa: PTH110
+    if folder and not folder.has_daily(last.made_at):
         return finding("backup/lost", file=last.file)
     key = "backup/overdue" if age > _OVERDUE_MS else "backup/ok"
     return finding(key, when=ago(age), file=last.file)

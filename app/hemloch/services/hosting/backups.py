@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from hemloch.model.clock import DAY, HOUR, MINUTE
-from hemloch.model.hosting import BackupFile, LastBackup
+from hemloch.model.hosting import UPGRADE_COPY_DAYS, BackupFile, LastBackup
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
@@ -42,9 +42,8 @@ async def make_if_due(runtime: Runtime, retry_before: int = 0) -> None:
     if not (folder := BackupFolder.of(runtime.settings)):
         return
     last, at = await runtime.db.read(hosting.find_backup), now()
-    # With Postgres, the file may be on another server's disk.
-    is_lost = folder.database_file and not (folder.path / Path(last.file).name).is_file()
-    is_due = is_lost or last.made_at // DAY != at // DAY
+    is_made = last.file and await asyncio.to_thread(folder.has_daily, at)
+    is_due = not is_made or (last.error and last.failed_at <= retry_before)
     must_wait = last.error and max(retry_before, at - _RETRY_MS) < last.failed_at <= at
     if not is_due or must_wait or is_under_way(last):
         return
@@ -94,6 +93,12 @@ async def are_kept(runtime: Runtime) -> bool:
     with suppress(Unavailable):
         return now() - (await runtime.db.read(hosting.find_backup)).made_at < 2 * DAY
     return True
+
+
+def upgrade_copy_days(runtime: Runtime) -> int:
+    """0 if no copy is made before an upgrade."""
+    folder = BackupFolder.of(runtime.settings)
+    return UPGRADE_COPY_DAYS if folder and folder.database_file else 0
 
 
 async def listing(runtime: Runtime) -> tuple[Path | None, list[BackupFile]]:

@@ -6,7 +6,7 @@ from typing import Final
 from fastapi import Response
 from starlette.responses import FileResponse
 
-from hemloch.model.hosting import DAILY_BACKUPS_KEPT, UPGRADE_COPY_DAYS
+from hemloch.model.hosting import DAILY_BACKUPS_KEPT
 from hemloch.services.doctor import checkup
 from hemloch.services.hosting import backups
 from hemloch.web.admin.access import admin_router
@@ -23,7 +23,7 @@ _WAIT_SECONDS: Final = 10
 async def list_backups(call: AnyCall) -> Response:
     latest = await checkup.last_backup(call.runtime)
     folder, files = await backups.listing(call.runtime)
-    kept = {"days": DAILY_BACKUPS_KEPT, "upgrade_days": UPGRADE_COPY_DAYS}
+    kept = {"days": DAILY_BACKUPS_KEPT, "upgrade_days": backups.upgrade_copy_days(call.runtime)}
     return admin_page(
         call.request, "backups.html", latest=latest, folder=folder, files=files, **kept
     )

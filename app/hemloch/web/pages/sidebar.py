@@ -7,18 +7,19 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.responses import HTMLResponse, PlainTextResponse
 
+from hemloch.engine import rival_of
 from hemloch.model.credentials import Caller
 from hemloch.model.guards import require_playable
-from hemloch.model.match import Match
+from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.model.user_text import CHAT_LENGTH
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.presence import VISIBLE_SECONDS, visible_lease
 from hemloch.services.matches import chat, clocks, endings, offers
-from hemloch.services.matches.stranded import stranded_in
+from hemloch.services.matches.stranded import may_give_back, stranded_in
 from hemloch.text import whole_number
-from hemloch.views.sidebar import LiveStatus, Sidebar, sidebar
+from hemloch.views.sidebar import LiveStatus, Sidebar, TunnelStatus, sidebar
 from hemloch.web.http.dependencies import BrowserCall, PageCall, PlayableMatch, is_tab_visible
 from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.origins import is_at_the_server
@@ -38,10 +39,19 @@ def sidebar_for(call: PageCall, match: Match, asked: bool = True) -> Sidebar:
     presence, seats = runtime.presence, match.human_seats
     here = presence.online(match.id, seats), presence.left_at(match.id, seats)
     stalled = runtime.computer.is_stalled_in(match)
-    stranded = stranded_in(runtime, match)
-    locked_out = stranded, bool(stranded) and is_at_the_server(call.request)
-    live = LiveStatus(*here, now(), runtime.uptime.estimate(), stalled, *locked_out)
+    live = LiveStatus(*here, now(), runtime.uptime.estimate(), stalled, _tunnel_status(call, match))
     return sidebar(match, browser, live)
+
+
+def _tunnel_status(call: PageCall, match: Match) -> TunnelStatus | None:
+    runtime, you = call.runtime, match.acting_seat(call.browser)
+    if not (tunnel := runtime.settings.tunnel) or match.mode != Mode.REMOTE:
+        return None
+    stranded = stranded_in(runtime, match)
+    if not (you and is_at_the_server(call.request)):
+        return TunnelStatus(stranded=not you and bool(stranded))
+    may_give = may_give_back(runtime, match, rival_of(you))
+    return TunnelStatus(True, not tunnel.is_open, rival_of(you) in stranded, may_give)
 
 
 def require_this_release(request: Request) -> None:

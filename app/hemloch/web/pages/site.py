@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from hemloch.model.hosting import DAILY_BACKUPS_KEPT, UPGRADE_COPY_DAYS
+from hemloch.model.hosting import DAILY_BACKUPS_KEPT
 from hemloch.model.refusal import Refusal
 from hemloch.services.hosting import backups
 from hemloch.web.http.dependencies import AnyCall
@@ -13,7 +13,7 @@ router = APIRouter()
 
 @router.get("/about")
 async def about(call: AnyCall) -> Response:
-    kept = {"days": DAILY_BACKUPS_KEPT, "upgrade_days": UPGRADE_COPY_DAYS}
+    kept = {"days": DAILY_BACKUPS_KEPT, "upgrade_days": backups.upgrade_copy_days(call.runtime)}
     return page(
         call.request, "site/about.html", backups=await backups.are_kept(call.runtime), **kept
     )

@@ -28,7 +28,7 @@ async def issued(call: PageCall, match: PlayableMatch) -> Response:
         return redirect(request, home)
     seat, secret = rival_of(you), stranded.unused_link(call.runtime, match, call.browser)
     named = seat in match.named_players
-    if seat not in stranded.stranded_in(call.runtime, match) or not (named or secret):
+    if not stranded.may_give_back(call.runtime, match, seat) or not (named or secret):
         return redirect(request, home)
     if secret and not named:
         link = share_link(request, f"{home}/claim", link=secret)
