@@ -35,6 +35,7 @@ _OF_A_PLAYER: Final = (
     schema.devices.c.player_id,
     schema.ratings.c.player_id,
     schema.puzzle_streaks.c.player_id,
+    schema.webhooks.c.player_id,
 )
 _OF_A_LEAGUE: Final = (
     schema.league_members.c.league_id,

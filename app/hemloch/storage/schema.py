@@ -208,8 +208,18 @@ subscriptions = Table(
     Index("ix_subscriptions_device", "device"),
 )
 
-# No key refers to `subscriptions`: a move must not fail because one has just been dropped.
-# `news` is the AlertKind.
+webhooks = Table(
+    "webhooks",
+    metadata,
+    _player_id(primary_key=True),
+    *map(_text, ("id", "service", "url", "device", "origin", "language", "state")),
+    _count("http_status"),
+    _time(),
+    Index("ix_webhooks_id", "id"),
+)
+
+# `subscription` is the id of a subscription or of a webhook. No key refers to those: a move must
+# not fail because one has just been dropped. `news` is the AlertKind.
 alerts = Table(
     "alerts",
     metadata,
