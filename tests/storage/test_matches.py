@@ -7,6 +7,7 @@ from hemloch.model.clock import Clock, TimeControl
 from hemloch.model.ending import Status
 from hemloch.model.match import Mode, Summary
 from hemloch.model.offers import Offer, OfferKind
+from hemloch.model.scoreline import Scoreline
 from hemloch.storage import matches, schema
 from tests.support.matches import SeatedMatch
 
@@ -18,6 +19,12 @@ OTHER_VALUES = {
     "muted": "blue orange",
     "clock": Clock.new(TimeControl(60, 5)),
     "since": 7,
+    "waited": 8,
+    "stops": 2,
+    "paused": True,
+    "orange_vacation": 1_800_000_000_000,
+    "blue_vacation": 1_800_000_000_001,
+    "scoreline": Scoreline(2, 3, (14, 9), (0, 3)),
     "orange_player": "abcdefghjkmn",
     "blue_player": "abcdefghjkmp",
     "challenged": "Åke",

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Playthrough, Seat, rival_of
-from hemloch.model.clock import Clock
+from hemloch.model.clock import RESUME_NOTICE, Clock
 from hemloch.model.credentials import Caller, Credential, CredentialKind, HeldSeat, owner_tags
 from hemloch.model.ending import ENDING_KINDS, Status, match_status_after
 from hemloch.model.log import ORGANISER, Close, CloseCause, Ending, Entry, Kind
@@ -15,6 +15,7 @@ from hemloch.model.match import CHAT_LINES_IN_SNAPSHOT, ChatLine, Match
 from hemloch.model.names import DELETED_NAME
 from hemloch.model.offers import Offer
 from hemloch.model.player import Player
+from hemloch.model.scoreline import Scoreline
 from hemloch.text import search_form
 
 P = ParamSpec("P")
@@ -50,7 +51,7 @@ class Change:
     def owner_tags(self) -> set[str]:
         """The tags of the owners whose lists of matches must be updated."""
         before, after = self.before, self.after
-        if before.seq == after.seq and before.credentials is after.credentials:
+        if before.version == after.version and before.credentials is after.credentials:
             return set()
         return owner_tags(before.credentials + after.credentials)
 
@@ -58,6 +59,8 @@ class Change:
         self, kind: str, actor: str, payload: object, play: Playthrough | None = None
     ) -> None:
         """Add to the log, with the `play` that it leads to. This alone begins or ends a match."""
+        if kind == Kind.MOVE and not self.after.awaits_computer:
+            self.set_paused(False)
         match, last = self.after, kind in ENDING_KINDS
         has_own_result = kind != Kind.CLOSE and actor != ORGANISER
         if last and match.rated and not (has_own_result and match.both_moved):
@@ -73,7 +76,32 @@ class Change:
             clock = clock.after_move(entry.seat, on_the_clock=bool(match.running_seat))
         match = replace(match, entries=(*match.entries, entry), seq=entry.seq, replayed=play)
         self.after = replace(match, status=status, to_act=to_act, result=result, offer=offer)
-        self._set(updated_at=self.at, clock=clock, since=self.uptime)
+        since = self.uptime + match.starts_in(self.uptime)
+        self._set(updated_at=self.at, clock=clock, since=since, waited=0)
+        if play and kind in (Kind.JOIN, Kind.MOVE, Kind.TAKEBACK):
+            self.update_scoreline()
+        if not self.after.is_open:
+            self._set(paused=False, orange_vacation=None, blue_vacation=None)
+
+    def update_scoreline(self) -> None:
+        self._set(scoreline=Scoreline.of(self.after.play.state))
+
+    def set_paused(self, paused: bool) -> None:
+        if paused != self.after.paused and (clock := self.after.clock):
+            self._stop_or_start(RESUME_NOTICE if clock.pace.seconds else 0, paused=paused)
+
+    def set_vacation(self, seat: Seat, until: int | None) -> None:
+        """It comes too late for a match whose time is up."""
+        match = self.after
+        in_time = match.heeds_vacations and not match.is_overdue(self.uptime)
+        if until != match.vacations[seat] and (in_time or not until):
+            self._stop_or_start(0, **{f"{seat}_vacation": until})
+
+    def _stop_or_start(self, notice: int, **fields: object) -> None:
+        """Charge the wait so far, and count afresh from now on, or after the notice."""
+        waited, stops = self.after.time_waited(self.uptime), self.after.stops + 1
+        self._set(waited=waited, stops=stops, **fields)
+        self._set(since=self.uptime + (0 if self.after.is_stopped else notice))
 
     def time_out(self) -> None:
         """End the match at its deadline. Before the clocks have started it closes with no result,

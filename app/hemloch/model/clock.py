@@ -19,6 +19,8 @@ DAYS: Final = (1, 3, 7)
 MAX_TIME_ADDITIONS: Final = 200
 JOIN_TIMEOUT: Final = 7 * DAY
 """How long a timed match waits for blue."""
+RESUME_NOTICE: Final = 5000
+"""How long a live clock still stands once a pause is ended."""
 SILENCE_TIMEOUT: Final = 7 * DAY
 """With no clock, how long a move may be awaited before the rival can end the match."""
 

@@ -25,6 +25,7 @@ from hemloch.model.credentials import (
 from hemloch.model.ending import OPEN, Status, forfeit_in
 from hemloch.model.log import Award, Close, Damage, Entry, Kind, SideAction, Start
 from hemloch.model.offers import Offer, before_last_move
+from hemloch.model.scoreline import Scoreline
 from hemloch.text import link_candidates
 
 HEMLOCH: Final = "hemloch"
@@ -52,12 +53,17 @@ class Summary(Struct, frozen=True, eq=False):
     """What lists need of a match, kept beside its log.
 
     `seq` counts log entries; `rev` rises with every change, chat and credentials too. `orange` and
-    `blue` are the names, and `search` is both as they are searched. `since` is the uptime at the
-    last log entry. `orange_player` and `blue_player` are the ids of named players, and `challenged`
+    `blue` are the names, and `search` is both as they are searched.
+    `orange_player` and `blue_player` are the ids of named players, and `challenged`
     the name of the one for whom blue's seat is kept. `league` is the id of the league that it is
     part of, and `muted` has the seats that read none of their rival's chat, joined by a space.
     A `rated` match that the admin has `voided` no longer counts. It is `unrated` if it ended in a
     way that never did.
+
+    The present move has been awaited for `waited`, plus the time from the uptime `since` unless the
+    match `is_stopped`. It is so while it is `paused`, or the seat to act is on vacation:
+    `orange_vacation` and `blue_vacation` say until when, by the time of day. `stops` counts the
+    changes to those three.
     """
 
     id: str
@@ -86,6 +92,12 @@ class Summary(Struct, frozen=True, eq=False):
     muted: str = ""
     voided: bool = False
     unrated: bool = False
+    waited: int = 0
+    stops: int = 0
+    paused: bool = False
+    orange_vacation: int | None = None
+    blue_vacation: int | None = None
+    scoreline: Scoreline | None = None
     result_unreadable: bool = False
 
     @property
@@ -140,20 +152,45 @@ class Summary(Struct, frozen=True, eq=False):
         return self.mode == Mode.REMOTE and bool(self.clock and self.clock.pace.seconds)
 
     @property
+    def vacations(self) -> BySeat[int | None]:
+        return BySeat(self.orange_vacation, self.blue_vacation)
+
+    @property
+    def heeds_vacations(self) -> bool:
+        """Whether it is being played with a limit of days: a clock's, or that on silence."""
+        in_days = bool(self.clock.pace.days) if self.clock else self.mode == Mode.REMOTE
+        return in_days and self.status == Status.PLAYING
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether the wait for the present move does not count just now."""
+        vacation = self.orange_vacation if self.to_act == "orange" else self.blue_vacation
+        return self.paused or bool(vacation and self.to_act)
+
+    @property
     def deadline(self) -> int | None:
         """The uptime at which the match ends by itself."""
-        if not (self.clock and self.is_open) or self.awaits_computer:
+        if not (self.clock and self.is_open) or self.awaits_computer or self.is_stopped:
             return None
-        return self.since + (self.clock.allowed(self.to_act) if self.to_act else JOIN_TIMEOUT)
+        allowed = self.clock.allowed(self.to_act) if self.to_act else JOIN_TIMEOUT
+        return self.since + allowed - self.waited
 
     @property
     def version(self) -> int:
         """It rises whenever the position or the clock changes."""
-        return self.seq + (self.clock.gifts if self.clock else 0)
+        return self.seq + self.stops + (self.clock.gifts if self.clock else 0)
 
     def time_waited(self, uptime: int) -> int:
         """Never negative, although an outage sets the uptime back to its last stored value."""
-        return max(0, uptime - self.since)
+        return self.waited + (0 if self.is_stopped else max(0, uptime - self.since))
+
+    def starts_in(self, uptime: int) -> int:
+        """What is left of the notice that a live clock gives after a pause."""
+        resumed = self.stops and self.is_open and not self.is_stopped
+        return max(0, self.since - uptime) if resumed else 0
+
+    def is_overdue(self, uptime: int) -> bool:
+        return (deadline := self.deadline) is not None and deadline <= uptime
 
     def clock_at(self, uptime: int) -> Clock | None:
         """The clock as it is shown: the seat to act has the time left until the deadline."""
@@ -165,7 +202,7 @@ class Summary(Struct, frozen=True, eq=False):
     def silence_left(self, seat: Seat | None, uptime: int) -> int | None:
         """How much longer the seat must wait for a move, before it may end an untimed match."""
         waits = self.mode == Mode.REMOTE and not self.clock and seat
-        if waits and self.to_act not in (None, seat):
+        if waits and self.to_act not in (None, seat) and not self.is_stopped:
             return max(0, SILENCE_TIMEOUT - self.time_waited(uptime))
         return None
 
@@ -275,6 +312,12 @@ class Match(Summary, frozen=True, eq=False):
         """The id of the player, named or not, who holds the seat."""
         players = (it for it in self.credentials if it.kind == CredentialKind.PLAYER)
         return next((it.digest for it in players if it.seat == seat), None)
+
+    @property
+    def seated_players(self) -> dict[Seat, str]:
+        """The ids of the players, named or not, by seat. In hot-seat one has both."""
+        held = {seat: self.player_at(seat) or self.player_at(BOTH) for seat in SEATS}
+        return {seat: id_ for seat, id_ in held.items() if id_}
 
     def is_challenge_for(self, caller: Caller) -> bool:
         """Whether blue's seat is kept for the caller."""

@@ -189,7 +189,7 @@ async def _replay(stored: Match, earlier: Match | None = None) -> Match:
 
 
 def _is_overdue(match: Match, uptime: int) -> bool:
-    return (deadline := match.deadline) is not None and deadline <= uptime and not match.damage
+    return match.is_overdue(uptime) and not match.damage
 
 
 def _is_timed_move(change: Change) -> bool:

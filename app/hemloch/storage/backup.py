@@ -36,6 +36,7 @@ _OF_A_PLAYER: Final = (
     schema.ratings.c.player_id,
     schema.puzzle_streaks.c.player_id,
     schema.webhooks.c.player_id,
+    schema.vacations.c.player_id,
 )
 _OF_A_LEAGUE: Final = (
     schema.league_members.c.league_id,

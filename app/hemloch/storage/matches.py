@@ -21,6 +21,7 @@ from hemloch.model.log import Entry
 from hemloch.model.match import CHAT_LINES_IN_SNAPSHOT, ChatLine, Match, Mode, Summary
 from hemloch.model.offers import Offer, OfferKind
 from hemloch.model.ratings import rated_results_in
+from hemloch.model.scoreline import Scoreline
 from hemloch.storage import alerts, deadlines, eligibility, leagues, pairing, ratings
 from hemloch.storage.deletions import DeletionKind, record_deletion
 from hemloch.storage.schema import chat, credentials, entries, matches
@@ -32,7 +33,7 @@ IDS_IN_A_QUERY: Final = 500
 _DECLINED: Final = " declined"
 _COLUMNS: Final = tuple(matches.columns.keys())
 # Set by every update, changed or not, so that all the moves of a commit share one statement.
-_ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at", "clock", "since")
+_ALWAYS_SET: Final = ("seq", "rev", "to_act", "updated_at", "clock", "since", "scoreline")
 _ENUM_MEMBERS: Final[dict[str, Any]] = {
     it: it for it in (*Mode, *Status, *OfferKind, *CredentialKind)
 }
@@ -198,7 +199,7 @@ def _update(before: Match, after: Match) -> dict[str, object]:
 
 def _values(match: Match, columns: Sequence[str]) -> dict[str, object]:
     values = {column: getattr(match, column) for column in columns}
-    for column in ("result", "clock"):
+    for column in ("result", "clock", "scoreline"):
         if value := values.get(column):
             values[column] = msgspec.json.encode(value).decode()
     if offer := values.get("offer"):
@@ -216,6 +217,7 @@ def _fields(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
         "status": _enum_member(row.status),
         "offer": offer,
         "clock": _decoded(row.clock, Clock),
+        "scoreline": _decoded(row.scoreline, Scoreline),
         "result": result,
         "result_unreadable": bool(row.result and not result),
     }

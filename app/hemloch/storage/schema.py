@@ -85,6 +85,12 @@ matches = Table(
     Column("muted", Text, nullable=False, server_default=""),
     _flag("voided"),
     _flag("unrated"),
+    Column("waited", BigInteger, nullable=False, server_default="0"),
+    Column("stops", Integer, nullable=False, server_default="0"),
+    _flag("paused"),
+    Column("orange_vacation", BigInteger),
+    Column("blue_vacation", BigInteger),
+    Column("scoreline", Text),
     Index("ix_matches_created", "created_at", "id"),
     Index("ix_matches_status", "status", "created_at", "id"),
     Index("ix_matches_mode", "mode", "status", "created_at", "id"),
@@ -92,6 +98,8 @@ matches = Table(
     Index("ix_matches_rematch", "rematch"),
     Index("ix_matches_orange", "orange_player", "public", "created_at", "id"),
     Index("ix_matches_blue", "blue_player", "public", "created_at", "id"),
+    Index("ix_matches_orange_vacation", "orange_vacation"),
+    Index("ix_matches_blue_vacation", "blue_vacation"),
 )
 PLAYER_COLUMNS: Final = BySeat(matches.c.orange_player, matches.c.blue_player)
 
@@ -146,6 +154,9 @@ chat = Table(
     _time(),
 )
 
+# A seat's private notes. Emptied ones keep their row, so that `version` never repeats.
+notes = Table("notes", metadata, _match_id(), _key("seat"), _text("text"), _count("version"))
+
 # All from `name` to `recovery` is null for a guest.
 players = Table(
     "players",
@@ -177,6 +188,14 @@ devices = Table(
     _time(),
     _time("seen_at"),
     Index("ix_devices_player", "player_id"),
+)
+
+vacations = Table(
+    "vacations",
+    metadata,
+    _player_id(primary_key=True),
+    Column("at", BigInteger, primary_key=True, autoincrement=False),
+    _time("until"),
 )
 
 # `holder` is the owner: a browser's digest or the id of a player, who may have been deleted.
