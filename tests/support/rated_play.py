@@ -68,12 +68,17 @@ class SeatedLeague:
     """A league that the first of its players runs."""
 
     @classmethod
-    async def gather(cls, runtime, count=4, format_="round-robin", start=True, **options):
+    async def gather(
+        cls, runtime, count=4, format_="round-robin", start=True, paced=False, **options
+    ):
         self = cls()
         self.runtime, self.players = runtime, await named_players(runtime, *"ABCDEFGH"[:count])
         self.organiser, self.by_id = self.players[0], {it.player.id: it for it in self.players}
         asked = organiser.NewLeague(
-            "Dusk", format_, Options(shipped_cards(NEWEST_SET), TIME_CONTROL, **options)
+            "Dusk",
+            format_,
+            Options(shipped_cards(NEWEST_SET), TIME_CONTROL, **options),
+            paced=paced,
         )
         self.id = (await organiser.create(runtime, asked, self.organiser, "client")).id
         self.invite = invite_for(self.organiser.player, self.id)

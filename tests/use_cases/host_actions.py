@@ -83,8 +83,11 @@ class HostActions(World):
         maintenance.restore(self.settings, backup, ignore_progress)
         await self.start_server()
         self.matches = {it: await self.runtime.matches.fetch(it) for it in was}
-        assert self.times_shown() == left
-        for match in self.matches.values():
+        # A restore itself takes out a player whose follow-up was cut short by a crash.
+        barred = self.deleted | self.suspended if self.lag else set()
+        theirs = {it.id for it in was.values() if barred & {held.digest for held in it.credentials}}
+        assert not {it for it, _ in self.times_shown().items() ^ left.items()} - theirs
+        for match in (it for it in self.matches.values() if it.id not in theirs):
             assert (match.entries, match.chat) == (was[match.id].entries, was[match.id].chat)
 
     @rare_action

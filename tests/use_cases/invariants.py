@@ -7,6 +7,7 @@ from hypothesis.stateful import invariant
 from hemloch.engine import SEATS, rival_of
 from hemloch.model.credentials import CredentialKind
 from hemloch.model.ending import OPEN, Status
+from hemloch.model.leagues.league import LONGEST_BREAK
 from hemloch.model.log import ORGANISER, Kind, Steps
 from hemloch.model.ratings import Rating, points_for
 from hemloch.model.verification import damage_of
@@ -118,12 +119,26 @@ class Invariants(World):
 
     @invariant()
     def no_league_stalls(self):
-        """A running league waits for matches, and each of them ends by itself."""
+        """A running league waits for matches or in a break, and each of them ends by itself."""
         running = (it for it in self.leagues if it.status == Status.PLAYING)
         for league in () if self.lag else running:
-            assert league.undecided, league.id
+            assert bool(league.undecided) != bool(league.break_until), league.id
+            if league.break_until:
+                assert league.paced, league.id
+                assert self.now < league.break_until <= self.now + LONGEST_BREAK, league.id
+                assert league.organiser.player_id not in self.deleted | self.suspended, league.id
             for pairing in league.undecided:
                 assert self.matches[pairing.match_id].deadline is not None, pairing
+
+    @invariant()
+    def a_league_seats_its_members_and_none_who_sits_out(self):
+        for league in () if self.lag else self.leagues:
+            for pairing in league.undecided:
+                for seat in SEATS:
+                    member = league.member(getattr(pairing, seat))
+                    assert self.matches[pairing.match_id].player_at(seat) == member.player_id
+                    assert member.sits_out != pairing.round, pairing
+                    assert not (member.is_guest and league.options.rated), pairing
 
     @invariant()
     def a_signed_out_browser_holds_nothing(self):

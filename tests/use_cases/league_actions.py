@@ -4,7 +4,7 @@ from hemloch.formats.shipped import default_cards
 from hemloch.model.clock import PRESETS
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.leagues.league import Format, Options, invite_for
-from hemloch.runtime.ids import new_secret
+from hemloch.runtime.ids import new_id, new_secret
 from hemloch.services.leagues import deletion, membership, organiser
 from tests.use_cases.world import World, action
 
@@ -17,8 +17,9 @@ class LeagueActions(World):
 
     async def new_league(self):
         caller, pace = self.one_of(self.named()).caller, PRESETS[self.one_of(["5+10", "3d"])]
-        options = Options(default_cards(), pace, rated=self.often())
-        wish = organiser.NewLeague("Dusk", self.one_of(Format), options, plays=True)
+        options = Options(default_cards(), pace, rated=self.dice.random() < 0.5)
+        paced = self.dice.random() < 0.5
+        wish = organiser.NewLeague("Dusk", self.one_of(Format), options, plays=True, paced=paced)
         league = await self.send(organiser.create, wish, caller, "client", new_secret())
         self.invites[league.id] = invite_for(caller.player, league.id)
         for browser in self.dice.sample(self.named(), min(5, len(self.named()))):
@@ -36,6 +37,31 @@ class LeagueActions(World):
         league = self.one_of(it for it in self.leagues if it.status in OPEN)
         caller = self.one_of(it for it in self.callers() if it.name)
         await self.send(membership.join, league.id, caller, self.invites[league.id])
+
+    @action
+    async def join_as_a_guest(self):
+        league = self.one_of(it for it in self.leagues if it.status in OPEN)
+        browser = self.one_of(it for it in self.browsers if not it.caller.name)
+        asked = self.invites[league.id], f"Guest {new_id()}"
+        if browser.caller.player:
+            await self.send(membership.join, league.id, browser.caller, *asked)
+        else:
+            joining = membership.join_as_new_guest, league.id, browser.newcomer(), *asked
+            await self.let_in(browser, (await self.send(*joining))[2])
+
+    @action
+    async def sit_out_or_not(self):
+        running = (it for it in self.leagues if it.status == Status.PLAYING)
+        league, caller = self.one_of(
+            (it, by) for it in running for by in self.callers() if it.member(by.owner.digest)
+        )
+        await self.send(membership.sit_out, league.id, caller, league.round + 1, self.often())
+
+    @action
+    async def begin_the_next_round(self):
+        league, caller = self.organised(Status.PLAYING)
+        asked = "client", league.round + 1, self.one_of([0, 0, 5])
+        await self.send(organiser.begin_next, league.id, caller, *asked)
 
     @action
     async def start_a_league(self):

@@ -39,7 +39,9 @@ RefusalKey: TypeAlias = Literal[
     "too-many/sets", "too-long/field", "too-long/set", "no-cookie/sets", "stale/set",
     "wrong-invite/league", "bad-option/number", "no-report", "no-token/admin",
     "blocked/muted", "stale/report",
-    "league-played", "stale/result",
+    "league-played", "stale/result", "league-over/cancelled", "league-begun/last-round",
+    "league-begun/format", "league-begun/no-round", "league-waiting", "no-name/league", "withdrawn",
+    "blocked/league", "name-taken/league", "not-paced", "round-running", "stale/round",
     "stale/subscription", "stale/seat-back", "not-admin/seat-back", "stale/site", "too-long/site",
     "not-found/backup",
 ]  # fmt: skip

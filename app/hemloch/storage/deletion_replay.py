@@ -224,7 +224,14 @@ class DeletionReplay:
         if left and league.status == Status.WAITING:
             staying = [it for it in ids if (league.id, it) not in left]
             leagues.set_members(self._target, league.id, staying)
+        guests = [it.player_id for it in league.members if it.is_guest]
+        for guest_id, heir in self._successors(guests).items():
+            if heir and heir != guest_id:
+                leagues.hand_over(self._target, guest_id, heir)
+            if not players.with_id(self._target, guest_id):
+                players.erase_guest_names(self._target, guest_id)
         if league.status in OPEN:
+            league = leagues.load(self._target, league.id) or league
             active = [it.player_id for it in (league.organiser, *league.members) if not it.is_out]
             for player_id, suspended in eligibility.ineligible(self._target, active).items():
                 task = FollowUpTask.SUSPEND if suspended else FollowUpTask.FORGET_PLAYER

@@ -24,7 +24,7 @@ from hemloch.model.leagues.league import (
 )
 from hemloch.model.log import ORGANISER, Kind
 from hemloch.model.match import Match
-from hemloch.model.names import DELETED_NAME
+from hemloch.model.names import DELETED_NAME, NameKeys, with_guest_suffix
 from hemloch.storage.connection import save_rows
 from hemloch.storage.deletions import DeletionKind, record_deletion
 from hemloch.storage.schema import chat, entries, leagues, matches, players, reports, scores
@@ -33,6 +33,24 @@ from hemloch.storage.schema import league_pairings as pairings
 
 _LISTED: Final = [leagues.c[it] for it in Listing.__struct_fields__]
 _NAME: Final = func.coalesce(players.c.name, DELETED_NAME).label("player_name")
+_NAMESAKES: Final = players.alias("namesakes")
+_HAS_NAMESAKE: Final = exists().where(
+    (_NAMESAKES.c.key == members.c.guest_key) | (_NAMESAKES.c.look == members.c.guest_look)
+)
+_MEMBERS: Final = (
+    select(members, players.c.name, _HAS_NAMESAKE.label("has_namesake"))
+    .outerjoin(players, players.c.id == members.c.player_id)
+    .where(members.c.league_id == sa.bindparam("league_id"))
+    .order_by(members.c.seed)
+)
+
+
+def _member_of(row: sa.Row[Any]) -> Member:
+    """A guest is marked as one for as long as any player has their name, whoever had it first."""
+    is_guest = bool(row.guest_name and not row.name)
+    name = row.name or row.guest_name or DELETED_NAME
+    shown = with_guest_suffix(name) if is_guest and row.has_namesake else name
+    return Member(row.player_id, shown, row.withdrawn, row.sits_out, is_guest)
 
 
 def load(connection: Connection, league_id: str, known: League | None = None) -> League | None:
@@ -40,12 +58,6 @@ def load(connection: Connection, league_id: str, known: League | None = None) ->
     own = select(leagues, _NAME).outerjoin(players, players.c.id == leagues.c.organiser)
     if not (row := connection.execute(own.where(leagues.c.id == league_id)).first()):
         return None
-    joined = (
-        select(members.c.player_id, _NAME, members.c.withdrawn)
-        .outerjoin(players, players.c.id == members.c.player_id)
-        .where(members.c.league_id == league_id)
-        .order_by(members.c.seed)
-    )
     paired = (
         select(*(pairings.c[it] for it in Pairing.__struct_fields__))
         .where(pairings.c.league_id == league_id)
@@ -53,7 +65,7 @@ def load(connection: Connection, league_id: str, known: League | None = None) ->
     )
     fields = row._asdict()
     fields["organiser"] = Member(row.organiser, fields.pop("player_name"))
-    fields["members"] = tuple(Member(*it) for it in connection.execute(joined))
+    fields["members"] = tuple(map(_member_of, connection.execute(_MEMBERS, {"league_id": row.id})))
     same = known if known and known.at == row.at else None
     fields["options"] = same.options if same else msgspec.json.decode(row.options, type=Options)
     if same and same.rev == row.rev:
@@ -79,7 +91,8 @@ def lock_and_update(
 
 def due(connection: Connection, at: int, most: int) -> Sequence[str]:
     free = func.coalesce(leagues.c.held_until, 0) <= at
-    query = select(leagues.c.id).where(leagues.c.due == sa.true(), free)
+    asked = (leagues.c.due == sa.true()) | (leagues.c.break_until <= at)
+    query = select(leagues.c.id).where(asked, free)
     return connection.scalars(query.limit(most)).all()
 
 
@@ -128,7 +141,7 @@ def count_open_run_by(connection: Connection, player_id: str) -> int:
 
 
 def set_members(connection: Connection, league_id: str, player_ids: Sequence[str]) -> None:
-    """All of them, in their order. Only before the start."""
+    """All of them, in their order. After the start it may only add to them."""
     gone = members.c.league_id == league_id, members.c.player_id.not_in(player_ids)
     left = connection.scalars(delete(members).where(*gone).returning(members.c.player_id))
     record_deletion(connection, DeletionKind.MEMBER, *((league_id, it) for it in left))
@@ -138,8 +151,45 @@ def set_members(connection: Connection, league_id: str, player_ids: Sequence[str
 
 def withdraw(connection: Connection, league_id: str, player_id: str, by: str | None) -> None:
     """`by` is a Withdrawal, or None to bring the member back."""
-    member = members.c.league_id == league_id, members.c.player_id == player_id
-    connection.execute(update(members).where(*member).values(withdrawn=by))
+    _update_member(connection, league_id, player_id, withdrawn=by)
+
+
+def sit_out(connection: Connection, league_id: str, player_id: str, round_: int | None) -> None:
+    _update_member(connection, league_id, player_id, sits_out=round_)
+
+
+def name_guest(connection: Connection, league_id: str, player_id: str, name: str) -> None:
+    key, look = NameKeys.of(name)
+    _update_member(
+        connection, league_id, player_id, guest_name=name, guest_key=key, guest_look=look
+    )
+
+
+def _update_member(connection: Connection, league_id: str, id_: str, /, **values: Any) -> None:
+    member = members.c.league_id == league_id, members.c.player_id == id_
+    connection.execute(update(members).where(*member).values(values))
+
+
+def hand_over(connection: Connection, guest_id: str, heir: str) -> list[str]:
+    """Give a guest's places and results to the player whom they signed in as. Where that player has
+    a place already, the guest leaves. Returns the leagues' ids."""
+    joined = select(members.c.league_id).where(members.c.player_id == guest_id)
+    ids = sorted(connection.scalars(joined))
+    for league_id in ids:
+        lock_and_update(connection, league_id, due=True)
+        if not (league := load(connection, league_id)) or not (guest := league.member(guest_id)):
+            continue
+        if not league.member(heir):
+            _update_member(connection, league_id, guest_id, player_id=heir)
+            for seat in (pairings.c.orange, pairings.c.blue):
+                theirs = update(pairings).where(pairings.c.league_id == league_id, seat == guest_id)
+                connection.execute(theirs.values({seat: heir}))
+        elif league.status == Status.WAITING:
+            staying = [it.player_id for it in league.members if it != guest]
+            set_members(connection, league_id, staying)
+        elif league.status == Status.PLAYING and not guest.is_out:
+            withdraw(connection, league_id, guest_id, Withdrawal.SELF)
+    return ids
 
 
 def add_round(connection: Connection, league_id: str, new: Sequence[Pairing]) -> None:
@@ -171,12 +221,15 @@ def record_results(connection: Connection, ended: Iterable[Match]) -> None:
 
 
 def _withdraw_absent(connection: Connection, match: Match, seats: Sequence[Seat]) -> None:
-    """A Swiss stops pairing no-shows, or else a rival would wait for them in every round."""
-    goes_on = leagues.c.format == Format.SWISS, leagues.c.round < leagues.c.rounds
+    """A Swiss or a paced round robin stops pairing no-shows, or else a rival would wait for them in
+    every round."""
+    paced_round_robin = leagues.c.paced & (leagues.c.format == Format.ROUND_ROBIN)
+    asks = (leagues.c.format == Format.SWISS) | paced_round_robin
+    goes_on = asks, leagues.c.round < leagues.c.rounds
     connection.execute(
         update(members)
         .where(members.c.league_id == match.league, members.c.withdrawn.is_(None))
-        .where(members.c.player_id.in_([match.named_players.get(seat, "") for seat in seats]))
+        .where(members.c.player_id.in_([match.player_at(seat) or "" for seat in seats]))
         .where(exists().where(leagues.c.id == match.league, *goes_on))
         .values(withdrawn=Withdrawal.ABSENT)
     )

@@ -10,7 +10,7 @@ from hemloch.model.names import NameKeys, are_same
 from hemloch.model.player import Login, Player
 from hemloch.model.refusal import Refusal
 from hemloch.storage.deletions import DeletionKind, record_deletion
-from hemloch.storage.schema import players
+from hemloch.storage.schema import league_members, players
 
 FIELDS: Final = tuple(players.c[name] for name in Player.__struct_fields__)
 _LOGIN: Final = select(*FIELDS, players.c.password, players.c.recovery)
@@ -97,6 +97,13 @@ def newest(
 def remove(connection: Connection, player_id: str) -> None:
     connection.execute(delete(players).where(players.c.id == player_id))
     record_deletion(connection, DeletionKind.PLAYER, player_id)
+    erase_guest_names(connection, player_id)
+
+
+def erase_guest_names(connection: Connection, player_id: str) -> None:
+    """The names under which a deleted player joined leagues as a guest."""
+    theirs = update(league_members).where(league_members.c.player_id == player_id)
+    connection.execute(theirs.values(guest_name=None, guest_key=None, guest_look=None))
 
 
 def as_restored(connection: Connection, row: Mapping[str, Any]) -> Mapping[str, Any]:

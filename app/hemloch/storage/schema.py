@@ -316,6 +316,10 @@ leagues = Table(
     _flag("due"),
     _time(),
     Column("held_until", BigInteger),
+    _flag("paced"),
+    Column("break_since", BigInteger),
+    Column("break_until", BigInteger),
+    Index("ix_leagues_break_until", "break_until"),
     Index("ix_leagues_due", "due"),
     Index("ix_leagues_organiser", "organiser"),
 )
@@ -327,6 +331,8 @@ league_members = Table(
     _key("player_id"),
     _count("seed"),
     Column("withdrawn", Text),
+    Column("sits_out", Integer),
+    *(Column(it, Text) for it in ("guest_name", "guest_key", "guest_look")),
     Index("ix_league_members_player", "player_id"),
 )
 

@@ -68,6 +68,40 @@ def test_a_league_from_its_invite_to_its_standings(server, player):
     assert_refused(organiser.post(f"{path}/withdraw", name=third.name), 409, "league-over")
 
 
+def test_a_paced_swiss_with_guests_and_a_latecomer(server, player):
+    organiser, nobody = player(), Client(server)
+    made = organiser.post("/leagues", name="Dusk", format="swiss", paced=True).json()
+    path, invite = f"/leagues/{made['id']}", made["invite"]
+
+    def guest(name):
+        return Client(server, nobody.post(f"{path}/join", invite=invite, name=name).json()["token"])
+
+    ann, *_ = map(guest, ("Ann", "Bo", "Cy"))
+    assert_refused(nobody.post(f"{path}/join", invite=invite), 401, "signed-out")
+    assert_refused(nobody.post(f"{path}/join", invite=invite, name="ANN"), 409, "name-taken")
+    assert_refused(organiser.post(f"{path}/next"), 409, "league-waiting")
+    (first,) = organiser.post(f"{path}/start").json()["rounds"][0]
+    assert_refused(organiser.post(f"{path}/next"), 409, "round-running")
+    late = guest("Di")
+    assert [it["id"] for it in late.get("/me/leagues").json()["leagues"]] == [made["id"]]
+    assert ann.post(f"/matches/{first['match']}/resign").status_code == 200
+    state = ann.post(f"{path}/sit-out").json()
+    assert [it["name"] for it in state["standings"] if it["sits_out"] and it["guest"]] == ["Ann"]
+    assert (len(state["rounds"]), "token" in state) == (1, False)
+    assert state["break_since"] < state["break_until"]
+
+    assert_refused(ann.post(f"{path}/next"), 401, "signed-out")
+    assert_refused(player().post(f"{path}/next"), 403, "not-organiser")
+    assert_refused(organiser.post(f"{path}/next", minutes=61), 422, "bad-option")
+    bare = {"authorization": f"Bearer {organiser.token}"}
+    state = server.http.post(f"/api/v1{path}/next", headers=bare).json()
+    assert (len(state["rounds"]), state["break_since"]) == (2, None)
+    assert organiser.post(f"{path}/next", round=2).json() == state
+    assert_refused(player().post(f"{path}/join", invite=invite), 409, "league-begun")
+    state = organiser.post(f"{path}/award", round=2, name="di", winner="draw").json()
+    assert state["status"] == "finished"
+
+
 def test_a_pairing_is_rated_reported_and_voided(server, player):
     ada, cheat, admin = player(), player(), Client(server, ADMIN_TOKEN)
 

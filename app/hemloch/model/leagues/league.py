@@ -8,7 +8,7 @@ from typing import Final
 from msgspec import Struct
 
 from hemloch.engine import SEATS, CardSet, Seat
-from hemloch.model.clock import TimeControl
+from hemloch.model.clock import DAY, TimeControl
 from hemloch.model.credentials import Caller, derive_secret, digest, link_safe
 from hemloch.model.ending import Status
 from hemloch.model.log import CloseCause
@@ -21,6 +21,9 @@ from hemloch.text import link_candidates
 MEMBERS: Final = range(3, 65)
 SWISS_ROUNDS: Final = range(1, 16)
 DEFAULT_TIME_CONTROL: Final = TimeControl(days=3)
+LONGEST_BREAK: Final = 14 * DAY
+"""After this a paced league's next round begins by itself, as its organiser may be gone."""
+BREAK_MINUTES: Final = range(61)
 NOBODY: Final = "nobody"
 """The winner of a pairing in which neither scores."""
 
@@ -31,7 +34,7 @@ class Format(StrEnum):
 
 
 class Withdrawal(StrEnum):
-    """Why a member was withdrawn. One who was ABSENT from a Swiss match may come back."""
+    """Why a member was withdrawn. One who was ABSENT from a match may come back."""
 
     ORGANISER = auto()
     SELF = auto()
@@ -58,9 +61,13 @@ class Options(Struct, frozen=True):
 
 
 class Member(Struct, frozen=True):
+    """`sits_out` is the latest round that they asked to miss. A guest's name is for this league."""
+
     player_id: str
     name: str
     withdrawn: str | None = None
+    sits_out: int | None = None
+    is_guest: bool = False
 
     @property
     def is_out(self) -> bool:
@@ -114,6 +121,9 @@ class League(Listing, frozen=True):
 
     `rev` rises with every change. `due` means that a server must check whether to begin the next
     round or end the league. The limit on new matches can delay that until `held_until`.
+
+    A `paced` league has a break between rounds, which began at `break_since`. The next round begins
+    at `break_until`, which the organiser brings forward.
     """
 
     organiser: Member
@@ -124,6 +134,28 @@ class League(Listing, frozen=True):
     members: tuple[Member, ...] = ()
     pairings: tuple[Pairing, ...] = ()
     held_until: int | None = None
+    paced: bool = False
+    break_since: int | None = None
+    break_until: int | None = None
+
+    @property
+    def takes_latecomers(self) -> bool:
+        return self.format == Format.SWISS and self.has_rounds_to_come
+
+    @property
+    def has_rounds_to_come(self) -> bool:
+        """It is running, and its last round has not begun."""
+        return self.status == Status.PLAYING and self.round < self.rounds
+
+    @property
+    def announced_start(self) -> int | None:
+        """When the organiser has said that the break ends."""
+        unannounced = (self.break_since or 0) + LONGEST_BREAK
+        return None if self.break_until == unannounced else self.break_until
+
+    def is_ready(self, member: Member) -> bool:
+        """Whether they are to play in the next round."""
+        return not member.withdrawn and member.sits_out != self.round + 1
 
     @property
     def undecided(self) -> list[Pairing]:
@@ -140,7 +172,12 @@ class League(Listing, frozen=True):
         return any(it.decided == DecidedBy.PLAYED and it.is_contested for it in self.pairings)
 
     def is_due_at(self, at: int) -> bool:
-        return self.due and (self.held_until or 0) <= at
+        break_is_over = self.break_until is not None and self.break_until <= at
+        return (self.due or break_is_over) and (self.held_until or 0) <= at
+
+    def waits_for_organiser(self, at: int) -> bool:
+        """Whether a round that could begin must wait for the end of a break."""
+        return self.paced and self.round > 0 and (self.break_until is None or at < self.break_until)
 
     def member(self, player_id: str | None) -> Member | None:
         return next((it for it in self.members if it.player_id == player_id), None)
@@ -170,6 +207,27 @@ def invite_for(organiser: Player, league_id: str) -> str:
 def require_organiser(league: League, caller: Caller) -> None:
     if not league.is_run_by(caller):
         raise Refusal("not-organiser")
+
+
+def why_not_join(league: League, is_named: bool) -> Refusal | None:
+    """What keeps a newcomer out even with an invite, as far as the league itself can tell."""
+    if league.status == Status.CLOSED:
+        return Refusal("league-over/cancelled")
+    if league.status == Status.FINISHED:
+        return Refusal("league-over")
+    if league.status == Status.PLAYING and not league.takes_latecomers:
+        is_swiss = league.format == Format.SWISS
+        return Refusal("league-begun/last-round" if is_swiss else "league-begun/format")
+    if len(league.members) >= MEMBERS[-1]:
+        return Refusal("league-full", most=MEMBERS[-1])
+    if league.options.rated and not is_named:
+        return Refusal("no-name/league")
+    return None
+
+
+def require_running(league: League) -> None:
+    if league.status != Status.PLAYING:
+        raise Refusal("league-waiting" if league.status == Status.WAITING else "league-over")
 
 
 def require_status_as_shown(league: League, status: str | None) -> None:

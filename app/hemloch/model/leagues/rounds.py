@@ -22,12 +22,32 @@ def rounds_for(format_: str, members: int, wanted: int = 0) -> int:
 
 def next_round(league: League) -> list[Pairing]:
     """Empty if the league is over. A pairing that needs a match has no winner yet."""
-    active = [it.player_id for it in league.members if not it.withdrawn]
-    if league.round >= league.rounds or len(active) < 2 or league.is_abandoned:
+    # A paced league is not ended by absences, as the absent can come back in any break.
+    remaining = [
+        it.player_id for it in league.members if not (it.is_out if league.paced else it.withdrawn)
+    ]
+    if league.round >= league.rounds or len(remaining) < 2 or league.is_abandoned:
         return []
-    if league.format == Format.SWISS:
-        return _swiss(league, active)
-    return _round_robin(league, active)
+    ready = [it.player_id for it in league.members if league.is_ready(it)]
+    if league.format != Format.SWISS:
+        return _round_robin(league, ready)
+    if len(ready) > 1 and (pairings := _swiss(league, ready)):
+        return pairings
+    # Nobody may end a Swiss by sitting out. If it has no round without them, they forfeit one.
+    pairings = _swiss(league, remaining) if remaining != ready else []
+    return [
+        _pair(it.round, it.orange, it.blue, ready) if it.blue else it
+        for it in pairings
+        if it.blue or it.orange in ready
+    ]
+
+
+def _pair(number: int, orange: str, blue: str, ready: list[str]) -> Pairing:
+    """Whoever is not ready forfeits."""
+    if orange in ready and blue in ready:
+        return Pairing(number, orange, blue)
+    winner = "orange" if orange in ready else "blue" if blue in ready else NOBODY
+    return Pairing(number, orange, blue, None, winner, DecidedBy.FORFEIT)
 
 
 def _round_robin(league: League, active: list[str]) -> list[Pairing]:
@@ -39,15 +59,8 @@ def _round_robin(league: League, active: list[str]) -> list[Pairing]:
     pairs = [(circle[n], circle[-n])[:: 1 if n % 2 else -1] for n in range(1, len(circle) // 2 + 1)]
     if fixed:
         pairs.insert(0, (circle[0], fixed)[:: -1 if turn % 2 else 1])
-
-    def paired(orange: str, blue: str) -> Pairing:
-        if orange in active and blue in active:
-            return Pairing(number, orange, blue)
-        winner = "orange" if orange in active else "blue" if blue in active else NOBODY
-        return Pairing(number, orange, blue, None, winner, DecidedBy.FORFEIT)
-
     bye = [] if fixed else [Pairing(number, circle[0], None, None, NOBODY, DecidedBy.BYE)]
-    return [*(paired(*pair) for pair in pairs), *bye]
+    return [*(_pair(number, orange, blue, active) for orange, blue in pairs), *bye]
 
 
 def _swiss(league: League, active: list[str]) -> list[Pairing]:
@@ -72,7 +85,9 @@ def _swiss(league: League, active: list[str]) -> list[Pairing]:
         """Each concern outweighs the sum of all that come after it."""
         one = order[high]
         if low == bye:
-            concerns = 0, half_points[one], 0, 0, 2 * (bye - high)
+            # A latecomer has waited already, and should not score by having come late.
+            is_late = league.round > 0 and one not in started_last
+            concerns = int(is_late), half_points[one], 0, 0, 2 * (bye - high)
         else:
             other = order[low]
             balances = start_balance[one], start_balance[other]

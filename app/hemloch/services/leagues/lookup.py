@@ -7,7 +7,7 @@ from contextlib import suppress
 from sqlalchemy import Connection
 
 from hemloch.model.credentials import Caller
-from hemloch.model.guards import require_named
+from hemloch.model.guards import require_player
 from hemloch.model.leagues.league import League, Listing
 from hemloch.model.match import MATCH_ID
 from hemloch.model.refusal import Refusal
@@ -68,6 +68,6 @@ async def change(
 
 async def list_own(runtime: Runtime, caller: Caller, before: str = "") -> Page[Listing]:
     """The leagues that the caller runs or has joined."""
-    player, key = require_named(caller), parse_cursor(before)
+    player, key = require_player(caller), parse_cursor(before)
     found = await runtime.db.read(leagues.of_player, player.id, key, most=PAGE_SIZE + 1)
     return page_of(found, PAGE_SIZE, lambda it: (it.at, it.id))

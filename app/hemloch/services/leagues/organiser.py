@@ -41,6 +41,7 @@ class NewLeague(Struct, frozen=True):
     options: Options
     rounds: int | None = None
     plays: bool = False
+    paced: bool = False
 
 
 async def create(
@@ -60,6 +61,7 @@ async def create(
         organiser=rules.Member(player.id, caller.name or ""),
         invite=digest(rules.invite_for(player, league_id)),
         options=options,
+        paced=request.paced,
     )
 
     def work(connection: Connection, receipt: Receipt | None) -> None:
@@ -105,6 +107,39 @@ async def start(runtime: Runtime, league_id: str, caller: Caller, client: str = 
         leagues.lock_and_update(
             connection, league.id, status=Status.PLAYING, rounds=count, due=True
         )
+
+    return await lookup.change(runtime, league_id, work)
+
+
+async def begin_next(
+    runtime: Runtime,
+    league_id: str,
+    caller: Caller,
+    client: str = "",
+    round_: int | None = None,
+    minutes: int = 0,
+) -> League:
+    """End a paced league's break, now or in so many minutes. `round_` is the round that the
+    organiser means: if it has begun already, nothing changes."""
+    require_named(caller)
+    rules.require_organiser(found := await lookup.fetch(runtime, league_id), caller)
+    require_within("minutes", minutes, rules.BREAK_MINUTES)
+    if client:
+        runtime.leagues.note_client(found.id, client)
+
+    def work(connection: Connection, league: League) -> None:
+        if round_ is not None and 0 < round_ <= league.round:
+            return
+        rules.require_running(league)
+        if not league.paced:
+            raise Refusal("not-paced")
+        if league.undecided or not league.round:
+            raise Refusal("round-running")
+        if round_ not in (None, league.round + 1):
+            raise Refusal("stale/round")
+        if league.waits_for_organiser(at := now()):
+            times = {"break_since": league.break_since or at, "break_until": at + 60_000 * minutes}
+            leagues.lock_and_update(connection, league.id, None, **times)
 
     return await lookup.change(runtime, league_id, work)
 

@@ -1,4 +1,4 @@
-"""What follows by itself in a league: forfeits, the next round, and the end.
+"""What follows by itself in a league: forfeits, a break, the next round, and the end.
 
 Whatever may call for one marks the league `due` in its own transaction. Each step lands only if the
 league is still as it was read, so any number of servers may try, and any of them may die.
@@ -18,7 +18,14 @@ from hemloch.model.change import Change
 from hemloch.model.clock import Clock
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
-from hemloch.model.leagues.league import DecidedBy, League, Options, Pairing, Withdrawal
+from hemloch.model.leagues.league import (
+    LONGEST_BREAK,
+    DecidedBy,
+    League,
+    Options,
+    Pairing,
+    Withdrawal,
+)
 from hemloch.model.leagues.rounds import next_round
 from hemloch.model.log import ORGANISER, Award, Close, CloseCause, Ending, Kind
 from hemloch.model.match import Mode
@@ -34,6 +41,7 @@ from hemloch.storage.matches import Conflict
 _AT_ONCE: Final = 20
 _TRIES: Final = 5
 _REFRESH_SECONDS: Final = 30
+_NO_WAIT: Final = dict.fromkeys(("held_until", "break_since", "break_until"))
 
 
 def start(runtime: Runtime) -> None:
@@ -79,7 +87,7 @@ def _update(connection: Connection, /, league: League, **values: Any) -> None:
 
 async def _withdraw_ineligible(runtime: Runtime, league: League) -> bool:
     """A round must not wait for the follow-up of a player who is deleted or suspended."""
-    playing = [it.player_id for it in league.members if not it.withdrawn]
+    playing = [it.player_id for it in league.members if not it.is_out]
     barred = await runtime.db.read(eligibility.ineligible, playing, lock=False)
 
     def work(connection: Connection) -> None:
@@ -152,11 +160,21 @@ def match_request(options: Options, league_id: str, orange: str, blue: str) -> s
     )
 
 
+async def _take_break(runtime: Runtime, league: League) -> None:
+    """Begin the break, or go on with it."""
+    since = league.break_since or now()
+    times = {"break_since": since, "break_until": league.break_until or since + LONGEST_BREAK}
+    await _write(runtime, league, partial(_update, league=league, due=False, **times))
+
+
 async def _begin_round(runtime: Runtime, league: League) -> None:
     """The round and all of its matches are one transaction. They count against the organiser's
     limit on new matches, and wait until it has room for them all."""
     client = runtime.leagues.client_of(league)
     pairings = await asyncio.to_thread(next_round, league)
+    if pairings and league.waits_for_organiser(now()):
+        await _take_break(runtime, league)
+        return
     count = sum(not it.winner for it in pairings)
     if count and (wait := runtime.limits.retry_after(limits.NEW_MATCHES, client, count)):
         until = now() + 1000 * wait
@@ -164,11 +182,11 @@ async def _begin_round(runtime: Runtime, league: League) -> None:
         return
 
     def work(connection: Connection) -> None:
+        update = partial(_update, connection, league, **_NO_WAIT)
         if pairings:
-            _update(connection, league, round=league.round + 1, due=not count, held_until=None)
+            update(round=league.round + 1, due=not count)
         else:
-            ended = {"status": Status.FINISHED, "rounds": league.round, "held_until": None}
-            _update(connection, league, due=False, **ended)
+            update(status=Status.FINISHED, rounds=league.round, due=False)
         leagues.add_round(connection, league.id, pairings)
 
     if not count:
@@ -186,13 +204,14 @@ async def _create_matches(
 ) -> list[Change]:
     """A new match for each pairing that needs one. Its id is put into `pairings`."""
     names = {it.player_id: it.name for it in league.members}
+    named = {it.player_id: it.name for it in league.members if not it.is_guest}
     blocked = await runtime.db.read(blocks.among, names)
     uptime, changes = await runtime.uptime.now(), []
     for number, pairing in enumerate(pairings):
         if pairing.winner or not pairing.blue:
             continue
         pair = pairing.orange, pairing.blue
-        orange, blue = (Caller.for_player(it, names[it]) for it in pair)
+        orange, blue = (Caller.for_player(it, named.get(it)) for it in pair)
         request = match_request(league.options, league.id, *(names[it] for it in pair))
         changes.append(change := seating.set_up_between(request, orange, blue, uptime))
         change.paired = True

@@ -30,7 +30,7 @@ async def notice_for(runtime: Runtime, match: Match, caller: Caller) -> ClubNoti
 
 async def _from_leagues(runtime: Runtime, match: Match, caller: Caller) -> ClubNotice:
     """A round may begin while its player sits at any table, such as a rematch of the last one."""
-    if not caller.name:
+    if not caller.player:
         return ClubNotice()
     active = await runtime.db.read(leagues.active_leagues, caller.owner.digest, most=_MAX_LEAGUES)
     for league_id, match_id, _ in active:

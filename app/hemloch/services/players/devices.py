@@ -18,8 +18,9 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
+from hemloch.runtime.topics import league_topic
 from hemloch.services.players import bulk_edit, streaks
-from hemloch.storage import devices, eligibility, players, seats, subscriptions
+from hemloch.storage import devices, eligibility, leagues, players, seats, subscriptions
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.deletions import DeletionKind, record_deletion
 from hemloch.storage.editor import sets
@@ -90,7 +91,7 @@ async def recognise(runtime: Runtime, caller: Caller, session: str) -> Caller:
 
 
 async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None) -> None:
-    """Move the browser's and any absorbed guest's seats, sets and streak to the caller's player.
+    """Move the browser's and any absorbed guest's seats, sets, streak and leagues to the player.
 
     A seat stays where it is if the player has the other one, or another player has this one. All
     card sets move, even past the limit on their number.
@@ -125,7 +126,15 @@ async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None
             streaks.inherit(connection, caller.owner.digest, guest_id)
         record_deletion(connection, DeletionKind.HOLDER, *owners, heir=caller.owner.digest)
 
+    def hand_over_leagues(connection: Connection) -> list[str]:
+        ids = leagues.hand_over(connection, guest_id or "", caller.owner.digest)
+        runtime.db.notices.send(connection, [f"league {it}" for it in ids])
+        return ids
+
     await runtime.db.write(hand_over)
+    # Before the seats are listed, so that no later round seats the guest.
+    for league_id in await runtime.db.write(hand_over_leagues) if guest_id else ():
+        runtime.topics.wake(league_topic(league_id))
     await bulk_edit.change_each(runtime, await runtime.db.read(find), decide)
     await bulk_edit.mute_blocked(runtime, caller.owner.digest)
     if guest_id:

@@ -2,17 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hemloch.model.clock import TimeControl
 from hemloch.model.credentials import Caller
-from hemloch.model.leagues.league import SWISS_ROUNDS, League, Listing, invite_for
+from hemloch.model.leagues.league import BREAK_MINUTES, SWISS_ROUNDS, League, Listing, invite_for
 from hemloch.model.leagues.standings import TIE_BREAKS, standings
 from hemloch.web.api.bodies import Name
 
 
 class LeagueBody(Struct, frozen=True):
-    """The match options are as for `POST /matches`. Without a `clock`, a move may take 3 days."""
+    """The match options are as for `POST /matches`. Without a `clock`, a move may take 3 days.
+    If it is `paced`, the organiser begins each round."""
 
     name: Name
     format: Literal["round-robin", "swiss"]
@@ -23,10 +24,28 @@ class LeagueBody(Struct, frozen=True):
     agendas: bool | None = None
     rated: bool = False
     public: bool = False
+    paced: bool = False
 
 
 class InviteBody(Struct, frozen=True):
+    """`name` is for a guest."""
+
     invite: str | None = None
+    name: Name | None = None
+
+
+class NextRoundBody(Struct, frozen=True):
+    """`round` is the one to begin: if it has begun, nothing changes. It begins in `minutes`."""
+
+    round: int | None = None
+    minutes: Annotated[int, Meta(description=f"0 to {BREAK_MINUTES[-1]}")] = 0
+
+
+class SitOutBody(Struct, frozen=True):
+    """`round` is refused unless it is the next. With `out` false you play it after all."""
+
+    round: int | None = None
+    out: bool = True
 
 
 class MemberBody(Struct, frozen=True):
@@ -67,7 +86,8 @@ class Paired(Struct, frozen=True):
 
 class Placed(Struct, frozen=True):
     """`withdrawn` is null, or by whom: `organiser`, `self` or `admin`. It is `absent` for one whom
-    a Swiss does not pair until they join again."""
+    the league does not pair until they join again. `sits_out` is true if they miss the next round.
+    """
 
     name: str
     points: float
@@ -77,11 +97,14 @@ class Placed(Struct, frozen=True):
     lost: int
     tie_breaks: dict[str, float]
     withdrawn: str | None
+    guest: bool
+    sits_out: bool
 
 
 class LeagueState(Struct, frozen=True):
     """`unplayed` has the byes, and the pairings that have no match. Only the organiser is given
-    the `invite`."""
+    the `invite`. In a break, `break_since` and `break_until` are milliseconds since 1970. `token`
+    is given once, to a guest who joins without one."""
 
     id: str
     name: str
@@ -99,6 +122,10 @@ class LeagueState(Struct, frozen=True):
     unplayed: list[Paired]
     standings: list[Placed]
     invite: str | None
+    paced: bool
+    break_since: int | None
+    break_until: int | None
+    token: str | UnsetType = UNSET
 
 
 class OwnLeagues(Struct, frozen=True):
@@ -121,6 +148,8 @@ def league_state(league: League, caller: Caller) -> LeagueState:
             *(it.member.name, it.points, it.rank, it.won, it.drawn, it.lost),
             dict(zip(TIE_BREAKS[league.format], it.tie_breaks, strict=True)),
             it.member.withdrawn,
+            it.member.is_guest,
+            it.member.sits_out == league.round + 1,
         )
         for it in standings(league)
     ]
@@ -142,4 +171,7 @@ def league_state(league: League, caller: Caller) -> LeagueState:
         unplayed=unplayed,
         standings=placed,
         invite=invite_for(organiser, league.id) if organiser else None,
+        paced=league.paced,
+        break_since=league.break_since,
+        break_until=league.break_until,
     )
