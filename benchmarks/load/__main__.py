@@ -20,6 +20,7 @@ from benchmarks.load import (
     memory,
     pairing,
     progress,
+    projector,
     scale,
     throughput,
 )
@@ -70,6 +71,9 @@ def main() -> None:
     kind = kinds.add_parser("league", help=leagues.watched.__doc__)
     kind.add_argument("--watchers", type=int, default=200)
     kind.add_argument("--rounds", type=int, default=60, help="those played beforehand; up to 61")
+    kind = kinds.add_parser("projector", help=projector.__doc__)
+    kind.add_argument("--watchers", type=int, default=200)
+    kind.add_argument("--seconds", type=float, default=12, help="of each of six spells")
     kind = kinds.add_parser("idle-leagues", help=leagues.growth.__doc__)
     kind.add_argument("--leagues", type=int, default=30)
     kind.add_argument("--seconds", type=int, default=120)
@@ -99,6 +103,8 @@ def main() -> None:
         asyncio.run(frozen_server.measure(given.database))
     elif given.kind == "league":
         asyncio.run(leagues.watched(given.watchers, given.rounds, given.database))
+    elif given.kind == "projector":
+        asyncio.run(projector.measure(given.watchers, given.seconds, given.database))
     elif given.kind == "idle-leagues":
         asyncio.run(leagues.growth(given.leagues, given.seconds))
     elif given.kind == "club":

@@ -51,7 +51,7 @@ class Club:
 
 
 @asynccontextmanager
-async def _club_at(server: ServerProcess) -> AsyncIterator[Club]:
+async def club_at(server: ServerProcess) -> AsyncIterator[Club]:
     async with session(server.url) as http:
         club = Club(http)
         for name in (f"Member {n}" for n in range(MEMBERS[-1])):
@@ -101,7 +101,7 @@ class Watchers:
 async def watched(count: int, rounds: int, database_url: str | None) -> None:
     """A round robin of 64, after so many rounds. Some results, and then one that ends a round."""
     with hemloch(database_url) as server:
-        async with _club_at(server) as club:
+        async with club_at(server) as club:
             await club.post(f"{(path := await club.gather('round-robin'))}/start")
             for _ in range(rounds):
                 await club.play_round(path)
@@ -128,7 +128,7 @@ async def watched(count: int, rounds: int, database_url: str | None) -> None:
 @asynccontextmanager
 async def _club_under_limits() -> AsyncIterator[Club]:
     with hemloch(HEMLOCH_RATE_LIMITS="on") as server:
-        async with _club_at(server) as club:
+        async with club_at(server) as club:
             yield club
 
 

@@ -2,7 +2,7 @@
 (() => {
   const SYNC_MS = 10000, SHORT_SYNC_MS = 2000, LAST_WARNING_MS = 10000;
   const messages = $("time").dataset, clocks = {};
-  const filled = (text, parts) => text.replace(/\{(\w+)\}/g, (_, name) => parts[name]);
+  const face = (left) => clockFace(left, messages);
   let offset = messages.uptime - performance.now(), synced = -Infinity, warned = 0, timer;
 
   async function sync() {
@@ -16,14 +16,6 @@
       synced -= SYNC_MS - SHORT_SYNC_MS;
     }
     draw();
-  }
-
-  // Must give the same text as `countdown` in wording/times.py.
-  function face(left) {
-    const seconds = Math.ceil(left / 1000), whole = (unit, most) => Math.floor(seconds / unit) % most;
-    const parts = { days: whole(86400, Infinity), hours: whole(3600, 24), minutes: whole(60, 60) };
-    if (seconds >= 3600) return filled(parts.days ? messages.days : messages.hours, parts);
-    return `${parts.minutes}:${String(seconds % 60).padStart(2, "0")}`;
   }
 
   function warn(left, short) {

@@ -29,6 +29,16 @@ function tabStorage(name) {
   };
 }
 
+const filled = (text, parts) => text.replace(/\{(\w+)\}/g, (_, name) => parts[name]);
+
+// Must give the same text as `countdown` in wording/times.py.
+function clockFace(left, messages) {
+  const seconds = Math.ceil(left / 1000), whole = (unit, most) => Math.floor(seconds / unit) % most;
+  const parts = { days: whole(86400, Infinity), hours: whole(3600, 24), minutes: whole(60, 60) };
+  if (seconds >= 3600) return filled(parts.days ? messages.days : messages.hours, parts);
+  return `${parts.minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
 function showBanner(id, text, tone = "error") {
   if ($(id).textContent !== text) $(id).textContent = text;
   $(id).className = text ? `notice ${tone}` : "";

@@ -14,6 +14,7 @@ from hemloch.runtime.limits import Limits
 from hemloch.runtime.matches import Matches
 from hemloch.runtime.pairing import PairingQueue
 from hemloch.runtime.presence import Presence
+from hemloch.runtime.projectors import Projectors
 from hemloch.runtime.site import SiteCache
 from hemloch.runtime.tasks import Scheduler, Tasks
 from hemloch.runtime.topics import Topics, match_topic
@@ -33,6 +34,7 @@ class Runtime:
         self.uptime = Uptime(self.db)
         self.matches = Matches(self.db, self.topics, self.uptime)
         self.leagues = LeagueCache(self.db)
+        self.projectors = Projectors(self.db, self.topics, self.leagues, self.matches)
         self.presence = Presence(
             lambda it: self.topics.wake(match_topic(it)), self.db.notices.sender
         )

@@ -21,6 +21,11 @@ def league_topic(league_id: str) -> Topic:
     return "league", league_id
 
 
+def projector_topic(league_id: str) -> Topic:
+    """Woken once a second at most, when a league or one of its latest matches has changed."""
+    return "projector", league_id
+
+
 class Listener:
     """It holds a flag, not a queue, so a slow reader costs nothing."""
 

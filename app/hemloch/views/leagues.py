@@ -5,14 +5,20 @@ from typing import Final, NamedTuple
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
 from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
-from hemloch.model.leagues.standings import Place, standings, winners
+from hemloch.model.leagues.standings import (
+    Place,
+    deciding_tie_breaks,
+    is_closed,
+    standings,
+    winners,
+)
 from hemloch.wording.leagues import points_text
 
 
 class CrosstableCell(NamedTuple):
     """One member's side of a pairing. `rival` is a row's number; `points` is empty while it runs.
 
-    `tone` is `won`, `drawn`, `lost` or `playing`.
+    `tone` is `won`, `drawn`, `lost`, `closed` or `playing`.
     """
 
     rival: int | None
@@ -35,15 +41,17 @@ class PairingView(NamedTuple):
 
 class LeagueView(NamedTuple):
     """What is the same for every viewer and language. `latest` has the latest round's pairings, and
-    `awarded` those that the organiser decided.
+    `awarded` those that the organiser decided. `tie_breaks` has the indexes of those to show.
     """
 
     swiss: bool
     places: list[Place]
+    tie_breaks: tuple[int, ...]
     winners: list[Member]
     crosstable: list[list[CrosstableCell | None]]
     latest: list[PairingView]
     awarded: list[PairingView]
+    has_closed: bool
 
 
 class Role(NamedTuple):
@@ -97,6 +105,7 @@ def crosstable(league: League) -> list[list[CrosstableCell | None]]:
         for player, rival, points in pairing.sides():
             if rival or swiss:
                 shown = labels[points] if pairing.winner else ("", "playing")
+                shown = ("–", "closed") if is_closed(pairing) else shown
                 column = pairing.round - 1 if swiss else row[rival or ""]
                 rival_number = row[rival] + 1 if rival else None
                 cells[row[player]][column] = CrosstableCell(rival_number, *shown, *facts)
@@ -108,8 +117,10 @@ def league_view(league: League) -> LeagueView:
     return LeagueView(
         league.format == Format.SWISS,
         places,
+        tuple(deciding_tie_breaks(places)),
         winners(league, places) if league.status == Status.FINISHED else [],
         crosstable(league) if league.round else [],
         round_view(league, league.round),
         [pairing_view(league, it) for it in league.pairings if it.decided == DecidedBy.AWARDED],
+        any(map(is_closed, league.pairings)),
     )

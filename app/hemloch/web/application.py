@@ -15,7 +15,7 @@ from hemloch.services.computer import opponent, spare_reviews
 from hemloch.services.editor import balance_runs
 from hemloch.services.hosting import backups
 from hemloch.services.hosting import site as site_texts
-from hemloch.services.leagues import rounds
+from hemloch.services.leagues import projector, rounds
 from hemloch.services.matches import clocks
 from hemloch.services.matches import stranded as stranded_seats
 from hemloch.services.pairing import batches
@@ -67,6 +67,7 @@ def create_app(settings: Settings) -> FastAPI:
             opponent.start(runtime)
             batches.start(runtime)
             rounds.start(runtime)
+            projector.start(runtime)
             follow_ups.start(runtime)
             recalculation.start(runtime)
             balance_runs.start(runtime)

@@ -2,8 +2,8 @@
 
 from typing import Final
 
-from hemloch.model.leagues.league import Format, Withdrawal
-from hemloch.model.leagues.standings import TieBreak
+from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, Pairing, Withdrawal
+from hemloch.model.leagues.standings import TieBreak, is_closed
 from hemloch.wording.language import N_, _
 
 _FORMATS: Final[dict[str, str]] = {
@@ -42,6 +42,15 @@ def tie_break_text(tie_break: TieBreak) -> tuple[str, str]:
 
 def withdrawal_text(by: str | None) -> str:
     return _(_WITHDRAWALS[by]) if by else ""
+
+
+def result_note(pairing: Pairing) -> str:
+    """What is to be said of a result that was not played out."""
+    if pairing.decided == DecidedBy.AWARDED:
+        return _("Awarded by the organiser")
+    if pairing.decided == DecidedBy.FORFEIT:
+        return _("Both forfeited") if pairing.winner == NOBODY else _("By forfeit")
+    return _("Closed with no result") if is_closed(pairing) else ""
 
 
 def points_text(points: float) -> str:

@@ -5,10 +5,10 @@ Unplayed rounds count as in FIDE's Play-Off and Tie-Break Regulations (Handbook 
 """
 
 from enum import StrEnum, auto
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Final, NamedTuple
 
-from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member
+from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
 
 
 class TieBreak(StrEnum):
@@ -87,6 +87,21 @@ def winners(league: League, places: list[Place]) -> list[Member]:
     return [it.member for it in places if it.rank == 1 and not it.member.is_out]
 
 
+def deciding_tie_breaks(places: list[Place]) -> list[int]:
+    """The indexes of the tie-breaks that put somebody ahead of another with the same points."""
+    found = set()
+    for one, other in pairwise(places):
+        if _before_tie_breaks(one) == _before_tie_breaks(other) and one.rank != other.rank:
+            pairs = zip(one.tie_breaks, other.tie_breaks, strict=True)
+            found.add([ahead == behind for ahead, behind in pairs].index(False))
+    return sorted(found)
+
+
+def is_closed(pairing: Pairing) -> bool:
+    """Its match was closed or deleted while it ran, through no fault of either player."""
+    return (pairing.winner, pairing.decided) == (NOBODY, DecidedBy.PLAYED)
+
+
 def _rounds_by_member(league: League) -> dict[str, list[_Round]]:
     """Each member's rounds in order, except one whose match is still running."""
     missed = dict.fromkeys(range(1, league.round + 1), _Round())
@@ -109,5 +124,9 @@ def _missed_at_the_end(rounds: list[_Round]) -> int:
     return sum(not it.rival for it in away)
 
 
+def _before_tie_breaks(place: Place) -> tuple[float, ...]:
+    return not place.member.is_out, place.points
+
+
 def _ranking_key(place: Place) -> tuple[float, ...]:
-    return not place.member.is_out, place.points, *place.tie_breaks
+    return *_before_tie_breaks(place), *place.tie_breaks

@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Request, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
@@ -56,6 +58,11 @@ def profile_address(name: str) -> str:
     return address("/players", name=name)
 
 
+def listed_names(names: Iterable[str]) -> Markup:
+    """As "a, b and c", with each name kept apart, since one may be written from right to left."""
+    return Markup(join_list([str(Markup("<bdi>%s</bdi>") % shown_name(it)) for it in names]))
+
+
 def share_link(request: Request, path: str, **secret: str) -> ShareLink:
     origin, tunnel = origin_of(request), runtime_of(request).settings.tunnel
     return ShareLink(origin + address(path, **secret), bool(tunnel and origin == tunnel.url))
@@ -82,8 +89,10 @@ templates.filters.update(profile=profile_address, points=leagues.points_text, si
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
 templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
-templates.filters.update(file_size=file_size)
-templates.filters.update(number=number, percent=percent, listed=join_list)
+templates.filters.update(file_size=file_size, result_note=leagues.result_note)
+templates.filters.update(
+    number=number, percent=percent, listed=join_list, listed_names=listed_names
+)
 templates.filters.update(local_time=times.local_time, utc_time=times.utc_time)
 templates.filters.update(time_control=times.time_control_text, countdown=times.countdown)
 templates.filters.update(duration=times.duration, ago=lambda at: times.ago(now() - at))

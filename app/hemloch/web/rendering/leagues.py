@@ -100,7 +100,7 @@ class LeagueRenderer:
 
     @cached_property
     def _tie_breaks(self) -> list[tuple[str, str]]:
-        return [tie_break_text(it) for it in TIE_BREAKS[self._league.format]]
+        return [tie_break_text(TIE_BREAKS[self._league.format][it]) for it in self._view.tie_breaks]
 
     @cached_property
     def _roster(self) -> int:
@@ -117,7 +117,8 @@ class LeagueRenderer:
         pairings = [cached(pairing_row, it, True, organiser_path) for it in own]
         others = [it for it in listed if it not in own]
         pairings += [cached(pairing_row, it, False, organiser_path) for it in others]
-        places = [cached(place_row, it, it.member == role.you) for it in self._view.places]
+        ties = self._view.tie_breaks
+        places = [cached(place_row, it, it.member == role.you, ties) for it in self._view.places]
         parts = {
             "role": role,
             "shown": round_ or league.round,
@@ -144,10 +145,19 @@ _cache: LRUCache[str, _Cached] = LRUCache(
 )
 
 
-def renderer_for(league: League) -> LeagueRenderer:
+def _entry_for(league: League) -> _Cached:
     entry = _cache.get(league.id)
     if not entry or (entry.league is not league and entry.league != league):
         entry = _cache[league.id] = _Cached(league, league_view(league), {})
+    return entry
+
+
+def view_for(league: League) -> LeagueView:
+    return _entry_for(league).view
+
+
+def renderer_for(league: League) -> LeagueRenderer:
+    entry = _entry_for(league)
     if current_language() not in entry.renderers:
         entry.renderers[current_language()] = LeagueRenderer(league, entry.view)
     return entry.renderers[current_language()]

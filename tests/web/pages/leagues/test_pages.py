@@ -6,7 +6,7 @@ import re
 import pytest
 
 from hemloch.formats.shipped import default_cards
-from hemloch.model.leagues.league import League, Member, Options
+from hemloch.model.leagues.league import League, Member, Options, Pairing
 from hemloch.model.names import DELETED_NAME
 from hemloch.views.leagues import NO_ROLE, Role
 from hemloch.web.rendering.leagues import LeagueViewer, renderer_for
@@ -160,3 +160,29 @@ def test_a_league_whose_first_round_is_held_says_so():
     held = League(*listing, members[0], "", Options(default_cards()), members=members, held_until=1)
     for role in (NO_ROLE, Role(members[0], is_organiser=True)):
         assert 'id="held"' in renderer_for(held).whole(LeagueViewer(role, None))
+
+
+def page_after(*results):
+    """A spectator's page of a finished round robin. A result is as in "AB", "orange", "played"."""
+    members = tuple(Member(it, f"<{it}>") for it in "ABCD")
+    pairings = tuple(Pairing(1 + n, *pair, f"m{n}", *it) for n, (pair, *it) in enumerate(results))
+    listing = "id", "Dusk", "round-robin", "finished", len(results), len(results), 0
+    options = Options(default_cards())
+    league = League(*listing, members[0], "", options, members=members, pairings=pairings)
+    return renderer_for(league).whole(LeagueViewer(NO_ROLE, None))
+
+
+def test_a_tie_break_has_a_column_once_it_decides_and_a_shared_first_place_has_names():
+    level = page_after(("AB", "orange", "played"), ("CD", "orange", "played"))
+    assert re.findall(r'<abbr title="(.*?)"', level) == []
+    assert "<bdi>&lt;A&gt;</bdi> and <bdi>&lt;C&gt;</bdi> share first place." in level
+    broken = page_after(("AB", "orange", "played"), ("BC", "orange", "played"))
+    assert re.findall(r'<abbr title="(.*?)"', broken) == ["Head to head"]
+    assert broken.count('<td class="number tie">') == 4
+
+
+def test_a_closed_match_is_told_from_a_double_forfeit():
+    closed, missed = (page_after(("AB", "nobody", it)) for it in ("played", "forfeit"))
+    assert [it.count('class="closed"') for it in (closed, missed)] == [2, 0]
+    assert "<small>Closed with no result</small>" in closed
+    assert "<small>Both forfeited</small>" in missed
