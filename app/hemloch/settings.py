@@ -22,6 +22,7 @@ PUSH_HOSTS: Final = (
     "*.notify.windows.com",
     "*.push.apple.com",
 )
+WEBHOOK_ORIGINS: Final = ("https://ntfy.sh", "https://discord.com", "https://hooks.slack.com")
 BACKUPS_OFF: Final = "off"
 
 
@@ -55,6 +56,7 @@ class Settings:
     """None is one for each core."""
     push_hosts: tuple[str, ...] = PUSH_HOSTS
     push_contact: str = ""
+    webhook_origins: tuple[str, ...] = WEBHOOK_ORIGINS
     invited_only: bool = False
     backup_dir: str = ""
     """A folder, or BACKUPS_OFF. Empty is `backups` beside a SQLite file, and none on Postgres."""
@@ -88,6 +90,7 @@ class Settings:
             bot_workers=_bot_workers(read("BOT_WORKERS")),
             push_hosts=_push_hosts(read("PUSH_HOSTS").lower()),
             push_contact=_push_contact(read("PUSH_CONTACT")),
+            webhook_origins=_webhook_origins(read("WEBHOOK_HOSTS").lower(), read("PUSH_HOSTS")),
             invited_only=choose("REGISTRATION", "open", "invited") == "invited",
             backup_dir=_backup_dir(read("BACKUP_DIR")),
         )
@@ -136,6 +139,22 @@ def _push_hosts(value: str) -> tuple[str, ...]:
                 f"HEMLOCH_PUSH_HOSTS must list hosts like *.example.org, or be none, not {host!r}"
             )
     return hosts
+
+
+def _webhook_origins(value: str, push_hosts: str) -> tuple[str, ...]:
+    """A host who has listed the push services expects no post to anywhere else."""
+    if value == "none" or not (hosts := value.replace(",", " ").split()):
+        return () if value == "none" or push_hosts else WEBHOOK_ORIGINS
+    origins = []
+    for host in hosts:
+        found = re.fullmatch(r"(https?://)?([a-z0-9-]+(?:\.[a-z0-9-]+)*(?::([0-9]+))?)/?", host)
+        if not found or (found[3] and not whole_number(found[3], 1, 65535)):
+            raise Fatal(
+                "HEMLOCH_WEBHOOK_HOSTS must list hosts like ntfy.example.org or "
+                f"http://192.168.1.5:8080, or be none, not {host!r}"
+            )
+        origins.append((found[1] or "https://") + found[2].removesuffix(":443"))
+    return tuple(origins)
 
 
 def _push_contact(value: str) -> str:

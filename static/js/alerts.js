@@ -113,16 +113,22 @@
   }
   notify.addEventListener("change", () => setNotify(notify.checked));
 
+  const mayAsk = () => canNotify && Notification.permission !== "denied";
+  if ($("webhook")?.hasAttribute("data-running")) stored("hemloch-asked", true);
+
   // The moment to ask is when someone has moved, and now has to wait.
   function offer(waits) {
-    const open = canNotify ? Notification.permission !== "denied" : uninstalled;
+    const open = mayAsk() || uninstalled || $("webhook-link");
     if ($("alert-offer")) $("alert-offer").hidden = !(waits && open && !notify.checked && !stored("hemloch-asked"));
   }
   $("alert-offer")?.addEventListener("click", async ({ target }) => {
     if (!target.matches("button")) return;
     stored("hemloch-asked", true);
     $("alert-offer").hidden = true;
-    if (target.value) emit("sidebar:message", canNotify ? await setNotify(true) : messages.install);
+    if (!target.value) return;
+    // Where this browser cannot notify, a webhook can.
+    if (!mayAsk() && !uninstalled && $("webhook-link")) location.assign($("webhook-link").href);
+    else emit("sidebar:message", canNotify ? await setNotify(true) : messages.install);
   });
 
   if (!canNotify) {

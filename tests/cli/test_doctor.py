@@ -174,3 +174,8 @@ def test_the_overview_notices_the_admins_own_proxy_being_ignored(server, own_ser
 )
 def test_whether_alerts_can_work(settings, words):
     assert words in address.check_alerts(Settings("", **settings)).text
+
+
+def test_it_names_the_hosts_of_webhooks():
+    assert "ntfy.sh, discord.com, hooks.slack.com" in address.check_webhooks(Settings("")).text
+    assert "No alerts go" in address.check_webhooks(Settings("", webhook_origins=())).text

@@ -15,6 +15,7 @@ from tests.use_cases.league_actions import LeagueActions
 from tests.use_cases.match_actions import MatchActions
 from tests.use_cases.player_actions import PlayerActions
 from tests.use_cases.practice_actions import PracticeActions
+from tests.use_cases.webhook_actions import WebhookActions
 from tests.use_cases.world import SEEDS, NothingToDo, awaited
 
 RUNS = {"sqlite": 12, "postgres": 2}
@@ -22,7 +23,13 @@ NAMED = 5
 
 
 class UseCases(
-    MatchActions, PlayerActions, LeagueActions, PracticeActions, HostActions, Invariants
+    MatchActions,
+    PlayerActions,
+    LeagueActions,
+    PracticeActions,
+    HostActions,
+    WebhookActions,
+    Invariants,
 ):
     @initialize(seed=SEEDS)
     @awaited

@@ -29,6 +29,7 @@ from tests.support.matches import advance_uptime, new_browser
 from tests.support.server import ADMIN_TOKEN
 
 BROWSERS = 8
+NTFY = "https://ntfy.invalid"
 SEEDS = strategies.integers(0, 2**16)
 
 
@@ -76,7 +77,9 @@ class World(RuleBasedStateMachine):
     def __init__(self, new_database, folder):
         super().__init__()
         self.new_database, self.folder = new_database, folder
-        self.settings = Settings(new_database(), ADMIN_TOKEN, rate_limits=False)
+        self.settings = Settings(
+            new_database(), ADMIN_TOKEN, rate_limits=False, webhook_origins=(NTFY,)
+        )
         self.loop, self.patch = asyncio.Runner(), pytest.MonkeyPatch()
         self.run, self.server = self.loop.run, AsyncExitStack()
         self.now, self.uptime, self.steps, self.lag = 1_800_000_000_000, 0, 0, 0

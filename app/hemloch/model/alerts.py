@@ -1,4 +1,4 @@
-"""Push alerts: which ones a change causes, for people who are not looking at the match."""
+"""Alerts: which ones a change causes, for people who are not looking at the match."""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum, auto
@@ -50,7 +50,7 @@ class Subscription(Struct, frozen=True):
 
 
 class Alert(Struct, frozen=True):
-    """A push message about entry `seq`, to be sent at the uptime `due`."""
+    """A message about entry `seq` for a subscription or a webhook, to go at the uptime `due`."""
 
     match_id: str
     subscription: str
@@ -72,7 +72,7 @@ class Alert(Struct, frozen=True):
 
 
 class PendingAlert(NamedTuple):
-    """Storage turns this into one Alert for each subscription of the seat's `owner`."""
+    """Storage turns this into one Alert for each subscription and webhook of the `owner`."""
 
     match_id: str
     owner: str

@@ -42,6 +42,8 @@ RefusalKey: TypeAlias = Literal[
     "league-played", "stale/result", "league-over/cancelled", "league-begun/last-round",
     "league-begun/format", "league-begun/no-round", "league-waiting", "no-name/league", "withdrawn",
     "blocked/league", "name-taken/league", "not-paced", "round-running", "stale/round",
+    "no-webhooks", "no-such-webhook", "bad-webhook", "bad-webhook/long", "bad-webhook/host",
+    "bad-webhook/ntfy", "bad-webhook/discord", "bad-webhook/slack",
     "stale/subscription", "stale/seat-back", "not-admin/seat-back", "stale/site", "too-long/site",
     "not-found/backup",
 ]  # fmt: skip

@@ -1,4 +1,5 @@
 """Web Push: encrypting a message (RFC 8291), signing it (RFC 8292), and posting it (RFC 8030).
+Webhooks are posted by the same client.
 
 The libraries are imported on first use, so a server that sends no alert never loads them.
 """
@@ -7,9 +8,10 @@ import asyncio
 import base64
 import logging
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 from urllib.parse import urlsplit
 
@@ -118,11 +120,11 @@ def _result(response: "httpx.Response") -> PushResult:
     return PushResult(later, _retry_after(headers.get("retry-after", "")), status in (404, 410))
 
 
-def _reason(to: Subscription, response: "httpx.Response", body: bytes) -> str:
-    """Why a message was refused, without the secret endpoint. Microsoft says it in a header."""
+def _reason(secrets: Iterable[str], response: "httpx.Response", body: bytes) -> str:
+    """Why a message was refused, without the address's secrets. Microsoft says it in a header."""
     reason = response.headers.get("x-wns-error-description") or body.decode(errors="replace")
-    endpoint = urlsplit(to.endpoint)
-    reason = reason.replace(endpoint.query or endpoint.path.rpartition("/")[2] or to.endpoint, "…")
+    for secret in sorted(filter(None, secrets), key=len, reverse=True):
+        reason = reason.replace(secret, "…")
     return printable(one_line(reason)[:_REASON_LENGTH]) or "no reason given"
 
 
@@ -135,9 +137,25 @@ class PushClient:
         self._tls = httpx.create_ssl_context()
 
     async def post(self, to: Subscription, pem: str, subject: str, message: Message) -> PushResult:
+        request = await asyncio.to_thread(_request, to, pem, subject, message)
+        endpoint = urlsplit(to.endpoint)
+        secret = endpoint.query or endpoint.path.rpartition("/")[2] or to.endpoint
+        return (await self._send(request, [secret]))[1]
+
+    async def post_json(
+        self, url: str, body: object, secrets: Iterable[str]
+    ) -> tuple[int, PushResult]:
         import httpx
 
-        request = await asyncio.to_thread(_request, to, pem, subject, message)
+        headers = {"User-Agent": "Hemloch"}
+        return await self._send(httpx.Request("POST", url, headers=headers, json=body), secrets)
+
+    async def _send(
+        self, request: "httpx.Request", secrets: Iterable[str]
+    ) -> tuple[int, PushResult]:
+        """The answer's status, or 0 if none came, and what it means. No secret is logged."""
+        import httpx
+
         response, body = None, b""
         try:
             # One limit covers the whole exchange. httpx's own would end each phase after 5 s.
@@ -151,10 +169,14 @@ class PushClient:
         except (httpx.HTTPError, TimeoutError) as error:
             if response is None:
                 log.warning("no answer from %s: %s", request.url.host, type(error).__name__)
-                return PushResult(retry=True)
+                return 0, PushResult(retry=True)
         assert response is not None
         answer = _result(response)
         if answer.retry or not response.is_success:
-            reason = _reason(to, response, body)
+            reason = _reason(secrets, response, body)
             log.warning("%s answered %d: %s", request.url.host, response.status_code, reason)
-        return answer
+        return response.status_code, answer
+
+
+shared_client: Final = cache(PushClient)
+"""Its first call reads the trusted certificates, so make it in a thread."""

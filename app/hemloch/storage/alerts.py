@@ -1,4 +1,4 @@
-"""The queue of push alerts. Each is written by the commit that causes it."""
+"""The queue of alerts. Each is written by the commit that causes it."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Final
@@ -7,22 +7,30 @@ import sqlalchemy as sa
 from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from hemloch.model.alerts import ENDED_KEY_ID, Alert, PendingAlert
+from hemloch.model.webhooks import STOPPED
 from hemloch.storage.connection import upsert
-from hemloch.storage.schema import alerts, devices, matches, subscriptions
+from hemloch.storage.schema import alerts, devices, matches, subscriptions, webhooks
 
 _OWNER: Final = bindparam("owner", type_=sa.Text)
 _DEVICES: Final = sa.union(
     select(_OWNER), select(devices.c.digest).where(devices.c.player_id == _OWNER)
 )
-_NEW_ALERTS: Final = select(
-    bindparam("match_id", type_=sa.Text),
-    subscriptions.c.id,
+_MATCH: Final = bindparam("match_id", type_=sa.Text)
+_NEWS: Final = (
     bindparam("kind", type_=sa.Text),
     bindparam("seat", type_=sa.Text),
     bindparam("seq", type_=sa.Integer),
     bindparam("due", type_=sa.BigInteger),
     sa.literal(0),
-).where(subscriptions.c.device.in_(_DEVICES), subscriptions.c.key_id != ENDED_KEY_ID)
+)
+_NEW_ALERTS: Final = sa.union_all(
+    select(_MATCH, subscriptions.c.id, *_NEWS).where(
+        subscriptions.c.device.in_(_DEVICES), subscriptions.c.key_id != ENDED_KEY_ID
+    ),
+    select(_MATCH, webhooks.c.id, *_NEWS).where(
+        webhooks.c.player_id == _OWNER, *(webhooks.c.state != it.value for it in STOPPED)
+    ),
+)
 _KEY: Final = tuple(alerts.primary_key)
 _adding: Final[dict[str, sa.Executable]] = {}
 

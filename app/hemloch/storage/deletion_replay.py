@@ -38,6 +38,7 @@ _LEFT_OUT: Final[dict[str, dict[DeletionKind, tuple[str, ...]]]] = {
     "players": {DeletionKind.PLAYER: ("id",)},
     "devices": {DeletionKind.DEVICE: ("digest",)},
     "subscriptions": {DeletionKind.SUBSCRIPTION: ("id",), DeletionKind.DEVICE: ("device",)},
+    "webhooks": {DeletionKind.WEBHOOK: ("id",), DeletionKind.OTHER_DEVICES: ("player_id",)},
     "blocks": {DeletionKind.BLOCK: ("player_id", "blocked")},
     "card_sets": {DeletionKind.INSTALLED_SET: ("id",)},
     "my_sets": {DeletionKind.KEPT_SET: ("id",)},

@@ -35,6 +35,7 @@ class DeletionKind(StrEnum):
     REPORT = auto()  # the match's id and the reporter's seat, when it is closed
     SCORES = auto()  # the id of the player whose matches were voided
     SUBSCRIPTION = auto()  # its id
+    WEBHOOK = auto()  # its id
     BLOCK = auto()  # the ids of the player and of the blocked
     KEPT_SET = auto()  # a user set's id
     INSTALLED_SET = auto()  # its id

@@ -22,6 +22,7 @@ from hemloch.services.pairing import batches
 from hemloch.services.players import follow_ups
 from hemloch.services.ratings import recalculation
 from hemloch.settings import Settings
+from hemloch.views.webhooks import WebhookChoices
 from hemloch.web import admin, api, companions, health
 from hemloch.web.http import static_files
 from hemloch.web.http.guard import Guard
@@ -60,6 +61,7 @@ def create_app(settings: Settings) -> FastAPI:
             templates.globals["computer"] = runtime.computer
             await site_texts.start(runtime)
             templates.globals["site"] = runtime.site
+            templates.globals["webhook_choices"] = WebhookChoices(settings.webhook_origins)
             Peers(runtime).start()
             clocks.start(runtime)
             stranded_seats.start(runtime)

@@ -166,8 +166,8 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
         "It sends no X-Forwarded-For, so all visitors share one address’s limits.",
         "Have it send that header and X-Forwarded-Proto, as the files in deploy/ do.",
     ),
-    "alerts/ok": (_OK, "The settings allow them. No push service was contacted.", ""),
-    "alerts/off": (_OK, "They are switched off by HEMLOCH_PUSH_HOSTS.", ""),
+    "alerts/ok": (_OK, "The settings allow them in browsers. No push service was contacted.", ""),
+    "alerts/off": (_OK, "In browsers they are switched off by HEMLOCH_PUSH_HOSTS.", ""),
     "alerts/temporary": (
         _NOTE,
         "They can work, but lead to the tunnel’s address, which ends with this server.",
@@ -182,6 +182,17 @@ _FINDINGS: Final[dict[str, tuple[Severity, str, str]]] = {
         _NOTE,
         "Apple’s devices get none, as the site has no public name.",
         "Set HEMLOCH_PUSH_CONTACT to your email address.",
+    ),
+    "webhooks/ok": (
+        _OK,
+        "Players can have alerts sent to {hosts}, with or without https here. None was contacted.",
+        "",
+    ),
+    "webhooks/off": (
+        _OK,
+        "No alerts go to ntfy, Discord or Slack: HEMLOCH_WEBHOOK_HOSTS is none, or is unset while "
+        "HEMLOCH_PUSH_HOSTS is set.",
+        "",
     ),
 }
 

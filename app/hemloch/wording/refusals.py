@@ -140,6 +140,23 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "bad-subscription/contact": N_(
         "Apple’s push service needs a real contact: set HEMLOCH_PUSH_CONTACT on the server."
     ),
+    "no-webhooks": N_("This server sends no alerts to ntfy, Discord or Slack."),
+    "no-such-webhook": N_("You have saved no address for alerts."),
+    "bad-webhook": N_("That is not the address of a topic or a webhook. Paste the whole of it."),
+    "bad-webhook/long": N_("An address for alerts has at most {most} characters."),
+    "bad-webhook/host": N_("This server does not post to {host}, only to: {choices}."),
+    "bad-webhook/ntfy": N_(
+        "An ntfy topic has 1 to 64 characters: letters from A to Z, digits, - and _, with no"
+        " spaces. It cannot be one of ntfy’s own pages, such as app or docs."
+    ),
+    "bad-webhook/discord": N_(
+        "That is not a Discord webhook. Copy the webhook’s URL, which begins with"
+        " https://discord.com/api/webhooks/ and has two more parts."
+    ),
+    "bad-webhook/slack": N_(
+        "That is not an incoming webhook of Slack. Copy the webhook’s URL, which begins with"
+        " https://hooks.slack.com/services/ and has three more parts."
+    ),
     "stale/push-key": N_("That subscription was made with another server’s key."),
     "stale/subscription": N_("The browser’s push service has ended that subscription."),
     "signed-out/named": N_("Sign in as a named player to do that."),
@@ -249,6 +266,7 @@ _RATES: Final = {
     "reports": N_("reports"),
     "downloads": N_("downloads"),
     "subscriptions": N_("subscriptions"),
+    "tests": N_("test alerts"),
     "sets": N_("new card sets"),
     "edits": N_("changes to cards"),
     "trials": N_("balance reports"),

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.push import PushService
 from tests.support.server import Server
+from tests.support.webhooks import WebhookServices
 
 
 @pytest.fixture(scope="module")
@@ -20,5 +21,23 @@ def pushing(service, new_database):
     server = Server(
         new_database(), push_hosts=service.host, push_contact="host@example.org"
     ).start()
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="module")
+def services():
+    running = WebhookServices()
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("NO_PROXY", "no_proxy"):
+            patch.setenv(name, "*")
+        yield running
+    running.close()
+
+
+@pytest.fixture(scope="module")
+def hooked(services, new_database):
+    """A server whose webhooks may be at the stand-in, and nowhere else."""
+    server = Server(new_database(), webhook_hosts=services.origin, log_level="debug").start()
     yield server
     server.close()

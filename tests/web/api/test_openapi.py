@@ -9,7 +9,7 @@ from tests.support.api import ApiMatch, bearer
 from tests.support.players import register
 from tests.support.server import ADMIN_TOKEN
 
-CLUB = "leagues|leaderboard|seek|blocks|mute|report|admin|players/"
+CLUB = "leagues|leaderboard|seek|blocks|webhook|mute|report|admin|players/"
 """A seat's token opens few of these routes, so they have a test of their own."""
 
 
@@ -38,7 +38,7 @@ def test_the_clubs_routes_answer_odd_input_as_they_are_documented(shared_servers
     fit = {
         "name": player["name"], "format": "swiss", "round": 1, "winner": "draw",
         "reason": "Odd", "action": "unsilence", "match": match.id, "seat": "blue", "uses": 1,
-        "invite": "", "new_name": "", "rounds": 1, "cards": None,
+        "invite": "", "new_name": "", "rounds": 1, "cards": None, "address": "dusk",
     }  # fmt: skip
     asked = {"name": "Dusk", "format": "swiss"}
     league = server.http.post("/api/v1/leagues", json=asked, headers=bearer(player["token"])).json()

@@ -1,1 +1,1 @@
-"""Alerts by Web Push, for people whose page is closed."""
+"""Alerts by Web Push and by webhook, for people whose page is closed."""

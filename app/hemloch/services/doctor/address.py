@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final
 import msgspec
 
 from hemloch.model.hosting import Finding, ProbeAnswer
+from hemloch.model.webhooks import host_of
 from hemloch.services.alerts.subscribing import subject_for
 from hemloch.settings import Settings
 from hemloch.text import is_local_url, is_private_url, one_line, printable
@@ -69,6 +70,12 @@ async def _first_chunk(client: "httpx.AsyncClient", method: str, url: str) -> tu
     """No redirect is followed."""
     async with asyncio.timeout(_TIMEOUT_SECONDS), client.stream(method, url) as response:
         return response.status_code, await anext(response.aiter_bytes(), b"")
+
+
+def check_webhooks(settings: Settings) -> Finding:
+    if not settings.webhook_origins:
+        return finding("webhooks/off")
+    return finding("webhooks/ok", hosts=", ".join(map(host_of, settings.webhook_origins)))
 
 
 def check_alerts(settings: Settings) -> Finding:

@@ -69,4 +69,5 @@ async def _others(
     on_disk = await asyncio.to_thread(machine.check_disk, settings, last)
     # Only the database has the token by which the server can be told from another.
     reached = await address.check(settings, start.token, ignored_proxy) if last else []
-    return [*on_disk, computer, *reached, address.check_alerts(settings)]
+    alerts = address.check_alerts(settings), address.check_webhooks(settings)
+    return [*on_disk, computer, *reached, *alerts]

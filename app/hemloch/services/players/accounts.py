@@ -21,7 +21,7 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id, new_secret
 from hemloch.services.players.devices import NewDevice, add_device, all_but, sign_out_devices
-from hemloch.storage import eligibility, invitations, players
+from hemloch.storage import devices, eligibility, invitations, players
 from hemloch.storage.matches import Conflict
 from hemloch.text import link_candidates, tidy
 
@@ -36,6 +36,15 @@ class SignIn(NamedTuple):
 
 def new_player() -> Player:
     return Player(new_id(), None, new_secret(), now())
+
+
+def add_guest(connection: Connection, who: NewDevice, session: str) -> Player:
+    """Make a browser a player with no name. A form that is sent again finds the same one."""
+    if earlier := devices.find(connection, digest(session)):
+        return earlier[1]
+    players.add(connection, player := new_player())
+    add_device(connection, player, who, session)
+    return player
 
 
 async def find(runtime: Runtime, name: str, or_nearly: bool = False) -> Login | None:

@@ -10,7 +10,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
-from hemloch.services.players.accounts import SignIn, new_player, reset_login
+from hemloch.services.players.accounts import SignIn, add_guest, reset_login
 from hemloch.services.players.devices import NewDevice, add_device
 from hemloch.storage import devices, players
 from hemloch.text import link_candidates
@@ -27,11 +27,7 @@ async def issue(runtime: Runtime, browser: Caller, who: NewDevice) -> str | None
         runtime.limits.spend(limits.NEW_PLAYERS, who.client)
 
     def work(connection: Connection) -> None:
-        earlier = devices.find(connection, digest(session)) if session else None
-        player, at = browser.player or (earlier[1] if earlier else new_player()), now()
-        if session and not earlier:
-            players.add(connection, player)
-            add_device(connection, player, who, session)
+        player, at = browser.player or add_guest(connection, who, session or ""), now()
         issued = DeviceLink(player.id, LinkPurpose.DEVICE, digest(_secret(browser, at)), None, at)
         devices.save_link(connection, issued)
 

@@ -15,12 +15,13 @@ from hemloch.model.ending import Status
 from hemloch.model.guards import require_player
 from hemloch.model.player import MAX_DEVICES_PER_PLAYER, TOKEN_PREFIX, Device, Player
 from hemloch.model.refusal import Refusal, Unavailable
+from hemloch.model.webhooks import WebhookState
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.runtime.topics import league_topic
 from hemloch.services.players import bulk_edit, streaks
-from hemloch.storage import devices, eligibility, leagues, players, seats, subscriptions
+from hemloch.storage import devices, eligibility, leagues, players, seats, subscriptions, webhooks
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.deletions import DeletionKind, record_deletion
 from hemloch.storage.editor import sets
@@ -69,6 +70,8 @@ def add_device(connection: Connection, player: Player, who: NewDevice, session: 
     devices.add(connection, Device(digest(session), player.id, agent, not browser, absorbs, at, at))
     if browser:
         subscriptions.transfer(connection, browser.device or browser.digest, digest(session))
+    if browser and was and (absorbs or was.id == player.id):
+        webhooks.transfer(connection, was.id, browser.device, digest(session))
     if browser and was and not absorbs and browser.device != digest(session):
         devices.remove(connection, [browser.device])
 
@@ -91,7 +94,7 @@ async def recognise(runtime: Runtime, caller: Caller, session: str) -> Caller:
 
 
 async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None) -> None:
-    """Move the browser's and any absorbed guest's seats, sets, streak and leagues to the player.
+    """Move the seats, sets, streak, leagues and webhook of the browser and any absorbed guest.
 
     A seat stays where it is if the player has the other one, or another player has this one. All
     card sets move, even past the limit on their number.
@@ -124,6 +127,7 @@ async def _transfer_seats(runtime: Runtime, caller: Caller, guest_id: str | None
         sets.transfer(connection, owners, caller.owner.digest)
         if guest_id:
             streaks.inherit(connection, caller.owner.digest, guest_id)
+            webhooks.inherit(connection, caller.owner.digest, guest_id)
         record_deletion(connection, DeletionKind.HOLDER, *owners, heir=caller.owner.digest)
 
     def hand_over_leagues(connection: Connection) -> list[str]:
@@ -197,6 +201,9 @@ def _remove(connection: Connection, player_id: str, who: DeviceFilter) -> list[C
     devices.drop_unused_links(connection, player_id)
     if who.others:
         record_deletion(connection, DeletionKind.OTHER_DEVICES, player_id)
+        # Whoever is being shut out may have pointed it at themselves.
+        if (webhook := webhooks.of_player(connection, player_id)) and who.selects(webhook.device):
+            webhooks.set_state(connection, webhook.id, WebhookState.SIGNED_OUT, 0)
     shared = {it.match_id for it in seats.sharers(connection, player_id) if is_revoked(it)}
     return edit_matches(connection, sorted(shared), unseat)
 

@@ -42,8 +42,9 @@ _CODES_BY_STATUS: Final = {
     401: "no-token unknown-token wrong-admin-token wrong-password wrong-code signed-out",
     403: "not-seated not-your-turn wrong-invite wrong-link no-cookie no-hints no-chat cross-site "
     "still-running not-finished/review no-name blocked silenced suspended no-invitation "
-    "not-organiser not-admin no-report not-your-set",
-    404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
+    "no-webhooks not-organiser not-admin no-report not-your-set",
+    404: "no-such-webhook "
+    "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
     "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part",
     405: "method-not-allowed",

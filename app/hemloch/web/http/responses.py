@@ -22,6 +22,7 @@ from hemloch.runtime.ids import new_secret
 from hemloch.runtime.site import SiteCache
 from hemloch.text import file_size, signed
 from hemloch.views.sharing import ShareLink
+from hemloch.views.webhooks import WebhookChoices
 from hemloch.web.http.cookies import set_player_cookie
 from hemloch.web.http.dependencies import runtime_of
 from hemloch.web.http.html_cache import cached
@@ -84,6 +85,7 @@ templates.globals.update(former_player=DELETED_NAME, static=static, address=addr
 templates.globals.update(words=cards, effects_text=effects_text, colour_name=colour_name)
 templates.globals.update(current_language=current_language, languages=native_names)
 templates.globals.update(form_key=new_secret, default_icon=default_icon, computer=ComputerStatus())
+templates.globals.update(webhook_choices=WebhookChoices())
 templates.globals.update(site=SiteCache(), card_template=f"/cards/template?cards={NEWEST_SET}")
 templates.filters.update(profile=profile_address, points=leagues.points_text, signed=signed)
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)

@@ -1,6 +1,7 @@
-"""Devices, the password, and one's data."""
+"""The webhook, devices, the password, and one's data."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 
 import msgspec
 from fastapi import APIRouter, Response
@@ -11,6 +12,7 @@ from hemloch.model.credentials import tag
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.ids import new_secret
+from hemloch.services.alerts import webhooks
 from hemloch.services.players import accounts, blocking, deletion, devices
 from hemloch.views.players import (
     club_data,
@@ -20,9 +22,11 @@ from hemloch.views.players import (
     seat_only_view,
     streak_data,
 )
-from hemloch.web.http.cookies import COOKIE_SECONDS, set_cookie
+from hemloch.views.webhooks import WebhookView, webhook_view
+from hemloch.web.http.cookies import COOKIE_SECONDS, set_cookie, set_session_cookie
 from hemloch.web.http.dependencies import PLAYER_COOKIE, PageCall
 from hemloch.web.http.forms import Text
+from hemloch.web.http.origins import origin_of
 from hemloch.web.http.responses import redirect
 from hemloch.web.http.streak_cookie import STREAK_COOKIE
 from hemloch.web.pages.players import common
@@ -32,19 +36,60 @@ from hemloch.web.pages.streaks import streak_of
 router = APIRouter(prefix="/me")
 
 
+async def _webhook(call: PageCall) -> WebhookView | None:
+    found = await webhooks.find(call.runtime, call.browser)
+    return webhook_view(found) if found else None
+
+
 async def _account(call: PageCall, about: str, refusal: Refusal | None = None) -> Response:
     """`about` names the form that was sent."""
     runtime, browser = call.runtime, call.browser
     signed_in = [device_view(it, browser.device) for it in await devices.list_own(runtime, browser)]
     signed_in.sort(key=lambda it: not it.is_current)
     signed_in += map(seat_only_view, await devices.seat_sharers_of(runtime, browser.player))
-    own = {"devices": signed_in, "blocked": (await blocking.blocked_by(runtime, browser)).values()}
+    own: dict[str, object] = {
+        "devices": signed_in,
+        "blocked": (await blocking.blocked_by(runtime, browser)).values(),
+    }
+    own["webhook"] = await _webhook(call)
     return player_page(call.request, "account.html", refusal, name=browser.name, about=about, **own)
 
 
 @router.get("/account")
 async def account(call: PageCall, done: str = "") -> Response:
     return await _account(call, done)
+
+
+@router.post("/webhook")
+async def save_webhook(call: PageCall, device: TheNewDevice, address: Text = "") -> Response:
+    """It is tested at once, if the limit on tests allows."""
+    runtime, browser, origin = call.runtime, call.browser, origin_of(call.request)
+    try:
+        session = await webhooks.save(runtime, browser, device, origin, address)
+    except Refusal as refusal:
+        return await _account(call, "webhook", refusal)
+    response = redirect(call.request, "/me/account?done=webhook#webhook")
+    if session:
+        set_session_cookie(call.request, response, session)
+    with suppress(Refusal, Unavailable):
+        browser = await devices.recognise(runtime, browser, session) if session else browser
+        await webhooks.send_test(runtime, browser, call.client, origin)
+    return response
+
+
+@router.post("/webhook/test")
+async def test_webhook(call: PageCall) -> Response:
+    try:
+        await webhooks.send_test(call.runtime, call.browser, call.client, origin_of(call.request))
+    except Refusal as refusal:
+        return await _account(call, "webhook", refusal)
+    return redirect(call.request, "/me/account?done=webhook#webhook")
+
+
+@router.post("/webhook/remove")
+async def remove_webhook(call: PageCall) -> Response:
+    await webhooks.remove(call.runtime, call.browser)
+    return redirect(call.request, "/me/account#webhook")
 
 
 @router.post("/devices/sign-out")
@@ -78,6 +123,7 @@ async def data(call: PageCall) -> Response:
     own = player_data(call.browser, await devices.list_own(call.runtime, call.browser))
     own |= club_data(*await deletion.export_club(call.runtime, call.browser))
     own |= streak_data(await streak_of(call))
+    own["webhook"] = await _webhook(call)
 
     async def parts() -> AsyncIterator[bytes]:
         yield b'{"player":%b,"matches":[' % msgspec.json.encode(own)

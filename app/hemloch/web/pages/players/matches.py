@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 from hemloch.model.credentials import tag
 from hemloch.runtime.clock import now
 from hemloch.runtime.topics import owner_topic
+from hemloch.services.alerts import webhooks
 from hemloch.services.players import matches
 from hemloch.text import tidy
 from hemloch.views.home import own_list_items
@@ -22,6 +23,7 @@ async def own_matches(call: PageCall, before: str = "") -> Response:
         call.request,
         "players/matches.html",
         name=call.browser.name,
+        webhook=await webhooks.find(call.runtime, call.browser),
         yours=own_list_items(found.items, now(), call.runtime.uptime.estimate()),
         found=found,
         before=before,
