@@ -36,13 +36,13 @@ async def _from_leagues(runtime: Runtime, match: Match, caller: Caller) -> ClubN
     for league_id, match_id, _ in active:
         if not match_id or match_id == match.id:
             continue
-        if league_id == match.league or await _risks_forfeit(runtime, match_id, caller):
+        if league_id == match.league or await risks_forfeit(runtime, match_id, caller):
             return ClubNotice(match_id, league=league_id)
     waits = any(it.has_more_rounds and not it.match_id for it in active)
     return ClubNotice(awaits_round=waits, league=None if match.is_open else match.league)
 
 
-async def _risks_forfeit(runtime: Runtime, match_id: str, caller: Caller) -> bool:
+async def risks_forfeit(runtime: Runtime, match_id: str, caller: Caller) -> bool:
     """Whether staying away could forfeit that match."""
     with suppress(Refusal):  # it has just been deleted
         match = await runtime.matches.fetch(match_id)

@@ -23,6 +23,7 @@ from hemloch.services.players import accounts
 from hemloch.text import SENTENCE_ENDS
 from hemloch.web.http.dependencies import client_of, runtime_of
 from hemloch.web.http.languages import ZONE_COOKIE, is_translated, language_of
+from hemloch.web.http.league_calls import note_league_call
 from hemloch.web.http.origins import origin_has_host
 from hemloch.web.http.problems import EXPECTED_ERRORS, error_response
 from hemloch.wording.language import use_language
@@ -109,6 +110,7 @@ class Guard:
                 receive = await self._check_post(scope, receive, api)
             elif not api:
                 await _drop_punctuation(request)
+                await note_league_call(request)
             app: ASGIApp = self._api if api else self._pages
             # Cookies and drafts are stored by path, so a browser is redirected to the real one.
             if _lowercase_path(scope) and not scope["path"].startswith(("/api/", "/admin")):

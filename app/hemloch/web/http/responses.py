@@ -113,6 +113,7 @@ def return_path(request: Request) -> str:
 
 
 def page(request: Request, template: str, status: int = 200, /, **context: Any) -> Response:
+    context["league_call"] = request.scope.get("league_call")
     html = render_template(template, return_path=return_path(request), **context)
     response = HTMLResponse(html, status)
     # A cross-site POST arrives without the cookie; a new one would replace the player's seats.

@@ -14,6 +14,7 @@ from markupsafe import Markup
 from hemloch.model.credentials import digest
 from hemloch.model.leagues.league import MEMBERS, League
 from hemloch.model.leagues.standings import TIE_BREAKS
+from hemloch.model.refusal import Refusal
 from hemloch.views.leagues import NO_ROLE, LeagueView, Role, league_view, round_view
 from hemloch.views.sharing import ShareLink
 from hemloch.web.http.html_cache import cached
@@ -21,6 +22,7 @@ from hemloch.web.http.responses import render_template, templates
 from hemloch.web.http.streams import event
 from hemloch.wording.language import Language, current_language
 from hemloch.wording.leagues import tie_break_text
+from hemloch.wording.refusals import refusal_text
 
 _CACHED_CELLS: Final = 15_000
 _OVERHEAD_IN_CELLS: Final = 500
@@ -29,8 +31,8 @@ _FOR_A_ROLE: Final = ("notices", "standings", "round", "actions")
 
 
 class LeagueViewer(NamedTuple):
-    """Who is looking, and at which round. Before the start, `invite` is the valid invite in their
-    address, and `link` is the one for the organiser to send.
+    """Who is looking, and at which round. `invite` is the valid invite in their address, and
+    `link` is the one for the organiser to send. `refusal` is why they could not join.
     """
 
     role: Role
@@ -40,6 +42,12 @@ class LeagueViewer(NamedTuple):
     wrong_invite: bool = False
     link: ShareLink | None = None
     has_error: bool = False
+    refusal: Refusal | None = None
+    typed_name: str = ""
+
+    @property
+    def refusal_text(self) -> str:
+        return refusal_text(self.refusal) if self.refusal else ""
 
 
 class LeagueRenderer:
@@ -53,7 +61,10 @@ class LeagueRenderer:
         self._for_spectators: LRUCache[int | None, dict[str, Markup]] = LRUCache(4)
         self._cells_since: dict[str, bytes] = {}
         # With a change to any of these, the whole page is rendered again.
-        self.layout = (league.at, league.rounds, names) if league.round else self._fingerprint
+        joinable = league.status, league.takes_latecomers
+        self.layout = (
+            (league.at, league.rounds, names, joinable) if league.round else self._fingerprint
+        )
 
     def version(self, viewer: LeagueViewer) -> int:
         """The number by which a page tells its stream what it already shows."""

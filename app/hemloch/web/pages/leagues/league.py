@@ -7,19 +7,23 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 
 from hemloch.model.ending import Status
-from hemloch.model.leagues.league import MEMBERS, League, invite_for
+from hemloch.model.leagues.league import MEMBERS, League, invite_for, why_not_join
 from hemloch.model.refusal import Refusal
+from hemloch.model.user_text import NAME_LENGTH
+from hemloch.runtime.clock import now
 from hemloch.runtime.topics import league_topic
 from hemloch.services.leagues import lookup, membership
 from hemloch.text import whole_number
 from hemloch.views.leagues import role_of
 from hemloch.views.standings_csv import standings_csv
+from hemloch.web.http.cookies import remember_name, remembered_name, set_session_cookie
 from hemloch.web.http.dependencies import AnyCall, PageCall
-from hemloch.web.http.forms import Text
+from hemloch.web.http.forms import Number, Text
 from hemloch.web.http.languages import locale_of
 from hemloch.web.http.problems import form_page
 from hemloch.web.http.responses import address, download, page, redirect, share_link
 from hemloch.web.http.streams import STREAM_METHODS, QueryStream
+from hemloch.web.pages.players.common import TheNewDevice
 from hemloch.web.rendering.leagues import LeagueUpdates, LeagueViewer, renderer_for
 
 router = APIRouter(prefix="/leagues")
@@ -34,49 +38,59 @@ TheLeague = Annotated[League, Depends(_league)]
 
 def _viewer(call: PageCall, league: League, invite: str, round_: str) -> LeagueViewer:
     browser, role = call.browser, role_of(league, call.browser)
-    if league.status != Status.WAITING:
-        return LeagueViewer(role, browser.name, whole_number(round_, 1, league.round))
-    invited, link = invite if league.accepts_invite(invite) else "", None
-    if role.is_organiser and browser.player:
+    invited, link = invite if invite and league.accepts_invite(invite) else "", None
+    can_invite = league.status == Status.WAITING or league.takes_latecomers
+    if role.is_organiser and browser.player and can_invite:
         secret = invite_for(browser.player, league.id)
         link = share_link(call.request, f"/leagues/{league.id}", invite=secret)
-    return LeagueViewer(role, browser.name, None, invited, bool(invite and not invited), link)
+    return LeagueViewer(
+        *(role, browser.name, whole_number(round_, 1, league.round), invited),
+        wrong_invite=bool(invite and not invited),
+        link=link,
+        refusal=why_not_join(league, bool(browser.name)),
+        typed_name=remembered_name(call.request),
+    )
 
 
 def _page(
-    call: PageCall, league: League, invite: str, round_: str = "", refusal: Refusal | None = None
+    call: PageCall,
+    league: League,
+    invite: str,
+    round_: str = "",
+    refusal: Refusal | None = None,
+    typed_name: str = "",
 ) -> Response:
-    viewer = _viewer(call, league, invite, round_)._replace(has_error=bool(refusal))
+    viewer = _viewer(call, league, invite, round_)
+    viewer = viewer._replace(has_error=bool(refusal), typed_name=typed_name or viewer.typed_name)
     path, query = f"/leagues/{league.id}", {"invite": viewer.invite, "round": viewer.round}
     links = {"here": address(path, **query), "stream": address(f"{path}/stream", **query)}
-    shown = {"league": league, "whole": renderer_for(league).whole(viewer)}
+    shown = {"league": league, "now": now(), "whole": renderer_for(league).whole(viewer)}
     return form_page(call.request, "leagues/league.html", refusal, **shown, **links)
 
 
 async def refused_page(
-    call: PageCall, league_id: str, refusal: Refusal, invite: str = ""
+    call: PageCall, league_id: str, refusal: Refusal, invite: str = "", typed_name: str = ""
 ) -> Response:
     """The league as it is now, with the reason."""
     league = await lookup.fetch(call.runtime, league_id)
     if refusal.code != "signed-out":
-        return _page(call, league, invite, refusal=refusal)
+        return _page(call, league, invite, refusal=refusal, typed_name=typed_name)
     then = address(f"/leagues/{league.id}", invite=invite)
     return redirect(call.request, address("/sign-in", then=then))
 
 
-async def redirect_after(
-    call: PageCall, league_id: str, change: Awaitable[League], invite: str = ""
-) -> Response:
+async def redirect_after(call: PageCall, league_id: str, change: Awaitable[League]) -> Response:
     try:
         league = await change
     except Refusal as refusal:
-        return await refused_page(call, league_id, refusal, invite)
+        return await refused_page(call, league_id, refusal)
     return redirect(call.request, f"/leagues/{league.id}")
 
 
 @router.get("")
 async def list_leagues(call: PageCall, before: str = "") -> Response:
-    found = await lookup.list_own(call.runtime, call.browser, before) if call.browser.name else None
+    browser = call.browser
+    found = await lookup.list_own(call.runtime, browser, before) if browser.player else None
     return page(call.request, "leagues/list.html", found=found, before=before, members=MEMBERS)
 
 
@@ -106,9 +120,28 @@ async def download_standings(request: Request, league: TheLeague) -> Response:
 
 
 @router.post("/{league_id}/join")
-async def join(call: PageCall, league_id: str, invite: Text = "") -> Response:
-    joining = membership.join(call.runtime, league_id, call.browser, invite)
-    return await redirect_after(call, league_id, joining, invite)
+async def join(
+    call: PageCall, device: TheNewDevice, league_id: str, invite: Text = "", name: Text = ""
+) -> Response:
+    response = redirect(call.request, f"/leagues/{league_id}")
+    try:
+        if call.browser.player:
+            await membership.join(call.runtime, league_id, call.browser, invite, name)
+        else:
+            asked = call.runtime, league_id, device, invite, name
+            *_, session = await membership.join_as_new_guest(*asked)
+            set_session_cookie(call.request, response, session)
+    except Refusal as refusal:
+        return await refused_page(call, league_id, refusal, invite, name[:NAME_LENGTH])
+    if name:
+        remember_name(call.request, response, name[:NAME_LENGTH])
+    return response
+
+
+@router.post("/{league_id}/sit-out")
+async def sit_out(call: PageCall, league_id: str, round: Number, out: Text = "") -> Response:
+    sitting = membership.sit_out(call.runtime, league_id, call.browser, round, bool(out))
+    return await redirect_after(call, league_id, sitting)
 
 
 @router.get("/{league_id}/leave")

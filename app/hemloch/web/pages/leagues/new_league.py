@@ -22,7 +22,7 @@ router = APIRouter(prefix="/leagues/new")
 
 
 class LeagueForm(Struct, frozen=True):
-    """The form as it was filled in."""
+    """The form as it was filled in. Unless `paced` is `yes` or `no`, a live clock makes it so."""
 
     name: str = ""
     format: str = Format.ROUND_ROBIN
@@ -33,22 +33,33 @@ class LeagueForm(Struct, frozen=True):
     public: bool = False
     rated: bool = False
     plays: bool = True
+    paced: str = ""
 
     @classmethod
     def read(cls, form: FormData) -> "LeagueForm":
         words = ("name", "format", "rounds", "clock")
         name, format_, rounds, clock = (form_text(form, it) for it in words)
         ticked = (it in form for it in ("agendas", "public", "rated", "plays"))
-        return cls(name, format_, rounds.strip(), clock, backs_in(form), *ticked)
+        return cls(
+            name,
+            format_,
+            rounds.strip(),
+            clock,
+            backs_in(form),
+            *ticked,
+            paced=form_text(form, "paced"),
+        )
 
     def to_request(self, cards: CardSet) -> organiser.NewLeague:
         require_one_of("clock", self.clock, PRESETS)
+        require_one_of("paced", self.paced or "no", ("yes", "no"))
+        paced = self.paced == "yes" if self.paced else not PRESETS[self.clock].days
         rounds = None
         if self.rounds:
             rounds = require_within("rounds", whole_number(self.rounds), SWISS_ROUNDS)
         backs = tuple(cards.districts[int(row)].id for row in self.backs)
         options = Options(cards, PRESETS[self.clock], backs, self.agendas, self.rated, self.public)
-        return organiser.NewLeague(self.name, self.format, options, rounds, self.plays)
+        return organiser.NewLeague(self.name, self.format, options, rounds, self.plays, paced=paced)
 
 
 def _page(

@@ -39,6 +39,16 @@ async def start(call: PageCall, league_id: str) -> Response:
     return await redirect_after(call, league_id, starting)
 
 
+@router.post("/next")
+async def begin_next(
+    call: PageCall, league_id: str, round: Number, minutes: Number = 0
+) -> Response:
+    asked = call.browser, call.client, round, minutes
+    return await redirect_after(
+        call, league_id, organiser.begin_next(call.runtime, league_id, *asked)
+    )
+
+
 @router.get("/cancel")
 async def ask_to_cancel(request: Request, league: OwnLeague) -> Response:
     return page(request, "leagues/confirm/cancel.html", league=league)
