@@ -108,7 +108,8 @@ async def error_response(request: Request, error: Exception) -> Response:
     if path.startswith(_JSON_PATHS):
         body = msgspec.json.encode(problem)
         return Response(body, problem.status, headers, "application/problem+json")
-    shown = render_template("error.html", problem=problem, return_path=return_path(request))
+    around = {"return_path": return_path(request), "league_call": request.scope.get("league_call")}
+    shown = render_template("error.html", problem=problem, **around)
     return HTMLResponse(shown, problem.status, headers)
 
 
