@@ -29,27 +29,41 @@
   }
 
   function read() {
-    const { seat, seq } = $("table").dataset;
+    const { seat } = $("table").dataset;
     for (const { dataset: sent } of document.querySelectorAll("[data-clock]")) {
       const old = clocks[sent.clock];
       if (old && +old.version >= +sent.version) continue;
-      clocks[sent.clock] = { ...sent, gifts: sent.version - (sent.seq ?? seq) };
+      // A page's count is corrected only while a clock runs, so it may have drifted meanwhile.
+      if (old && "stopped" in old) synced = -Infinity;
+      clocks[sent.clock] = { ...sent };
       const grew = old && (sent.due && old.due ? +sent.due > +old.due : +sent.left > +old.left);
-      if (grew && sent.clock === seat && clocks[seat].gifts > old.gifts) emit("sidebar:message", messages.given);
+      if (grew && sent.clock === seat && +sent.gifts > +old.gifts) emit("sidebar:message", messages.given);
     }
     draw();
   }
 
+  // Returns what is left of the notice after a pause.
+  function drawNotice() {
+    const notice = $("resuming"), left = notice ? Math.max(0, notice.dataset.at - offset - performance.now()) : 0;
+    if (left) notice.querySelector("b").textContent = Math.min(Math.ceil(left / 1000), notice.dataset.seconds);
+    else notice?.remove();
+    return left;
+  }
+
   function draw() {
     clearTimeout(timer);
-    for (const [seat, { due, left: stood, short }] of Object.entries(clocks)) {
-      const left = due ? Math.max(0, due - offset - performance.now()) : +stood, shown = $(`clock-${seat}`);
+    const notice = drawNotice();
+    for (const [seat, { due, left: stood, short, stopped }] of Object.entries(clocks)) {
+      // After a pause `due` is further off than the time left, until the notice is over.
+      const ahead = Math.max(0, due - offset - performance.now());
+      const left = due ? Math.min(ahead, stood) : +stood, shown = $(`clock-${seat}`);
       shown.textContent = face(left);
       shown.classList.toggle("running", Boolean(due));
+      shown.classList.toggle("stopped", stopped !== undefined);
       shown.classList.toggle("short", left <= short);
       if (!due) continue;
       if ([seat, "both"].includes($("table").dataset.seat)) warn(left, short);
-      timer = setTimeout(draw, (left % 1000 || 1000) + 5);
+      timer = setTimeout(draw, Math.min(ahead % 1000 || 1000, notice % 1000 || 1000) + 5);
       if (!document.hidden && performance.now() - synced > (left <= LAST_WARNING_MS ? SHORT_SYNC_MS : SYNC_MS)) sync();
     }
   }

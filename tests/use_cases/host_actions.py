@@ -1,5 +1,6 @@
 """What time, the admin and the host do."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,8 +27,10 @@ class HostActions(World):
         return {it.id: shown(it, it.to_act, self.uptime) for it in timed}
 
     async def wait(self, milliseconds):
-        """Exactly those matches end whose clocks showed no more than that."""
+        """Exactly those matches end whose clocks ran, and showed no more than that."""
         left = self.times_shown()
+        for match in (self.matches[it] for it in left):
+            left[match.id] += math.inf if match.is_stopped else match.starts_in(self.uptime)
         self.now += milliseconds
         self.uptime = await advance_uptime(self.runtime, (milliseconds + 0.5) / 1000)
         await clocks.end_overdue(self.runtime)

@@ -100,7 +100,8 @@ class Invariants(World):
     async def the_time_shown_is_the_time_enforced(self):
         due = dict(await self.rows(schema.deadlines))
         for match in (it for it in self.matches.values() if it.clock and it.to_act):
-            assert shown(match, match.to_act, self.uptime) == due[match.id] - self.uptime, match.id
+            left = shown(match, match.to_act, self.uptime) + match.starts_in(self.uptime)
+            assert due.get(match.id) == (None if match.is_stopped else self.uptime + left), match.id
 
     @invariant()
     @awaited
@@ -119,7 +120,7 @@ class Invariants(World):
 
     @invariant()
     def no_league_stalls(self):
-        """A running league waits for matches or in a break, and each of them ends by itself."""
+        """A running league waits for matches, a vacation or a break, and each ends by itself."""
         running = (it for it in self.leagues if it.status == Status.PLAYING)
         for league in () if self.lag else running:
             assert bool(league.undecided) != bool(league.break_until), league.id
@@ -128,7 +129,8 @@ class Invariants(World):
                 assert self.now < league.break_until <= self.now + LONGEST_BREAK, league.id
                 assert league.organiser.player_id not in self.deleted | self.suspended, league.id
             for pairing in league.undecided:
-                assert self.matches[pairing.match_id].deadline is not None, pairing
+                match = self.matches[pairing.match_id]
+                assert match.deadline is not None or match.vacations[match.to_act], pairing
 
     @invariant()
     def a_league_seats_its_members_and_none_who_sits_out(self):

@@ -12,6 +12,7 @@ from hemloch.model.refusal import Refusal
 from tests.use_cases.host_actions import HostActions
 from tests.use_cases.invariants import Invariants
 from tests.use_cases.league_actions import LeagueActions
+from tests.use_cases.long_match_actions import LongMatchActions
 from tests.use_cases.match_actions import MatchActions
 from tests.use_cases.player_actions import PlayerActions
 from tests.use_cases.practice_actions import PracticeActions
@@ -24,6 +25,7 @@ NAMED = 5
 
 class UseCases(
     MatchActions,
+    LongMatchActions,
     PlayerActions,
     LeagueActions,
     PracticeActions,

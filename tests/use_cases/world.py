@@ -21,7 +21,7 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.services.leagues import lookup, rounds
 from hemloch.services.matches import clocks
-from hemloch.services.players import devices, follow_ups
+from hemloch.services.players import devices, follow_ups, vacations
 from hemloch.services.ratings import recalculation
 from hemloch.settings import Settings
 from hemloch.storage import schema
@@ -128,6 +128,7 @@ class World(RuleBasedStateMachine):
         """What the scheduler would do."""
         await clocks.end_overdue(self.runtime)
         await follow_ups.finish_pending(self.runtime)
+        await vacations.end_due(self.runtime)
         await rounds.advance_due(self.runtime)
         await recalculation.catch_up(self.runtime)
 

@@ -68,6 +68,8 @@ class Alert(Struct, frozen=True):
             return match.is_open and match.seq == self.seq
         if self.news == AlertKind.CHALLENGE:
             return match.status == Status.WAITING
+        if self.news == AlertKind.SHORT and match.is_stopped:
+            return False
         return match.to_act == self.seat and (self.news == AlertKind.TURN or match.seq == self.seq)
 
 
@@ -113,7 +115,7 @@ def _alert_kinds(change: Change) -> Iterator[tuple[AlertKind, Seat, int]]:
     if seat := after.to_act:
         if before.rev and before.status == Status.WAITING:
             yield AlertKind.JOINED, "orange", 0
-        elif before.rev and seat != before.to_act:
+        elif before.rev and (seat != before.to_act or before.is_stopped > after.is_stopped):
             yield AlertKind.TURN, seat, 0
         warning = (after.deadline or 0) - after.clock.pace.low_time if after.clock else 0
         if warning > change.uptime and after.version != before.version:

@@ -18,4 +18,5 @@ class ExportedMatch(NamedTuple):
     chat_lines: list[ChatLine]
     practised: list[Repetition]
     losses: tuple[Loss, ...]
+    notes: str
     replayed: Match | None = None

@@ -11,6 +11,7 @@ class FollowUpTask(StrEnum):
     SUSPEND = auto()
     RENAME = auto()
     MUTE_BLOCKED = auto()
+    VACATION = auto()
 
 
 class FollowUp(NamedTuple):

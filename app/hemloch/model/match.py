@@ -24,7 +24,7 @@ from hemloch.model.credentials import (
 )
 from hemloch.model.ending import OPEN, Status, forfeit_in
 from hemloch.model.log import Award, Close, Damage, Entry, Kind, SideAction, Start
-from hemloch.model.offers import Offer, before_last_move
+from hemloch.model.offers import Offer, OfferKind, before_last_move
 from hemloch.model.scoreline import Scoreline
 from hemloch.text import link_candidates
 
@@ -156,6 +156,13 @@ class Summary(Struct, frozen=True, eq=False):
         return BySeat(self.orange_vacation, self.blue_vacation)
 
     @property
+    def pause_asked_by(self) -> Seat | None:
+        offer = self.offer
+        return (
+            offer.seat if offer and offer.kind == OfferKind.PAUSE and not offer.declined else None
+        )
+
+    @property
     def heeds_vacations(self) -> bool:
         """Whether it is being played with a limit of days: a clock's, or that on silence."""
         in_days = bool(self.clock.pace.days) if self.clock else self.mode == Mode.REMOTE
@@ -186,8 +193,8 @@ class Summary(Struct, frozen=True, eq=False):
 
     def starts_in(self, uptime: int) -> int:
         """What is left of the notice that a live clock gives after a pause."""
-        resumed = self.stops and self.is_open and not self.is_stopped
-        return max(0, self.since - uptime) if resumed else 0
+        resumed = self.stops and self.clock and self.clock.pace.seconds and self.is_open
+        return max(0, self.since - uptime) if resumed and not self.paused else 0
 
     def is_overdue(self, uptime: int) -> bool:
         return (deadline := self.deadline) is not None and deadline <= uptime

@@ -11,6 +11,7 @@ from hemloch.model.credentials import BOTH, HeldSeat
 class OfferKind(StrEnum):
     TAKEBACK = auto()
     REMATCH = auto()
+    PAUSE = auto()
 
 
 class Offer(Struct, frozen=True):

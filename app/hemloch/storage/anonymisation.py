@@ -11,7 +11,7 @@ from hemloch.model.change import Change
 from hemloch.model.credentials import Caller, HeldSeat
 from hemloch.model.match import Match, Mode
 from hemloch.model.names import DELETED_NAME
-from hemloch.storage import matches, progress, repetitions, reports
+from hemloch.storage import matches, notes, progress, repetitions, reports
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.schema import chat, entries
 
@@ -54,8 +54,8 @@ def anonymise(
 
 
 def erase_name_and_chat(connection: Connection, seats: Sequence[tuple[Match, Seat]]) -> None:
-    """Erase each seat's name and chat, with its practice and progress. Pass each match as before
-    `Change.anonymise`.
+    """Erase each seat's name and chat, with its notes, practice and progress. Pass each match as
+    before `Change.anonymise`.
     """
     reports.save_evidence(connection, seats)
     for side in {seat for _, seat in seats}:
@@ -63,6 +63,7 @@ def erase_name_and_chat(connection: Connection, seats: Sequence[tuple[Match, Sea
         said = update(chat).where(chat.c.match_id.in_(ids), chat.c.seat == side)
         connection.execute(said.values(text="", hidden=True))
         repetitions.erase(connection, ids, side)
+        notes.erase(connection, ids, side)
         progress.erase(connection, ids, side)
         arrivals = select(entries.c.match_id, entries.c.seq, entries.c.payload).where(
             entries.c.match_id.in_(ids), entries.c.seq <= 2, entries.c.actor == side

@@ -10,7 +10,7 @@ from hemloch.model.data_export import ExportedMatch
 from hemloch.model.log import Entry
 from hemloch.model.match import ChatLine
 from hemloch.model.repetition import Repetition
-from hemloch.storage import progress, repetitions
+from hemloch.storage import notes, progress, repetitions
 from hemloch.storage.matches import summary_of
 from hemloch.storage.schema import chat, credentials, entries, matches
 
@@ -35,6 +35,7 @@ def of_owner(connection: Connection, owner: Caller, ids: Sequence[str]) -> list[
         if each.seat == found[each.match_id].seat:
             practised[each.match_id].append(each)
     losses = progress.losses_in(connection, found)
+    noted = notes.texts_in(connection, found)
     return [
         ExportedMatch(
             summary_of(found[it]),
@@ -43,6 +44,7 @@ def of_owner(connection: Connection, owner: Caller, ids: Sequence[str]) -> list[
             said[it],
             practised[it],
             losses.get((it, found[it].seat), ()),
+            noted.get((it, found[it].seat), ""),
         )
         for it in ids
         if it in found

@@ -24,10 +24,11 @@ from hemloch.storage import (
     players,
     schema,
     uptime,
+    vacations,
 )
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.deletions import DeletedSince, DeletionKind
-from hemloch.storage.schema import chat, credentials, reports, scores
+from hemloch.storage.schema import chat, credentials, notes, reports, scores
 from hemloch.storage.seats import SHARER_KINDS
 
 Row = Mapping[Any, Any]
@@ -117,6 +118,7 @@ class DeletionReplay:
             if deleted:
                 alone += anonymisation.anonymise(self._target, owner, [own.match_id])[1]
         self._apply_edits(ids, held)
+        vacations.follow_up(self._target, {it.digest for it in held if it.kind in _BY_ID})
         was = matches.revs(self._origin, ids)
         changed |= {id_ for id_, rev in matches.revs(self._target, ids).items() if rev != was[id_]}
         if changed:
@@ -136,11 +138,16 @@ class DeletionReplay:
         return self._since.deleted(kind, map(tuple, keys))
 
     def _apply_moderation(self, ids: Sequence[str]) -> set[str]:
-        """Hide chat lines, close reports and void results. Returns the ids of changed matches."""
+        """Hide chat lines, empty notes, close reports and void results. Returns the ids of changed
+        matches.
+        """
         target = self._target
         if hidden := self._deleted_rows(DeletionKind.CHAT_LINE, ids, chat.c.number):
             lines = tuple_(*chat.primary_key).in_(hidden)
             target.execute(update(chat).where(lines).values(hidden=True))
+        if emptied := self._deleted_rows(DeletionKind.NOTES, ids, notes.c.seat):
+            theirs = tuple_(*notes.primary_key).in_(emptied)
+            target.execute(update(notes).where(theirs).values(text=""))
         if closed := self._deleted_rows(DeletionKind.REPORT, ids, reports.c.seat):
             closing = update(reports).where(tuple_(*reports.primary_key).in_(closed))
             target.execute(closing.values(open=False, evidence=None))

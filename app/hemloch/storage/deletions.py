@@ -32,6 +32,7 @@ class DeletionKind(StrEnum):
     OTHER_DEVICES = auto()  # the id of the player who signed them out
     SEAT = auto()  # the match's id and the credential's digest
     CHAT_LINE = auto()  # the match's id and the line's number
+    NOTES = auto()  # the match's id and the seat, when they are emptied
     REPORT = auto()  # the match's id and the reporter's seat, when it is closed
     SCORES = auto()  # the id of the player whose matches were voided
     SUBSCRIPTION = auto()  # its id

@@ -22,7 +22,7 @@ from hemloch.model.match import CHAT_LINES_IN_SNAPSHOT, ChatLine, Match, Mode, S
 from hemloch.model.offers import Offer, OfferKind
 from hemloch.model.ratings import rated_results_in
 from hemloch.model.scoreline import Scoreline
-from hemloch.storage import alerts, deadlines, eligibility, leagues, pairing, ratings
+from hemloch.storage import alerts, deadlines, eligibility, leagues, pairing, ratings, vacations
 from hemloch.storage.deletions import DeletionKind, record_deletion
 from hemloch.storage.schema import chat, credentials, entries, matches
 
@@ -118,6 +118,7 @@ def revs(connection: Connection, ids: Sequence[str]) -> dict[str, int]:
 
 def commit(connection: Connection, changes: Collection[Change]) -> None:
     """Write what differs between each `before` and `after`, in a few statements for them all."""
+    vacations.apply_to_new_seats(connection, changes)
     # One order for all, so that two servers cannot each wait for a row that the other holds.
     pairs = sorted(((it.before, it.after) for it in changes), key=lambda pair: pair[1].id)
     updates = [_update(before, after) for before, after in pairs if before.rev]

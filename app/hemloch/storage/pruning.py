@@ -46,16 +46,18 @@ _REPORTED: Final = _of_the_match(schema.reports, schema.reports.c.open == sa.tru
 
 def _idle_match(before: int) -> Condition:
     """A match with a clock is left to time out, since that result may count. So is one that has no
-    deadline only because the computer is to move.
+    deadline only because it is stopped or the computer is to move. A vacation is not idleness.
     """
     column = matches.c
     cancelled = and_(column.status == Status.CLOSED, column.blue == "", column.mode == Mode.REMOTE)
-    thinking = column.mode == Mode.BOT, column.to_act.is_not_distinct_from("blue")
+    vacations = schema.vacations
+    theirs = or_(*(vacations.c.player_id == it for it in schema.PLAYER_COLUMNS.values()))
     return and_(
         or_(column.status.in_(OPEN), cancelled),
         column.updated_at < before,
         ~_of_the_match(schema.deadlines),
-        ~and_(column.clock.is_not(None), *thinking),
+        ~and_(column.clock.is_not(None), column.status == Status.PLAYING),
+        ~_has(vacations, theirs, vacations.c.until >= before),
         ~_of_the_match(pairings, pairings.c.winner.is_(None)),
         ~_REPORTED,
     )

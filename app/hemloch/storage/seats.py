@@ -14,16 +14,19 @@ from hemloch.model.match import Mode, Summary
 from hemloch.model.offers import OfferKind
 from hemloch.model.player import Rivalry
 from hemloch.storage.matches import credential_of, summary_of
-from hemloch.storage.schema import credentials, deadlines, entries, matches
+from hemloch.storage.schema import credentials, deadlines, entries, leagues, matches
 
 
 class SeatedSummary(NamedTuple):
-    """Lists are sorted by `place`, the highest first. `cause` is why a match was closed."""
+    """Lists are sorted by `place`, the highest first. `cause` is why a match was closed, and
+    `league` the name of its league.
+    """
 
     match: Summary
     seat: HeldSeat
     place: int
     cause: CloseCause | None
+    league: str | None
 
 
 def _band(number: int) -> ColumnElement[int]:
@@ -41,6 +44,9 @@ _TO_MOVE: Final = and_(
 )
 _AWAITED: Final = _TO_MOVE | and_(
     credentials.c.kind == CredentialKind.CHALLENGE, _STATUS == Status.WAITING
+)
+_LEAGUE_NAME: Final = (
+    select(leagues.c.name).where(leagues.c.id == matches.c.league).label("league_name")
 )
 _SORT_KEY: Final = case(
     (_AWAITED & deadlines.c.due.is_not(None), _band(8) - deadlines.c.due),
@@ -62,13 +68,16 @@ def listed(
     connection: Connection, owner: Caller, before: tuple[int, str] | None, most: int
 ) -> list[SeatedSummary]:
     """Matches that await the owner, the most urgent first; then other open ones; then the rest."""
-    query = _of(owner, matches, credentials.c.seat, _SORT_KEY.label("place"))
+    query = _of(owner, matches, credentials.c.seat, _SORT_KEY.label("place"), _LEAGUE_NAME)
     if before:
         query = query.where(sa.tuple_(_SORT_KEY, matches.c.id) < before)
     query = query.order_by(_SORT_KEY.desc(), matches.c.id.desc()).limit(most)
     rows = connection.execute(query).all()
     causes = _causes(connection, [row.id for row in rows if row.status == Status.CLOSED])
-    return [SeatedSummary(summary_of(row), row.seat, row.place, causes.get(row.id)) for row in rows]
+    return [
+        SeatedSummary(summary_of(row), row.seat, row.place, causes.get(row.id), row.league_name)
+        for row in rows
+    ]
 
 
 def _causes(connection: Connection, closed: Sequence[str]) -> dict[str, CloseCause]:
@@ -101,6 +110,12 @@ def pending_ids(connection: Connection, owner: Caller) -> Sequence[str]:
     pending = _STATUS.in_(OPEN) | matches.c.offer.startswith(OfferKind.REMATCH)
     query = _of(owner, matches.c.id).where(matches.c.mode + "" == Mode.REMOTE, pending)
     return connection.scalars(query).all()
+
+
+def playing_ids(connection: Connection, owner: Caller) -> Sequence[str]:
+    """The matches that are being played, the most urgent first."""
+    query = _of(owner, matches.c.id).where(_STATUS == Status.PLAYING)
+    return connection.scalars(query.order_by(_SORT_KEY.desc())).all()
 
 
 def played_as_guest(connection: Connection, owner: Caller) -> Sequence[str]:

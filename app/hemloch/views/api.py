@@ -17,17 +17,23 @@ from hemloch.wording.endings import award_reason, close_reason
 _encode: Final = msgspec.json.Encoder().encode
 
 
-class ClockView(Struct, frozen=True, gc=False):
+class ClockView(Struct, frozen=True, gc=False, omit_defaults=True):
     """The milliseconds that each seat has left, and whose are running down.
 
     Until both seats have moved, that seat is in `first_move` and not in `running`, and its time is
-    the limit for that move.
+    the limit for that move. Both are null while a pause or a vacation stops the clock.
+
+    `starts_in` is how long a live clock still stands after a pause. It, `paused` and
+    `pause_asked_by` are left out unless they apply.
     """
 
     orange: int
     blue: int
     running: Seat | None
     first_move: Seat | None
+    paused: bool = False
+    pause_asked_by: Seat | None = None
+    starts_in: int = 0
 
 
 class View(Struct, frozen=True, gc=False):
@@ -47,6 +53,7 @@ class View(Struct, frozen=True, gc=False):
     rated: bool
     voided: bool
     league: str | None
+    vacations: BySeat[int | None]
     computer_stalled: bool
     clock: ClockView | None
 
@@ -65,8 +72,10 @@ def view_json(match: Match, you: Seat | None, uptime: int, stalled: bool = False
 def _clock(match: Match, uptime: int) -> ClockView | None:
     if not (clock := match.clock_at(uptime)):
         return None
-    first_move = match.timed_seat if clock.unmoved else None
-    return ClockView(clock.orange, clock.blue, match.running_seat, first_move)
+    seat = None if match.is_stopped else match.timed_seat
+    running, first_move = (None, seat) if clock.unmoved else (seat, None)
+    pause = match.paused, match.pause_asked_by, match.starts_in(uptime)
+    return ClockView(clock.orange, clock.blue, running, first_move, *pause)
 
 
 # A move's answer and its streams all want the same snapshot within a moment of each other.
@@ -103,7 +112,7 @@ def _fields(
     return (
         match.id, match.status, match.seq, you, to_act, options, steps, match.result, shown,
         match.mode, match.names, close_reason(match), award_reason(match), match.rated,
-        match.voided, match.league,
+        match.voided, match.league, match.vacations,
     )  # fmt: skip
 
 

@@ -8,7 +8,8 @@ from hemloch.model.match import Mode, Summary
 
 class ClockFace(Struct, frozen=True, gc=False):
     """One seat's clock. `left` is its time, and while it runs `due` is the uptime at which that
-    ends. Below `short` the page warns. A page keeps the highest `version` that it is sent.
+    ends. It is `stopped` if it would run but for a pause or a vacation. Below `short` the page
+    warns. A page keeps the highest `version` that it is sent, and `gifts` counts added time.
     """
 
     seat: Seat
@@ -16,6 +17,8 @@ class ClockFace(Struct, frozen=True, gc=False):
     left: int
     due: int | None
     short: int
+    stopped: bool
+    gifts: int
 
 
 def clock_faces(match: Summary, uptime: int | None = None) -> tuple[ClockFace, ...]:
@@ -24,7 +27,15 @@ def clock_faces(match: Summary, uptime: int | None = None) -> tuple[ClockFace, .
         return ()
     due = {match.timed_seat: match.deadline}
     return tuple(
-        ClockFace(seat, match.version, clock.left(seat), due.get(seat), clock.pace.low_time)
+        ClockFace(
+            seat,
+            match.version,
+            clock.left(seat),
+            due.get(seat),
+            clock.pace.low_time,
+            match.is_stopped and seat == match.to_act,
+            clock.gifts,
+        )
         for seat in SEATS
         if seat == "orange" or match.mode != Mode.BOT
     )

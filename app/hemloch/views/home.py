@@ -3,15 +3,31 @@
 from collections.abc import Collection, Iterable
 from typing import Final, NamedTuple
 
-from hemloch.engine import DRAW, BySeat, Seat
+from hemloch.engine import DRAW, SEATS, BySeat, Seat
 from hemloch.model.credentials import BOTH, HeldSeat
 from hemloch.model.ending import Status
 from hemloch.model.log import CloseCause
 from hemloch.model.match import Mode, Summary
+from hemloch.views.clocks import clock_faces
 from hemloch.wording.times import ago, duration, time_control_text
 from hemloch.wording.viewer import distinct_names
 
 _NAMED_CAUSES: Final = (CloseCause.DECLINED, CloseCause.CANCELLED)
+
+
+class RowDetails(NamedTuple):
+    """`night` is the Week and its Night, while the match is played. `time_left` has the seats with
+    a clock, and `running` the one whose clock runs. `vacation` is until when the seat to act is on
+    one.
+    """
+
+    night: tuple[int, int] | None
+    influence: BySeat[int] | None
+    league: str | None
+    time_left: dict[Seat, int]
+    running: Seat | None
+    paused: bool
+    vacation: int | None
 
 
 class MatchListItem(NamedTuple):
@@ -19,7 +35,7 @@ class MatchListItem(NamedTuple):
     `lost`, `declined` or `cancelled`.
 
     `left` is the time that the viewer has for their move, if that is limited. `named` has the
-    seats of named players.
+    seats of named players. Only the viewer's own matches have `details`.
     """
 
     id: str
@@ -34,6 +50,7 @@ class MatchListItem(NamedTuple):
     rated: bool
     voided: bool
     unrated: bool
+    details: RowDetails | None = None
 
 
 def list_item(
@@ -74,6 +91,39 @@ def list_item(
 
 
 def own_list_items(
-    seats: Iterable[tuple[Summary, HeldSeat, int, CloseCause | None]], now: int, uptime: int
+    seats: Iterable[tuple[Summary, HeldSeat, int, CloseCause | None, str | None]],
+    now: int,
+    uptime: int,
 ) -> list[MatchListItem]:
-    return [list_item(match, seat, now, uptime, cause) for match, seat, _place, cause in seats]
+    return [
+        list_item(match, seat, now, uptime, cause)._replace(
+            details=_details(match, seat, league, uptime)
+        )
+        for match, seat, _place, cause, league in seats
+    ]
+
+
+def influence_in(match: Summary, seat: HeldSeat) -> BySeat[int] | None:
+    """Both scores, as that seat's table shows them."""
+    if final := match.result and match.result.influence:
+        return BySeat(final.orange.total, final.blue.total)
+    sees = [it for it in SEATS if it == seat or not match.is_open]
+    return match.scoreline.influence(sees) if match.scoreline else None
+
+
+def time_left_in(match: Summary, uptime: int) -> BySeat[int] | None:
+    clock = match.clock_at(uptime) if match.to_act else None
+    return BySeat(clock.orange, clock.blue) if clock else None
+
+
+def _details(match: Summary, seat: HeldSeat, league: str | None, uptime: int) -> RowDetails:
+    line, faces = match.scoreline, clock_faces(match, uptime) if match.to_act else ()
+    return RowDetails(
+        (line.week, line.night) if line and match.to_act else None,
+        influence_in(match, seat) if match.status != Status.CLOSED else None,
+        league,
+        {it.seat: it.left for it in faces},
+        None if match.is_stopped else match.timed_seat,
+        match.paused,
+        match.vacations[match.to_act] if match.to_act else None,
+    )

@@ -1,5 +1,6 @@
 """A player's devices, and their data as a download."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from hemloch.model.match import Summary
 from hemloch.model.player import Device
 from hemloch.model.ratings import Rating
 from hemloch.model.streaks import Streak
+from hemloch.model.vacations import Vacation
 from hemloch.views.api import view_json
 from hemloch.wording.times import utc_time
 
@@ -72,6 +74,10 @@ def streak_data(streak: Streak) -> dict[str, Any]:
     return {"puzzle_streak": own if streak.days else None}
 
 
+def vacation_data(taken: Iterable[Vacation]) -> dict[str, Any]:
+    return {"vacations": [{"from": utc_time(it.at), "until": utc_time(it.until)} for it in taken]}
+
+
 def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:
     """A record shows both seats' secrets, so an open match is given as its seat sees it."""
     match, seat, replayed = history.match, history.seat, history.replayed
@@ -83,6 +89,7 @@ def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:
         "result": match.result,
         "created": utc_time(match.created_at),
         "chat": [{"at": utc_time(line.at), "text": line.text} for line in history.chat_lines],
+        "notes": history.notes,
         "practised_mistakes": [
             {"step": it.step, "solved_in_a_row": it.solved, "due": it.due and utc_time(it.due)}
             for it in history.practised

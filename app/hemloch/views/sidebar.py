@@ -11,13 +11,15 @@ from hemloch.model.credentials import Caller, HeldSeat
 from hemloch.model.ending import Status
 from hemloch.model.match import Match, Mode
 from hemloch.model.names import is_deleted
-from hemloch.model.offers import Offer
+from hemloch.model.offers import Offer, OfferKind
 from hemloch.views.clocks import ClockFace, clock_faces
 from hemloch.wording.endings import award_reason, resign_reason
 from hemloch.wording.times import duration
 from hemloch.wording.viewer import distinct_names
 
 _CHAT_SHOWN: Final = 50
+_DRIFT_MS: Final = 500
+"""Two servers' estimates of the uptime may differ by this much."""
 
 
 class ChatLineView(Struct, frozen=True):
@@ -44,7 +46,8 @@ class Sidebar(Struct, frozen=True):
     gone. `chat` is None where the viewer has no chat.
 
     `erases_own_move` says that the takeback on offer would undo a move of the viewer's too.
-    `silence_left` is how much longer the viewer must wait to end an untimed match.
+    `silence_left` is how much longer the viewer must wait to end an untimed match. `vacations`
+    has until when a seat is on one, and `resumes_at` the uptime at which a live clock runs again.
     """
 
     id: str
@@ -67,6 +70,10 @@ class Sidebar(Struct, frozen=True):
     clock: Clock | None
     clocks: tuple[ClockFace, ...]
     silence_left: int | None
+    paused: bool
+    stops: int
+    resumes_at: int | None
+    vacations: dict[Seat, int]
     awarded: str | None
     named: tuple[Seat, ...]
     rated: bool
@@ -100,7 +107,7 @@ def _last_seen(match: Match, seat: HeldSeat, live: LiveStatus) -> int:
 def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
     you, remote = match.acting_seat(caller), match.mode == Mode.REMOTE
     names, offer = distinct_names(match.names), match.offer if you else None
-    keep = match.takeback_point(offer.seat) if offer else None
+    keep = match.takeback_point(offer.seat) if offer and offer.kind != OfferKind.PAUSE else None
     muted = bool(you and you in match.muted)
     visible = [it for it in match.chat if it.seat == you] if muted else match.chat
     lines = [
@@ -132,6 +139,10 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         clock=match.clock,
         clocks=clock_faces(match),
         silence_left=silence_left and silence_left + -silence_left % MINUTE,
+        paused=match.paused,
+        stops=match.stops,
+        resumes_at=match.since if match.starts_in(live.uptime) > _DRIFT_MS else None,
+        vacations={seat: until for seat, until in match.vacations.items() if until},
         awarded=award_reason(match) or resign_reason(match),
         named=tuple(match.named_players),
         rated=match.rated,

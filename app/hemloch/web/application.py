@@ -19,7 +19,7 @@ from hemloch.services.leagues import projector, rounds
 from hemloch.services.matches import clocks
 from hemloch.services.matches import stranded as stranded_seats
 from hemloch.services.pairing import batches
-from hemloch.services.players import follow_ups
+from hemloch.services.players import follow_ups, vacations
 from hemloch.services.ratings import recalculation
 from hemloch.settings import Settings
 from hemloch.views.webhooks import WebhookChoices
@@ -36,6 +36,7 @@ from hemloch.web.pages import (
     language,
     leagues,
     learn,
+    notes,
     pairing,
     players,
     practice,
@@ -71,6 +72,7 @@ def create_app(settings: Settings) -> FastAPI:
             rounds.start(runtime)
             projector.start(runtime)
             follow_ups.start(runtime)
+            vacations.start(runtime)
             recalculation.start(runtime)
             balance_runs.start(runtime)
             spare_reviews.start(runtime)
@@ -85,7 +87,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     pages = (table, sidebar, seats, home, learn, puzzles, practice, cards, study, players, alerts)
     club = (pairing, ratings, leagues, reports)
-    for part in (*pages, language, editor, *club, stranded, site, health, companions, admin):
+    for part in (*pages, language, editor, *club, notes, stranded, site, health, companions, admin):
         app.include_router(part.router)
     for kind in (*EXPECTED_ERRORS, Exception):
         app.add_exception_handler(kind, error_response)

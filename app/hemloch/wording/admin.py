@@ -17,7 +17,7 @@ from hemloch.text import tidy
 from hemloch.wording.endings import admin_text, close_reason, closing_text
 from hemloch.wording.language import N_, Formatters, _, ngettext, translate
 from hemloch.wording.steps import duty_text, fault_text
-from hemloch.wording.times import duration, time_control_text
+from hemloch.wording.times import duration, time_control_text, utc_time
 from hemloch.wording.viewer import Viewer, distinct_names
 
 _COMPUTER_IS_LATE_MS: Final = 60_000
@@ -187,6 +187,13 @@ def waiting_reasons(details: MatchDetails) -> Iterator[str]:
         if match.offer == Offer(OfferKind.TAKEBACK, seat):
             message = N_("{name} has asked for a takeback, and {rival} has not answered.")
             yield _(message, name=name, rival=rival)
+        if match.offer == Offer(OfferKind.PAUSE, seat):
+            message = N_("{name} has asked for a pause, and {rival} has not answered.")
+            yield _(message, name=name, rival=rival)
+        if until := match.vacations[seat]:
+            yield _("{name} is on vacation until {when}.", name=name, when=utc_time(until))
+    if match.paused:
+        yield _("The match is paused, until either player resumes it or moves.")
     for held in match.human_seats:
         kinds = {it.kind for it in match.credentials if it.seat == held}
         if kinds - {CredentialKind.INVITE} == {CredentialKind.LINK}:

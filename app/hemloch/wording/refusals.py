@@ -83,6 +83,12 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "no-abort/league": N_("A league’s match cannot be aborted."),
     "no-gift": N_("Your rival has no clock to add to."),
     "no-gift/limit": N_("Time can be given at most {most} times in a match."),
+    "no-pause": N_("This match has no clock to pause."),
+    "no-pause/league": N_("A league’s match cannot be paused."),
+    "no-vacation": N_("That is more vacation than you have left. Days available: {most}."),
+    "no-notes": N_("A match on one screen has no private notes."),
+    "too-long/notes": N_("The notes are too long: at most {most} characters."),
+    "stale/notes": N_("These notes were changed elsewhere meanwhile, so yours are not saved."),
     "not-silent": N_(
         "A match with no clock can be ended like this once you have waited {days} days for a move."
     ),
@@ -264,6 +270,8 @@ _RATES: Final = {
     "leagues": N_("new leagues"),
     "seeks": N_("searches for a rival"),
     "reports": N_("reports"),
+    "vacations": N_("changes to a vacation"),
+    "notes": N_("changes to notes"),
     "downloads": N_("downloads"),
     "subscriptions": N_("subscriptions"),
     "tests": N_("test alerts"),

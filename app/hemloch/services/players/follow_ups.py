@@ -1,12 +1,13 @@
 """Applying a change to a player in all of their matches and leagues.
 
-The transaction that deletes, suspends, renames or blocks also stores a follow-up. Each step reads
-the current state and can be repeated, so any server can finish what another began.
+The transaction that deletes, suspends, renames, blocks or changes a vacation also stores a
+follow-up. Each step reads the current state and can be repeated, so any server can finish what
+another began.
 """
 
 import asyncio
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Final
 
 from sqlalchemy import Connection
@@ -17,10 +18,20 @@ from hemloch.model.credentials import Caller, CredentialKind
 from hemloch.model.ending import Status
 from hemloch.model.follow_ups import FollowUp, FollowUpTask
 from hemloch.model.leagues.league import Withdrawal
+from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.services.leagues import membership
 from hemloch.services.players import bulk_edit
-from hemloch.storage import anonymisation, blocks, follow_ups, matches, pairing, players, seats
+from hemloch.storage import (
+    anonymisation,
+    blocks,
+    follow_ups,
+    matches,
+    pairing,
+    players,
+    seats,
+    vacations,
+)
 from hemloch.storage.bulk_edit import edit_matches
 from hemloch.storage.editor import sets
 
@@ -63,6 +74,8 @@ async def _finish(runtime: Runtime, follow_up: FollowUp) -> None:
         case FollowUpTask.MUTE_BLOCKED:
             await _decline_blocked(runtime, owner)
             await bulk_edit.mute_blocked(runtime, owner.digest)
+        case FollowUpTask.VACATION:
+            await _apply_vacation(runtime, owner)
     await runtime.db.write(follow_ups.remove, follow_up)
 
 
@@ -120,6 +133,23 @@ async def _rename(runtime: Runtime, owner: Caller) -> None:
     theirs = await runtime.db.read(seats.ids, owner)
     async for batch in bulk_edit.in_batches(theirs[::-1]):
         await bulk_edit.write(runtime, partial(work, ids=batch))
+
+
+async def _apply_vacation(runtime: Runtime, owner: Caller) -> None:
+    def work(connection: Connection, ids: Sequence[str], uptime: int) -> list[Change]:
+        # Read once the matches are locked, so that a slow follow-up cannot undo a later one.
+        until = cache(lambda: vacations.allowance(connection, owner.digest, now()).until)
+
+        def edit(change: Change) -> None:
+            change.uptime = uptime
+            for seat, player_id in change.before.seated_players.items():
+                if player_id == owner.digest:
+                    change.set_vacation(seat, until())
+
+        return edit_matches(connection, ids, edit)
+
+    async for batch in bulk_edit.in_batches(await runtime.db.read(seats.playing_ids, owner)):
+        await bulk_edit.write(runtime, partial(work, ids=batch, uptime=await runtime.uptime.now()))
 
 
 async def _decline_blocked(runtime: Runtime, owner: Caller) -> None:

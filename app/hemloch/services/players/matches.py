@@ -1,11 +1,15 @@
 """All the matches of one player, guest or token."""
 
+from contextlib import suppress
 from typing import Final
 
 from hemloch.engine import SEATS
+from hemloch.model.change import Change
 from hemloch.model.credentials import BOTH, Caller
+from hemloch.model.guards import require_playable
 from hemloch.model.match import Match, Mode
 from hemloch.model.player import Player, Rivalry
+from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.context import Runtime
 from hemloch.services.paging import PAGE_SIZE, Page, page_of, parse_cursor
 from hemloch.storage import seats
@@ -18,7 +22,22 @@ async def list_own(
     runtime: Runtime, owner: Caller, before: str = "", size: int = PAGE_SIZE
 ) -> Page[SeatedSummary]:
     found = await runtime.db.read(seats.listed, owner, parse_cursor(before), most=size + 1)
-    return page_of(found, size, lambda it: (it.place, it.match.id))
+    page = page_of(found, size, lambda it: (it.place, it.match.id))
+    for number, it in enumerate(page.items):
+        if it.match.to_act and not it.match.scoreline:
+            with suppress(Refusal, Unavailable):
+                page.items[number] = it._replace(match=await _add_scoreline(runtime, it.match.id))
+    return page
+
+
+async def _add_scoreline(runtime: Runtime, match_id: str) -> Match:
+    """For a running match whose last move was stored before there were scorelines."""
+
+    def decide(change: Change) -> None:
+        require_playable(change.before)
+        change.update_scoreline()
+
+    return await runtime.matches.change(match_id, decide)
 
 
 async def rivalries(runtime: Runtime, owner: Caller) -> list[Rivalry]:

@@ -19,7 +19,7 @@ from hemloch.runtime.fairness import in_thread
 from hemloch.services import cardsets
 from hemloch.services.admin.audit import note_secrets_seen
 from hemloch.services.leagues import attendance
-from hemloch.services.matches import clocks, endings, lobby, moves, seating
+from hemloch.services.matches import clocks, endings, lobby, moves, pauses, seating
 from hemloch.views.api import PreviewView, View, preview_view, view_json
 from hemloch.web.api.bodies import (
     CreateBody,
@@ -84,17 +84,18 @@ async def view(call: ApiCall) -> Response:
 
 @operation("GET", "/matches/{id}/events", None, refusals=(409, 429))
 async def events(call: ApiCall) -> Response:
-    """Server-sent events named `view`, each a whole view: at once, whenever `seq` rises, and when
-    time is given."""
+    """Server-sent events named `view`, each a whole view: at once, whenever `seq` rises, when
+    time is given, and at each change to a pause or a vacation."""
     if call.player:
         await attendance.note_arrival(call.runtime, await call.match(), call.caller)
-    sent, stalled = 0, False
+    sent, stalled, asker = 0, False, None
 
     def render(match: Match) -> bytes:
-        nonlocal sent, stalled
+        nonlocal sent, stalled, asker
+        earlier_asker, asker = asker, match.pause_asked_by
         was_stalled, stalled = stalled, call.runtime.computer.is_stalled_in(match)
         before, sent, shown = sent, max(sent, match.version), _view_json(call, match)
-        is_news = sent > before or (stalled and not was_stalled)
+        is_news = sent > before or (stalled and not was_stalled) or asker != earlier_asker
         return b"event: view\ndata: %b\n\n" % shown if is_news else b""
 
     return MatchStream(call.request, call.id, call.caller, render)
@@ -182,6 +183,18 @@ async def decline(call: ApiCall) -> Response:
 async def give_time(call: ApiCall) -> Response:
     """Add a minute to the rival's clock, or a day if it counts days."""
     return _view(call, await clocks.give_time(call.runtime, call.id, call.caller))
+
+
+@operation("POST", "/matches/{id}/pause", View, refusals=(409,))
+async def pause(call: ApiCall) -> Response:
+    """Ask to pause a timed match outside a league. It is paused once both seats have asked."""
+    return _view(call, await pauses.pause(call.runtime, call.id, call.caller))
+
+
+@operation("POST", "/matches/{id}/resume", View, refusals=(409,))
+async def resume(call: ApiCall) -> Response:
+    """End a pause; or decline or withdraw one that is asked for."""
+    return _view(call, await pauses.resume(call.runtime, call.id, call.caller))
 
 
 @operation("GET", "/tables", Tables, refusals=(422,), paged=True)

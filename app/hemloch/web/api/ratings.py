@@ -12,6 +12,7 @@ from hemloch.model.pairing import Seek
 from hemloch.model.ratings import Rating
 from hemloch.services.matches.lobby import require_known_token
 from hemloch.services.pairing import waiting
+from hemloch.services.players import vacations
 from hemloch.services.ratings import profiles
 from hemloch.web.api.bodies import json_response, read_body
 from hemloch.web.api.operations import ApiCall, operation
@@ -48,9 +49,13 @@ class PublicMatch(Struct, frozen=True):
 
 
 class Profile(Rated, frozen=True):
-    """`next` is the `before` of the next page of `matches`, or null on the last."""
+    """`next` is the `before` of the next page of `matches`, or null on the last.
+
+    `vacation_until` is in milliseconds since 1970, or null.
+    """
 
     suspended: bool
+    vacation_until: int | None
     history: list[Point]
     matches: list[PublicMatch]
     next: str | None
@@ -86,7 +91,8 @@ async def profile(call: ApiCall) -> Response:
         PublicMatch(it.id, it.names, it.status, it.result, gains.get(it.id)) for it in found.items
     ]
     own = _fields(player.name or "", rating)
-    return json_response(Profile(*own, player.suspended, points, matches, found.older or None))
+    status = player.suspended, (await vacations.allowance_of(call.runtime, player)).until
+    return json_response(Profile(*own, *status, points, matches, found.older or None))
 
 
 @operation("GET", "/leaderboard", Leaderboard)

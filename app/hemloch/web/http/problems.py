@@ -50,6 +50,7 @@ _CODES_BY_STATUS: Final = {
     405: "method-not-allowed",
     409: "league-waiting withdrawn not-paced round-running "
     "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
+    "no-pause no-notes "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "
     "name-taken signed-in league-begun league-over league-full league-played too-few no-abort",
     413: "too-large",

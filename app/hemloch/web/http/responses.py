@@ -15,6 +15,7 @@ from starlette.responses import HTMLResponse, RedirectResponse
 from hemloch.assets import STATIC, TEMPLATES
 from hemloch.formats.icons import default_icon
 from hemloch.formats.shipped import NEWEST_SET
+from hemloch.model.clock import RESUME_NOTICE
 from hemloch.model.names import DELETED_NAME
 from hemloch.runtime.clock import now
 from hemloch.runtime.computer import ComputerStatus
@@ -91,6 +92,7 @@ templates.filters.update(profile=profile_address, points=leagues.points_text, si
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
 templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
+templates.globals.update(resume_seconds=RESUME_NOTICE // 1000)
 templates.filters.update(file_size=file_size, result_note=leagues.result_note)
 templates.filters.update(
     number=number, percent=percent, listed=join_list, listed_names=listed_names

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from hemloch.model.clock import DAY
 from hemloch.model.ratings import ACTIVE_FOR
 from hemloch.runtime.clock import now
-from hemloch.services.players import blocking
+from hemloch.services.players import blocking, vacations
 from hemloch.services.ratings import profiles
 from hemloch.views.ratings import profile_matches, rating_chart
 from hemloch.web.http.dependencies import PageCall
@@ -35,6 +35,7 @@ async def profile(call: PageCall, name: str = "", before: str = "") -> Response:
         call.request,
         "ratings/profile.html",
         player=player,
+        vacation_until=(await vacations.allowance_of(call.runtime, player)).until,
         rating=rating,
         history=history,
         chart=rating_chart(history),

@@ -16,7 +16,7 @@ from hemloch.model.user_text import CHAT_LENGTH
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.presence import VISIBLE_SECONDS, visible_lease
-from hemloch.services.matches import chat, clocks, endings, offers
+from hemloch.services.matches import chat, clocks, endings, offers, pauses
 from hemloch.services.matches.stranded import may_give_back, stranded_in
 from hemloch.text import whole_number
 from hemloch.views.sidebar import LiveStatus, Sidebar, TunnelStatus, sidebar
@@ -135,6 +135,16 @@ async def close_in_silence(sent: SidebarRequest) -> Response:
 @router.post("/time")
 async def give_time(sent: SidebarRequest, gifts: Number) -> Response:
     return await sent.answer(clocks.give_time(*sent.args, gifts))
+
+
+@router.post("/pause")
+async def pause(sent: SidebarRequest, stops: Number) -> Response:
+    return await sent.answer(pauses.pause(*sent.args, stops))
+
+
+@router.post("/resume")
+async def resume(sent: SidebarRequest, stops: Number) -> Response:
+    return await sent.answer(pauses.resume(*sent.args, stops))
 
 
 @router.post("/takeback")

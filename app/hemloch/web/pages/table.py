@@ -225,6 +225,8 @@ async def stream(request: Request) -> Response:
         waits = (
             match.silence_left(you, runtime.uptime.estimate()) == 0,
             match.both_moved,
+            match.paused,
+            match.is_stopped and match.to_act,
             runtime.computer.is_stalled_in(match),
         )
         facts = match.rev - match.seq, match.status, match.offer, you, online, waits

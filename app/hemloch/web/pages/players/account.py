@@ -13,7 +13,8 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.ids import new_secret
 from hemloch.services.alerts import webhooks
-from hemloch.services.players import accounts, blocking, deletion, devices
+from hemloch.services.players import accounts, blocking, deletion, devices, vacations
+from hemloch.text import whole_number
 from hemloch.views.players import (
     club_data,
     device_view,
@@ -21,6 +22,7 @@ from hemloch.views.players import (
     player_data,
     seat_only_view,
     streak_data,
+    vacation_data,
 )
 from hemloch.views.webhooks import WebhookView, webhook_view
 from hemloch.web.http.cookies import COOKIE_SECONDS, set_cookie, set_session_cookie
@@ -52,6 +54,7 @@ async def _account(call: PageCall, about: str, refusal: Refusal | None = None) -
         "blocked": (await blocking.blocked_by(runtime, browser)).values(),
     }
     own["webhook"] = await _webhook(call)
+    own["vacation"] = browser.player and await vacations.allowance_of(runtime, browser.player)
     return player_page(call.request, "account.html", refusal, name=browser.name, about=about, **own)
 
 
@@ -107,6 +110,15 @@ async def change_password(call: PageCall, old: Text = "", password: Text = "") -
     return redirect(call.request, "/me/account?done=password")
 
 
+@router.post("/vacation")
+async def take_vacation(call: PageCall, days: Text = "") -> Response:
+    try:
+        await vacations.take(call.runtime, call.browser, whole_number(days.strip()))
+    except Refusal as refusal:
+        return await _account(call, "vacation", refusal)
+    return redirect(call.request, "/me/account#vacation")
+
+
 @router.post("/code")
 async def renew_code(call: PageCall, device: TheNewDevice, password: Text = "") -> Response:
     try:
@@ -124,6 +136,8 @@ async def data(call: PageCall) -> Response:
     own |= club_data(*await deletion.export_club(call.runtime, call.browser))
     own |= streak_data(await streak_of(call))
     own["webhook"] = await _webhook(call)
+    if player := call.browser.player:
+        own |= vacation_data((await vacations.allowance_of(call.runtime, player)).taken)
 
     async def parts() -> AsyncIterator[bytes]:
         yield b'{"player":%b,"matches":[' % msgspec.json.encode(own)

@@ -6,7 +6,7 @@ from hemloch.model.credentials import tag
 from hemloch.runtime.clock import now
 from hemloch.runtime.topics import owner_topic
 from hemloch.services.alerts import webhooks
-from hemloch.services.players import matches
+from hemloch.services.players import matches, vacations
 from hemloch.text import tidy
 from hemloch.views.home import own_list_items
 from hemloch.web.http.dependencies import PageCall
@@ -19,12 +19,14 @@ router = APIRouter()
 @router.get("/me")
 async def own_matches(call: PageCall, before: str = "") -> Response:
     found = await matches.list_own(call.runtime, call.browser.owner, before)
+    player = call.browser.player
     return page(
         call.request,
         "players/matches.html",
         name=call.browser.name,
         webhook=await webhooks.find(call.runtime, call.browser),
         yours=own_list_items(found.items, now(), call.runtime.uptime.estimate()),
+        vacation_until=player and (await vacations.allowance_of(call.runtime, player)).until,
         found=found,
         before=before,
         rivalries=await matches.rivalries(call.runtime, call.browser.owner),
