@@ -46,7 +46,7 @@
   function drawNotice() {
     const notice = $("resuming"), left = notice ? Math.max(0, notice.dataset.at - offset - performance.now()) : 0;
     if (left) notice.querySelector("b").textContent = Math.min(Math.ceil(left / 1000), notice.dataset.seconds);
-    else notice?.remove();
+    if (notice) notice.hidden = !left;
     return left;
   }
 

@@ -40,7 +40,7 @@
   const saveNow = () => inTurn(() => save());
 
   on("click", (event) => {
-    const link = event.target.closest?.("#notes-open, #notes-reload");
+    const link = event.target.closest?.("[data-notes], #notes-reload");
     if (!link || !sheet.showPopover) return;
     event.preventDefault();
     inTurn(async () => {

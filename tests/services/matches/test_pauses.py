@@ -133,7 +133,7 @@ async def test_who_may_not_pause(lite):
 
 
 async def test_no_warning_comes_in_a_pause_and_its_end_calls_the_seat_to_act(lite):
-    table, match = await paused_after(lite, 100)
+    _, match = await paused_after(lite, 100)
     assert not Alert(match.id, "", AlertKind.SHORT, match.to_act, match.seq, 0, 0).is_still_true(
         match
     )

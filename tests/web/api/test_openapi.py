@@ -9,7 +9,7 @@ from tests.support.api import ApiMatch, bearer
 from tests.support.players import register
 from tests.support.server import ADMIN_TOKEN
 
-CLUB = "leagues|leaderboard|seek|blocks|webhook|mute|report|admin|players/"
+CLUB = "leagues|leaderboard|seek|vacation|blocks|webhook|mute|report|admin|players/"
 """A seat's token opens few of these routes, so they have a test of their own."""
 
 
@@ -28,7 +28,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(each_serv
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 14" in run.stdout
+    assert "Tested: 18" in run.stdout
 
 
 @pytest.mark.postgres
@@ -38,7 +38,7 @@ def test_the_clubs_routes_answer_odd_input_as_they_are_documented(shared_servers
     fit = {
         "name": player["name"], "format": "swiss", "round": 1, "winner": "draw",
         "reason": "Odd", "action": "unsilence", "match": match.id, "seat": "blue", "uses": 1,
-        "invite": "", "new_name": "", "rounds": 1, "cards": None, "address": "dusk",
+        "invite": "", "new_name": "", "rounds": 1, "cards": None, "address": "dusk", "days": 3,
     }  # fmt: skip
     asked = {"name": "Dusk", "format": "swiss"}
     league = server.http.post("/api/v1/leagues", json=asked, headers=bearer(player["token"])).json()
