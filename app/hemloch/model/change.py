@@ -45,7 +45,9 @@ class Change:
     @property
     def changed_league(self) -> str | None:
         """The id of the league whose page must be updated."""
-        return self.after.league if self.before.status != self.after.status else None
+        before, after = self.before, self.after
+        shows = after.league and (before.status != after.status or before.stops != after.stops)
+        return after.league if shows else None
 
     @property
     def owner_tags(self) -> set[str]:

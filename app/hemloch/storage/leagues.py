@@ -1,5 +1,6 @@
 """Leagues. Every change locks the league's row first, so that changes come one at a time."""
 
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
@@ -27,7 +28,16 @@ from hemloch.model.match import Match
 from hemloch.model.names import DELETED_NAME, NameKeys, with_guest_suffix
 from hemloch.storage.connection import save_rows
 from hemloch.storage.deletions import DeletionKind, record_deletion
-from hemloch.storage.schema import chat, entries, leagues, matches, players, reports, scores
+from hemloch.storage.schema import (
+    chat,
+    entries,
+    leagues,
+    matches,
+    players,
+    reports,
+    scores,
+    vacations,
+)
 from hemloch.storage.schema import league_members as members
 from hemloch.storage.schema import league_pairings as pairings
 
@@ -37,8 +47,13 @@ _NAMESAKES: Final = players.alias("namesakes")
 _HAS_NAMESAKE: Final = exists().where(
     (_NAMESAKES.c.key == members.c.guest_key) | (_NAMESAKES.c.look == members.c.guest_look)
 )
+_VACATION: Final = (
+    select(func.max(vacations.c.until))
+    .where(vacations.c.player_id == members.c.player_id, vacations.c.until > sa.bindparam("now"))
+    .label("vacation_until")
+)
 _MEMBERS: Final = (
-    select(members, players.c.name, _HAS_NAMESAKE.label("has_namesake"))
+    select(members, players.c.name, _HAS_NAMESAKE.label("has_namesake"), _VACATION)
     .outerjoin(players, players.c.id == members.c.player_id)
     .where(members.c.league_id == sa.bindparam("league_id"))
     .order_by(members.c.seed)
@@ -50,7 +65,7 @@ def _member_of(row: sa.Row[Any]) -> Member:
     is_guest = bool(row.guest_name and not row.name)
     name = row.name or row.guest_name or DELETED_NAME
     shown = with_guest_suffix(name) if is_guest and row.has_namesake else name
-    return Member(row.player_id, shown, row.withdrawn, row.sits_out, is_guest)
+    return Member(row.player_id, shown, row.withdrawn, row.sits_out, is_guest, row.vacation_until)
 
 
 def load(connection: Connection, league_id: str, known: League | None = None) -> League | None:
@@ -65,7 +80,8 @@ def load(connection: Connection, league_id: str, known: League | None = None) ->
     )
     fields = row._asdict()
     fields["organiser"] = Member(row.organiser, fields.pop("player_name"))
-    fields["members"] = tuple(map(_member_of, connection.execute(_MEMBERS, {"league_id": row.id})))
+    listed = connection.execute(_MEMBERS, {"league_id": row.id, "now": time.time_ns() // 10**6})
+    fields["members"] = tuple(map(_member_of, listed))
     same = known if known and known.at == row.at else None
     fields["options"] = same.options if same else msgspec.json.decode(row.options, type=Options)
     if same and same.rev == row.rev:

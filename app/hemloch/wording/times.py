@@ -43,6 +43,11 @@ def local_time(at: int) -> str:
     return text if known_zone(_zone.get()) else f"{text} UTC"
 
 
+def utc_date(at: int) -> str:
+    with use_timezone(""):
+        return local_date(at)
+
+
 def utc_time(at: int) -> str:
     return f"{datetime.fromtimestamp(at / 1000, UTC):%Y-%m-%d %H:%M:%S} UTC"
 

@@ -68,6 +68,7 @@ class Member(Struct, frozen=True):
     withdrawn: str | None = None
     sits_out: int | None = None
     is_guest: bool = False
+    vacation_until: int | None = None
 
     @property
     def is_out(self) -> bool:

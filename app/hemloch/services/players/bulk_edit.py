@@ -14,7 +14,7 @@ from hemloch.model.change import Change
 from hemloch.model.offers import OfferKind
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
-from hemloch.runtime.topics import match_topic, owner_topic
+from hemloch.runtime.topics import league_topic, match_topic, owner_topic
 from hemloch.storage import blocks
 from hemloch.storage.bulk_edit import edit_matches
 
@@ -57,6 +57,8 @@ async def write(runtime: Runtime, work: Callable[[Connection], Sequence[Change]]
     changes = await runtime.db.write(transaction)
     for tag in {tag for change in changes for tag in change.owner_tags}:
         runtime.topics.wake(owner_topic(tag))
+    for league_id in filter(None, {change.changed_league for change in changes}):
+        runtime.topics.wake(league_topic(league_id))
     for match_id in (change.after.id for change in changes):
         if match_topic(match_id) in runtime.topics:
             with suppress(Refusal):

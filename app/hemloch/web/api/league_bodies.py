@@ -87,6 +87,7 @@ class Paired(Struct, frozen=True):
 class Placed(Struct, frozen=True):
     """`withdrawn` is null, or by whom: `organiser`, `self` or `admin`. It is `absent` for one whom
     the league does not pair until they join again. `sits_out` is true if they miss the next round.
+    `vacation_until` is in milliseconds since 1970, or null.
     """
 
     name: str
@@ -99,6 +100,7 @@ class Placed(Struct, frozen=True):
     withdrawn: str | None
     guest: bool
     sits_out: bool
+    vacation_until: int | None
 
 
 class LeagueState(Struct, frozen=True):
@@ -150,6 +152,7 @@ def league_state(league: League, caller: Caller) -> LeagueState:
             it.member.withdrawn,
             it.member.is_guest,
             it.member.sits_out == league.round + 1,
+            it.member.vacation_until,
         )
         for it in standings(league)
     ]

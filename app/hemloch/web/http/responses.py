@@ -98,6 +98,7 @@ templates.filters.update(
     number=number, percent=percent, listed=join_list, listed_names=listed_names
 )
 templates.filters.update(local_time=times.local_time, utc_time=times.utc_time)
+templates.filters.update(utc_date=times.utc_date)
 templates.filters.update(time_control=times.time_control_text, countdown=times.countdown)
 templates.filters.update(duration=times.duration, ago=lambda at: times.ago(now() - at))
 

@@ -57,7 +57,8 @@ class LeagueRenderer:
         self._league, self._view = league, view
         self._macros = templates.get_template("leagues/regions/rows.html").module
         names = [it.name for it in (league.organiser, *league.members)]
-        self._fingerprint = digest(f"{league.at} {league.rev} {names} {current_language().code}")
+        people = names, [it.vacation_until for it in league.members]
+        self._fingerprint = digest(f"{league.at} {league.rev} {people} {current_language().code}")
         self._for_spectators: LRUCache[int | None, dict[str, Markup]] = LRUCache(4)
         self._cells_since: dict[str, bytes] = {}
         # With a change to any of these, the whole page is rendered again.

@@ -186,3 +186,23 @@ def test_a_closed_match_is_told_from_a_double_forfeit():
     assert [it.count('class="closed"') for it in (closed, missed)] == [2, 0]
     assert "<small>Closed with no result</small>" in closed
     assert "<small>Both forfeited</small>" in missed
+
+
+def test_a_vacation_shows_beside_the_name_and_stops_the_leagues_clocks(server, four):
+    away = four.first["orange"]
+    with server.http.stream("GET", f"{four.path}/stream") as stream:
+        sent = changes(stream)
+        next(sent)
+        until = four.post("/me/vacation", away, days=9).json()["until"]
+        assert next(sent)["standings"].count('class="vacation"') == 1
+    four.resign(four.first)
+    four.resign(four.second)
+    league = server.http.get(f"/api/v1{four.path}").json()
+    assert [it["name"] for it in league["standings"] if it["vacation_until"] == until] == [away]
+    (later,) = (it for it in league["rounds"][1] if away in (it["orange"], it["blue"]))
+    view = server.http.get(f"/api/v1/matches/{later['match']}").json()
+    assert view["vacations"]["orange" if later["orange"] == away else "blue"] == until
+    assert_refused(four.post(f"/matches/{later['match']}/pause", away), 409, "no-pause")
+    assert '<bdi class="league">Dusk</bdi>' in signed_in(server, away).get("/me").text
+    four.post("/me/vacation", away, days=0)
+    assert 'class="vacation"' not in server.http.get(four.path).text
