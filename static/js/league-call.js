@@ -16,6 +16,8 @@
   function present() {
     if (!shown) dismissed("");
     if (shown === location.pathname || shown === dismissed()) box.replaceChildren();
+    // The league's own page says it sooner, by its stream.
+    box.hidden = box.firstElementChild?.dataset.league === location.pathname;
     box.querySelector(".dismiss")?.removeAttribute("hidden");
     const title = document.title.replace(/^▶ /, "");
     document.title = about(box) ? `▶ ${title}` : title;

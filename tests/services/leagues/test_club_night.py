@@ -9,7 +9,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.ids import new_secret
 from hemloch.services.admin import sanctions
 from hemloch.services.hosting import maintenance
-from hemloch.services.leagues import membership, organiser, rounds
+from hemloch.services.leagues import calls, membership, organiser, rounds
 from hemloch.services.matches import clocks
 from hemloch.services.players import accounts, blocking, deletion, devices
 from hemloch.storage import leagues, schema
@@ -150,7 +150,9 @@ async def test_a_no_show_is_not_paired_until_back(lite, format_):
     await advance_uptime(lite, 601)
     await clocks.end_overdue(lite)
     assert (await club.now()).member(guest.player.id).withdrawn == "absent"
+    assert (await calls.call_for(lite, guest)).missed
     await membership.join(lite, club.id, guest, "")
+    assert not (await calls.call_for(lite, guest)).missed
     still = next(it.name for it in (await club.now()).members if it.withdrawn)
     league = await begin_next(club)
     assert still not in seated(league)

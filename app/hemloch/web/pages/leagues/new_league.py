@@ -39,7 +39,10 @@ class LeagueForm(Struct, frozen=True):
     def read(cls, form: FormData) -> "LeagueForm":
         words = ("name", "format", "rounds", "clock")
         name, format_, rounds, clock = (form_text(form, it) for it in words)
-        ticked = (it in form for it in ("agendas", "public", "rated", "plays"))
+        agendas, public, rated, plays = (
+            it in form for it in ("agendas", "public", "rated", "plays")
+        )
+        ticked = agendas, public, rated, plays
         return cls(
             name,
             format_,
