@@ -38,10 +38,10 @@ class WebhookResult(NamedTuple):
 
 def _inert(text: str, most: int) -> str:
     """One line, with a zero-width space inside whatever could be an address, a mention or an
-    emoji's code. The apps find those in plain text too."""
+    emoji's code. The apps find those in plain text too, and ntfy decodes `=?…?=` in a title."""
     line = tidy(text)
     line = line if len(line) <= most else f"{line[: most - 1]}…"
-    return re.sub(r"[@#.:](?=\S)", "\\g<0>\u200b", line)
+    return re.sub(r"[@#.:=](?=\S)", "\\g<0>\u200b", line)
 
 
 def _for_discord(title: str, body: str, link: str) -> dict[str, Any]:

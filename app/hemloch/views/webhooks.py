@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hemloch.model.webhooks import Webhook, WebhookService, WebhookState, host_of, service_at
-from hemloch.wording.webhooks import services_text, state_text
+from hemloch.wording.webhooks import SERVICE_NAMES, services_text, state_text
 
 
 class WebhookView(Struct, frozen=True):
@@ -28,6 +28,9 @@ class WebhookChoices(Struct, frozen=True):
     @property
     def text(self) -> str:
         return services_text(self.origins)
+
+    def name(self, service: str) -> str:
+        return SERVICE_NAMES[WebhookService(service)]
 
     def host(self, service: str) -> str:
         """The first that is listed for that service, if any."""

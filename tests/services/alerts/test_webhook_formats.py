@@ -15,7 +15,7 @@ NTFY = "https://ntfy.sh/my-Topic_1"
 DISCORD = "https://discord.com/api/webhooks/123/a-B_c"
 SLACK = "https://hooks.slack.com/services/T1/B2/xYz"
 LINK = "http://192.168.1.5:8000/m/abc"
-NAME = "@everyone <!here> <@12> *a* `b` [c](http://d.example) :e: #f &lt;\r\nClick: g"
+NAME = "@everyone <!here> <@12> *a* `b` [c](http://d.example) :e: #f &lt;\r\nClick: =?utf-8?q?g?="
 
 
 def webhook(address):
@@ -88,7 +88,7 @@ def test_only_a_part_of_an_address_is_shown():
 
 def posted(address, text=NAME, link=LINK):
     url, body = request_for(webhook(address), WebhookMessage(text, text, link))
-    assert not re.search(r"@everyone|http://d|d\.example|:e:|#f|\\r", json.dumps(body))
+    assert not re.search(r"@everyone|http://d|d\.example|:e:|#f|=\?|\\r", json.dumps(body))
     return url, body
 
 
