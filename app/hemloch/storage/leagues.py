@@ -141,8 +141,10 @@ def active_leagues(connection: Connection, player_id: str, most: int) -> list[Ac
         pairings.c.winner.is_(None),
         (pairings.c.orange == player_id) | (pairings.c.blue == player_id),
     )
+    # A drawn final is played again, so a knockout's last round may bring another match.
+    may_replay = (leagues.c.format == Format.KNOCKOUT) | leagues.c.final.is_not(None)
     query = (
-        select(leagues.c.id, pairings.c.match_id, leagues.c.round < leagues.c.rounds)
+        select(leagues.c.id, pairings.c.match_id, (leagues.c.round < leagues.c.rounds) | may_replay)
         .select_from(members.join(leagues).outerjoin(pairings, now))
         .where(members.c.player_id == player_id, members.c.withdrawn.is_(None))
         .where(leagues.c.status == Status.PLAYING)
@@ -209,7 +211,13 @@ def hand_over(connection: Connection, guest_id: str, heir: str) -> list[str]:
 
 
 def add_round(connection: Connection, league_id: str, new: Sequence[Pairing]) -> None:
-    if rows := [asdict(it) | {"league_id": league_id, "number": n} for n, it in enumerate(new)]:
+    """The pairings of one round. They follow any that it has already."""
+    if new:
+        same = pairings.c.league_id == league_id, pairings.c.round == new[0].round
+        numbered = enumerate(
+            new, connection.execute(select(func.count()).where(*same)).scalar_one()
+        )
+        rows = [asdict(it) | {"league_id": league_id, "number": n} for n, it in numbered]
         connection.execute(insert(pairings), rows)
 
 
@@ -247,6 +255,7 @@ def _withdraw_absent(connection: Connection, match: Match, seats: Sequence[Seat]
         .where(members.c.league_id == match.league, members.c.withdrawn.is_(None))
         .where(members.c.player_id.in_([match.player_at(seat) or "" for seat in seats]))
         .where(exists().where(leagues.c.id == match.league, *goes_on))
+        .where(exists().where(pairings.c.match_id == match.id, pairings.c.slot.is_(None)))
         .values(withdrawn=Withdrawal.ABSENT)
     )
 

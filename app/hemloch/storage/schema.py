@@ -319,6 +319,7 @@ leagues = Table(
     _flag("paced"),
     Column("break_since", BigInteger),
     Column("break_until", BigInteger),
+    Column("final", Integer),
     Index("ix_leagues_break_until", "break_until"),
     Index("ix_leagues_due", "due"),
     Index("ix_leagues_organiser", "organiser"),
@@ -344,6 +345,7 @@ league_pairings = Table(
     Column("number", Integer, primary_key=True, autoincrement=False),
     _text("orange"),
     *(Column(it, Text) for it in ("blue", "match_id", "winner", "decided")),
+    Column("slot", Integer),
     Index("ix_league_pairings_match", "match_id"),
 )
 

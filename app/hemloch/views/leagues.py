@@ -4,11 +4,12 @@ from typing import Final, NamedTuple
 
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
+from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
 from hemloch.model.leagues.standings import (
     Place,
+    before_knockout,
     deciding_tie_breaks,
-    is_closed,
     standings,
     winners,
 )
@@ -29,7 +30,7 @@ class CrosstableCell(NamedTuple):
 
 
 class PairingView(NamedTuple):
-    """A pairing, as its round lists it."""
+    """A pairing, as its round lists it. It `is_second` if a knockout tie is played again in it."""
 
     pairing: Pairing
     orange: Member
@@ -37,11 +38,14 @@ class PairingView(NamedTuple):
     points: tuple[str, ...]
     address: str
     has_replay: bool
+    can_award: bool
+    is_second: bool
 
 
 class LeagueView(NamedTuple):
     """What is the same for every viewer and language. `latest` has the latest round's pairings, and
     `awarded` those that the organiser decided. `tie_breaks` has the indexes of those to show.
+    `knocked_out` has the ids of those who have no place in the bracket, or have lost it.
     """
 
     swiss: bool
@@ -52,6 +56,9 @@ class LeagueView(NamedTuple):
     latest: list[PairingView]
     awarded: list[PairingView]
     has_closed: bool
+    table_rounds: int
+    bracket: knockout.Bracket | None
+    knocked_out: set[str]
 
 
 class Role(NamedTuple):
@@ -77,7 +84,7 @@ def _has_replay(pairing: Pairing) -> bool:
     return pairing.decided == DecidedBy.PLAYED and pairing.winner != NOBODY
 
 
-def _address(pairing: Pairing) -> str:
+def pairing_address(pairing: Pairing) -> str:
     return f"/m/{pairing.match_id}{'/replay' * _has_replay(pairing)}" if pairing.match_id else ""
 
 
@@ -85,7 +92,12 @@ def pairing_view(league: League, pairing: Pairing) -> PairingView:
     orange, blue = league.member(pairing.orange), league.member(pairing.blue)
     assert orange
     points = tuple(points_text(it) if pairing.winner else "" for *_, it in pairing.sides())
-    return PairingView(pairing, orange, blue, points, _address(pairing), _has_replay(pairing))
+    can_award = not knockout.why_not_award(league, pairing)
+    is_second = pairing.slot is not None and pairing != next(
+        it for it in league.pairings if (it.round, it.slot) == (pairing.round, pairing.slot)
+    )
+    match = pairing_address(pairing), _has_replay(pairing)
+    return PairingView(pairing, orange, blue, points, *match, can_award, is_second)
 
 
 def round_view(league: League, number: int) -> list[PairingView]:
@@ -101,11 +113,11 @@ def crosstable(league: League) -> list[list[CrosstableCell | None]]:
     cells: list[list[CrosstableCell | None]] = [[None] * width for _ in row]
     labels = {1: ("1", "won"), 0.5: ("½", "drawn"), 0: ("0", "lost")}
     for pairing in league.pairings:
-        facts = pairing.decided == DecidedBy.AWARDED, _address(pairing)
+        facts = pairing.decided == DecidedBy.AWARDED, pairing_address(pairing)
         for player, rival, points in pairing.sides():
             if rival or swiss:
                 shown = labels[points] if pairing.winner else ("", "playing")
-                shown = ("–", "closed") if is_closed(pairing) else shown
+                shown = ("–", "closed") if pairing.is_closed else shown
                 column = pairing.round - 1 if swiss else row[rival or ""]
                 rival_number = row[rival] + 1 if rival else None
                 cells[row[player]][column] = CrosstableCell(rival_number, *shown, *facts)
@@ -113,14 +125,18 @@ def crosstable(league: League) -> list[list[CrosstableCell | None]]:
 
 
 def league_view(league: League) -> LeagueView:
-    places = standings(league)
+    places, table = standings(league), before_knockout(league)
+    bracket = knockout.bracket(league) if league.in_knockout else None
     return LeagueView(
         league.format == Format.SWISS,
         places,
         tuple(deciding_tie_breaks(places)),
         winners(league, places) if league.status == Status.FINISHED else [],
-        crosstable(league) if league.round else [],
+        crosstable(table) if table.round else [],
         round_view(league, league.round),
         [pairing_view(league, it) for it in league.pairings if it.decided == DecidedBy.AWARDED],
-        any(map(is_closed, league.pairings)),
+        any(it.is_closed for it in table.pairings),
+        league.table_rounds,
+        bracket,
+        {it.member.player_id for it in places if bracket and it.reached <= len(bracket.stages)},
     )

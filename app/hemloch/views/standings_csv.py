@@ -10,10 +10,11 @@ from typing import Final
 from babel import Locale
 from babel.numbers import get_decimal_symbol
 
+from hemloch.model.leagues.knockout import bracket
 from hemloch.model.leagues.league import League
 from hemloch.model.leagues.standings import TIE_BREAKS, standings
 from hemloch.text import ENGLISH, search_form
-from hemloch.wording.leagues import sheet_headings, withdrawal_text
+from hemloch.wording.leagues import sheet_headings, stage_name, withdrawal_text
 from hemloch.wording.viewer import shown_name
 
 _FORMULA: Final = re.compile(r"\s*[=+\-@']")
@@ -42,11 +43,14 @@ def standings_csv(league: League, locale: Locale = ENGLISH) -> str:
     figure = _DecimalComma if comma else Decimal
     sheet = io.StringIO()
     writer = csv.writer(sheet, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(sheet_headings(TIE_BREAKS[league.format]))
-    for rank, member, points, won, drawn, lost, tie_breaks in standings(league):
+    writer.writerow(sheet_headings(TIE_BREAKS[league.format], league.in_knockout))
+    stages = bracket(league).stages if league.in_knockout else []
+    exits = {number: stage_name(len(ties)) for number, ties in enumerate(stages, 1)}
+    for rank, member, points, won, drawn, lost, tie_breaks, reached in standings(league):
         name = "'" * _is_misread(member.name, locale) + shown_name(member.name)
         figures = map(figure, (rank, points, won, drawn, lost, *tie_breaks))
-        writer.writerow([name, *figures, withdrawal_text(member.withdrawn)])
+        went_out = [exits.get(reached, "")] * league.in_knockout
+        writer.writerow([name, *figures, *went_out, withdrawal_text(member.withdrawn)])
     return "\ufeff" + sheet.getvalue()
 
 

@@ -2,14 +2,17 @@
 
 from typing import Final
 
-from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, Pairing, Withdrawal
-from hemloch.model.leagues.standings import TieBreak, is_closed
+from hemloch.model.leagues.knockout import bracket
+from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Pairing, Withdrawal
+from hemloch.model.leagues.standings import TieBreak
 from hemloch.wording.language import N_, _
 
 _FORMATS: Final[dict[str, str]] = {
     Format.ROUND_ROBIN: N_("Round robin"),
     Format.SWISS: N_("Swiss"),
+    Format.KNOCKOUT: N_("Knockout"),
 }
+_STAGES: Final = {1: N_("Final"), 2: N_("Semi-finals"), 4: N_("Quarter-finals")}
 _TIE_BREAKS: Final = {
     TieBreak.HEAD_TO_HEAD: (
         N_("Head to head"),
@@ -34,6 +37,19 @@ def format_name(format_: str) -> str:
     return _(_FORMATS[format_])
 
 
+def stage_name(ties: int) -> str:
+    """Of a knockout's round with so many ties."""
+    return _(_STAGES[ties]) if ties in _STAGES else _("Last {count}", count=2 * ties)
+
+
+def round_name(league: League, number: int) -> str:
+    if number <= league.table_rounds:
+        return _("Round {round}", round=number)
+    stages = len(bracket(league).stages) if league.in_knockout else 0
+    last = league.table_rounds + stages if stages else league.rounds
+    return stage_name(2 ** max(0, last - number))
+
+
 def tie_break_text(tie_break: TieBreak) -> tuple[str, str]:
     """Its name, and what it counts."""
     name, counts = _TIE_BREAKS[tie_break]
@@ -50,7 +66,7 @@ def result_note(pairing: Pairing) -> str:
         return _("Awarded by the organiser")
     if pairing.decided == DecidedBy.FORFEIT:
         return _("Both forfeited") if pairing.winner == NOBODY else _("By forfeit")
-    return _("Closed with no result") if is_closed(pairing) else ""
+    return _("Closed with no result") if pairing.is_closed else ""
 
 
 def points_text(points: float) -> str:
@@ -59,6 +75,6 @@ def points_text(points: float) -> str:
     return f"{whole if whole or not quarters else ''}{('', '¼', '½', '¾')[quarters]}"
 
 
-def sheet_headings(tie_breaks: tuple[TieBreak, ...]) -> list[str]:
-    names = [tie_break_text(it)[0] for it in tie_breaks]
+def sheet_headings(tie_breaks: tuple[TieBreak, ...], in_knockout: bool) -> list[str]:
+    names = [tie_break_text(it)[0] for it in tie_breaks] + [_("Went out in")] * in_knockout
     return [_("Name"), _("Rank"), _("Points"), _("Won"), _("Drawn"), _("Lost"), *names, _("Note")]

@@ -20,6 +20,8 @@ from hemloch.text import link_candidates
 
 MEMBERS: Final = range(3, 65)
 SWISS_ROUNDS: Final = range(1, 16)
+FINALS: Final = (2, 4)
+"""How many of the best may play a final."""
 DEFAULT_TIME_CONTROL: Final = TimeControl(days=3)
 LONGEST_BREAK: Final = 14 * DAY
 """After this a paced league's next round begins by itself, as its organiser may be gone."""
@@ -31,6 +33,7 @@ NOBODY: Final = "nobody"
 class Format(StrEnum):
     ROUND_ROBIN = "round-robin"
     SWISS = "swiss"
+    KNOCKOUT = "knockout"
 
 
 class Withdrawal(StrEnum):
@@ -79,7 +82,8 @@ class Member(Struct, frozen=True):
 class Pairing(Struct, frozen=True):
     """`orange` and `blue` are players' ids, and orange holds Supremacy first. A bye has no blue.
 
-    `winner` is a seat, `draw` or NOBODY, and None until it is `decided`.
+    `winner` is a seat, `draw` or NOBODY, and None until it is `decided`. In a knockout, `slot`
+    is the place of its tie in its round of the bracket, from the top.
     """
 
     round: int
@@ -88,6 +92,12 @@ class Pairing(Struct, frozen=True):
     match_id: str | None = None
     winner: str | None = None
     decided: str | None = None
+    slot: int | None = None
+
+    @property
+    def is_closed(self) -> bool:
+        """Its match was closed or deleted while it ran, through no fault of either player."""
+        return (self.winner, self.decided) == (NOBODY, DecidedBy.PLAYED)
 
     @property
     def is_contested(self) -> bool:
@@ -125,6 +135,8 @@ class League(Listing, frozen=True):
 
     A `paced` league has a break between rounds, which began at `break_since`. The next round begins
     at `break_until`, which the organiser brings forward.
+
+    With a `final`, so many of the best end it with a knockout, whose rounds are among `rounds`.
     """
 
     organiser: Member
@@ -138,10 +150,32 @@ class League(Listing, frozen=True):
     paced: bool = False
     break_since: int | None = None
     break_until: int | None = None
+    final: int | None = None
+
+    @property
+    def in_knockout(self) -> bool:
+        """A round of its bracket has begun."""
+        return bool(self.pairings) and self.pairings[-1].slot is not None
+
+    @property
+    def table_rounds(self) -> int:
+        """How many of its rounds come before any knockout, once it has started."""
+        if self.in_knockout:
+            return next(it.round for it in self.pairings if it.slot is not None) - 1
+        if self.format == Format.KNOCKOUT:
+            return 0
+        has_final = self.final and self.status == Status.PLAYING
+        return self.rounds - (stages_for(self.final or 1) if has_final else 0)
+
+    @property
+    def can_sit_out(self) -> bool:
+        """Whether members may miss its next round. One who misses a final gives up their place."""
+        is_knockout = self.in_knockout or self.format == Format.KNOCKOUT
+        return self.has_rounds_to_come and not is_knockout
 
     @property
     def takes_latecomers(self) -> bool:
-        return self.format == Format.SWISS and self.has_rounds_to_come
+        return self.format == Format.SWISS and self.can_sit_out and self.round < self.table_rounds
 
     @property
     def has_rounds_to_come(self) -> bool:
@@ -164,7 +198,9 @@ class League(Listing, frozen=True):
 
     @property
     def is_abandoned(self) -> bool:
-        """Nobody came to any match of its latest round."""
+        """Nobody came to any match of its latest round. A knockout goes on without them."""
+        if self.in_knockout:
+            return False
         latest = (it for it in self.pairings if it.round == self.round and it.match_id)
         return {(it.winner, it.decided) for it in latest} == {(NOBODY, DecidedBy.FORFEIT)}
 
@@ -192,6 +228,21 @@ class League(Listing, frozen=True):
 
     def accepts_invite(self, invite: str) -> bool:
         return any(hmac.compare_digest(digest(it), self.invite) for it in link_candidates(invite))
+
+
+def stages_for(players: int) -> int:
+    """The rounds that a knockout of so many takes."""
+    return (players - 1).bit_length()
+
+
+def pair(
+    number: int, orange: str, blue: str, ready: Sequence[str], slot: int | None = None
+) -> Pairing:
+    """Whoever is not ready forfeits."""
+    if orange in ready and blue in ready:
+        return Pairing(number, orange, blue, slot=slot)
+    winner = "orange" if orange in ready else "blue" if blue in ready else NOBODY
+    return Pairing(number, orange, blue, None, winner, DecidedBy.FORFEIT, slot)
 
 
 def no_shows(match: Match) -> Sequence[Seat]:

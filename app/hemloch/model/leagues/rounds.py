@@ -4,7 +4,17 @@ from collections import Counter
 from itertools import combinations
 from typing import Final
 
-from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Pairing
+from hemloch.model.leagues import knockout
+from hemloch.model.leagues.league import (
+    NOBODY,
+    DecidedBy,
+    Format,
+    League,
+    Pairing,
+    pair,
+    stages_for,
+)
+from hemloch.model.leagues.standings import standings
 
 MAX_START_IMBALANCE: Final = 2
 """In a Swiss, how many more times a member may start than not, or the other way round."""
@@ -17,16 +27,48 @@ def rounds_for(format_: str, members: int, wanted: int = 0) -> int:
     seats = members + members % 2
     if format_ == Format.ROUND_ROBIN:
         return seats - 1
-    return min(wanted or (members - 1).bit_length(), seats // 2)
+    if format_ == Format.KNOCKOUT:
+        return stages_for(members)
+    return min(wanted or stages_for(members), seats // 2)
+
+
+def rounds_at_start(league: League) -> int:
+    """Of a league that has yet to start, with those of its final."""
+    table = rounds_for(league.format, len(league.members), league.rounds)
+    return table + (stages_for(league.final) if league.final else 0)
+
+
+def rounds_after(league: League, pairings: list[Pairing]) -> int:
+    """How many it has once these begin. Withdrawals can shorten a final, or bring it forward."""
+    if not pairings:
+        return league.round
+    begins_knockout = pairings[0].slot is not None and not league.in_knockout
+    return league.round + stages_for(2 * len(pairings)) if begins_knockout else league.rounds
 
 
 def next_round(league: League) -> list[Pairing]:
     """Empty if the league is over. A pairing that needs a match has no winner yet."""
+    if league.in_knockout:
+        return knockout.next_round(league)
+    if league.format == Format.KNOCKOUT:
+        return knockout.first_round(league, [it.player_id for it in league.members])
+    return _table_round(league) or _final(league)
+
+
+def _final(league: League) -> list[Pairing]:
+    """The best of those who are ready, seeded by their places."""
+    if not league.final or league.is_abandoned:
+        return []
+    best = [it.member.player_id for it in standings(league) if league.is_ready(it.member)]
+    return knockout.first_round(league, best[: league.final]) if len(best) > 1 else []
+
+
+def _table_round(league: League) -> list[Pairing]:
     # A paced league is not ended by absences, as the absent can come back in any break.
     remaining = [
         it.player_id for it in league.members if not (it.is_out if league.paced else it.withdrawn)
     ]
-    if league.round >= league.rounds or len(remaining) < 2 or league.is_abandoned:
+    if league.round >= league.table_rounds or len(remaining) < 2 or league.is_abandoned:
         return []
     ready = [it.player_id for it in league.members if league.is_ready(it)]
     if league.format != Format.SWISS:
@@ -36,18 +78,10 @@ def next_round(league: League) -> list[Pairing]:
     # Nobody may end a Swiss by sitting out. If it has no round without them, they forfeit one.
     pairings = _swiss(league, remaining) if remaining != ready else []
     return [
-        _pair(it.round, it.orange, it.blue, ready) if it.blue else it
+        pair(it.round, it.orange, it.blue, ready) if it.blue else it
         for it in pairings
         if it.blue or it.orange in ready
     ]
-
-
-def _pair(number: int, orange: str, blue: str, ready: list[str]) -> Pairing:
-    """Whoever is not ready forfeits."""
-    if orange in ready and blue in ready:
-        return Pairing(number, orange, blue)
-    winner = "orange" if orange in ready else "blue" if blue in ready else NOBODY
-    return Pairing(number, orange, blue, None, winner, DecidedBy.FORFEIT)
 
 
 def _round_robin(league: League, active: list[str]) -> list[Pairing]:
@@ -60,7 +94,7 @@ def _round_robin(league: League, active: list[str]) -> list[Pairing]:
     if fixed:
         pairs.insert(0, (circle[0], fixed)[:: -1 if turn % 2 else 1])
     bye = [] if fixed else [Pairing(number, circle[0], None, None, NOBODY, DecidedBy.BYE)]
-    return [*(_pair(number, orange, blue, active) for orange, blue in pairs), *bye]
+    return [*(pair(number, orange, blue, active) for orange, blue in pairs), *bye]
 
 
 def _swiss(league: League, active: list[str]) -> list[Pairing]:
@@ -113,8 +147,8 @@ def _swiss(league: League, active: list[str]) -> list[Pairing]:
         number = league.round + 1
         if low == bye:
             return Pairing(number, order[high], None, None, "orange", DecidedBy.BYE)
-        pair = [order[high], order[low]][:: -1 if (table + league.round) % 2 else 1]
-        pair.sort(key=lambda it: (start_balance[it], started_last.get(it, False)))
-        return Pairing(number, pair[0], pair[1])
+        two = [order[high], order[low]][:: -1 if (table + league.round) % 2 else 1]
+        two.sort(key=lambda it: (start_balance[it], started_last.get(it, False)))
+        return Pairing(number, two[0], two[1])
 
     return sorted((paired(n, *it) for n, it in enumerate(matching)), key=lambda it: not it.blue)

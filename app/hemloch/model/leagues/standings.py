@@ -8,7 +8,10 @@ from enum import StrEnum, auto
 from itertools import pairwise, takewhile
 from typing import Final, NamedTuple
 
-from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
+from msgspec.structs import replace
+
+from hemloch.model.leagues import knockout
+from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member
 
 
 class TieBreak(StrEnum):
@@ -21,11 +24,15 @@ class TieBreak(StrEnum):
 TIE_BREAKS: Final[dict[str, tuple[TieBreak, ...]]] = {
     Format.ROUND_ROBIN: (TieBreak.HEAD_TO_HEAD, TieBreak.SONNEBORN_BERGER, TieBreak.WINS),
     Format.SWISS: (TieBreak.BUCHHOLZ, TieBreak.SONNEBORN_BERGER, TieBreak.WINS),
+    Format.KNOCKOUT: (),
 }
 
 
 class Place(NamedTuple):
-    """Members who are level on points and on every tie-break share a `rank`."""
+    """Members who are level on points and on every tie-break share a `rank`.
+
+    `reached` is how far they got in a knockout, as `Bracket.reached` has it. It outranks points.
+    """
 
     rank: int
     member: Member
@@ -34,6 +41,7 @@ class Place(NamedTuple):
     drawn: int
     lost: int
     tie_breaks: tuple[float, ...]
+    reached: int = 0
 
 
 class _Round(NamedTuple):
@@ -47,6 +55,42 @@ class _Round(NamedTuple):
 
 def standings(league: League) -> list[Place]:
     """Best first, and those who are out of the league after all the rest."""
+    places = _table(before_knockout(league))
+    if league.in_knockout:
+        bracket = knockout.bracket(league)
+        if league.format == Format.KNOCKOUT:
+            places = [_knockout_place(bracket, it) for it in league.members]
+        reached = bracket.reached()
+        places = [it._replace(reached=reached.get(it.member.player_id, 0)) for it in places]
+    places.sort(key=_ranking_key, reverse=True)
+    keys = list(map(_ranking_key, places))
+    return [it._replace(rank=keys.index(_ranking_key(it)) + 1) for it in places]
+
+
+def before_knockout(league: League) -> League:
+    """With only the rounds that count for its table."""
+    if not (league.final or league.in_knockout):
+        return league
+    rounds, pairings = league.table_rounds, tuple(it for it in league.pairings if it.slot is None)
+    begun = min(league.round, rounds)
+    return replace(league, round=begun, rounds=rounds, pairings=pairings, final=None)
+
+
+def _knockout_place(bracket: knockout.Bracket, member: Member) -> Place:
+    """Each tie that they got through is a point, however they did."""
+    own = [it for ties in bracket.stages for it in ties if member.player_id in it.players]
+    scored = (
+        it for tie in own for it in tie.pairings if it.blue and it.winner not in (None, NOBODY)
+    )
+    got = [
+        points for it in scored for player, _, points in it.sides() if player == member.player_id
+    ]
+    through = sum(it.winner == member.player_id for it in own)
+    return Place(0, member, through, got.count(1), got.count(0.5), got.count(0), ())
+
+
+def _table(league: League) -> list[Place]:
+    """In the order of seeding, and with no ranks."""
     by_member = _rounds_by_member(league)
     total = {player: sum(it.points for it in rounds) for player, rounds in by_member.items()}
     swiss = league.format == Format.SWISS
@@ -75,13 +119,14 @@ def standings(league: League) -> list[Place]:
         tie_breaks = tuple(figures[it] for it in TIE_BREAKS[league.format])
         return Place(0, member, own, won, drawn, lost, tie_breaks)
 
-    places = sorted(map(place, league.members), key=_ranking_key, reverse=True)
-    keys = list(map(_ranking_key, places))
-    return [it._replace(rank=keys.index(_ranking_key(it)) + 1) for it in places]
+    return list(map(place, league.members))
 
 
 def winners(league: League, places: list[Place]) -> list[Member]:
     """Of a finished league. There are none if only byes have scored, or all are out."""
+    if league.in_knockout:
+        champion = league.member(knockout.bracket(league).champion)
+        return [champion] if champion and not champion.is_out else []
     if all(it.winner == NOBODY or it.decided == DecidedBy.BYE for it in league.pairings):
         return []
     return [it.member for it in places if it.rank == 1 and not it.member.is_out]
@@ -95,11 +140,6 @@ def deciding_tie_breaks(places: list[Place]) -> list[int]:
             pairs = zip(one.tie_breaks, other.tie_breaks, strict=True)
             found.add([ahead == behind for ahead, behind in pairs].index(False))
     return sorted(found)
-
-
-def is_closed(pairing: Pairing) -> bool:
-    """Its match was closed or deleted while it ran, through no fault of either player."""
-    return (pairing.winner, pairing.decided) == (NOBODY, DecidedBy.PLAYED)
 
 
 def _rounds_by_member(league: League) -> dict[str, list[_Round]]:
@@ -125,7 +165,7 @@ def _missed_at_the_end(rounds: list[_Round]) -> int:
 
 
 def _before_tie_breaks(place: Place) -> tuple[float, ...]:
-    return not place.member.is_out, place.points
+    return not place.member.is_out, place.reached, place.points
 
 
 def _ranking_key(place: Place) -> tuple[float, ...]:

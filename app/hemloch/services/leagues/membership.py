@@ -100,6 +100,8 @@ async def sit_out(
             raise Refusal("stale/round")
         if not league.has_rounds_to_come:
             raise Refusal("league-begun/no-round")
+        if not league.can_sit_out:
+            raise Refusal("league-begun/knockout")
         if out or member.sits_out == league.round + 1:
             leagues.sit_out(connection, league.id, player.id, league.round + 1 if out else None)
 

@@ -12,9 +12,10 @@ from hemloch.model.change import Change
 from hemloch.model.credentials import Caller, CredentialKind, digest
 from hemloch.model.ending import Status
 from hemloch.model.guards import require_named
+from hemloch.model.leagues import knockout
 from hemloch.model.leagues import league as rules
 from hemloch.model.leagues.league import DecidedBy, Format, League, Options, Pairing, Withdrawal
-from hemloch.model.leagues.rounds import rounds_for
+from hemloch.model.leagues.rounds import rounds_at_start
 from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal
 from hemloch.model.user_text import clean_text, require_one_of, require_within
@@ -42,6 +43,7 @@ class NewLeague(Struct, frozen=True):
     rounds: int | None = None
     plays: bool = False
     paced: bool = False
+    final: int | None = None
 
 
 async def create(
@@ -51,6 +53,10 @@ async def create(
     require_one_of("format", request.format, tuple(Format))
     if request.rounds is not None:
         require_within("rounds", request.rounds, rules.SWISS_ROUNDS)
+    if request.final is not None:
+        require_one_of("final", str(request.final), tuple(map(str, rules.FINALS)))
+        if request.format == Format.KNOCKOUT:
+            raise Refusal("bad-option/final")
     if options.rated:
         rateable.require_rateable(Mode.REMOTE, options.pace, options.cards, named=True)
     seating.set_up(rounds.match_request(options, "", name, name))  # only to check the options
@@ -62,6 +68,7 @@ async def create(
         invite=digest(rules.invite_for(player, league_id)),
         options=options,
         paced=request.paced,
+        final=request.final,
     )
 
     def work(connection: Connection, receipt: Receipt | None) -> None:
@@ -103,7 +110,7 @@ async def start(runtime: Runtime, league_id: str, caller: Caller, client: str = 
             raise Refusal("too-few", least=rules.MEMBERS[0])
         ids.sort(key=lambda it: -ratings.of_player(connection, it).rating)
         leagues.set_members(connection, league.id, ids)
-        count = rounds_for(league.format, len(ids), league.rounds)
+        count = rounds_at_start(league)
         leagues.lock_and_update(
             connection, league.id, status=Status.PLAYING, rounds=count, due=True
         )
@@ -173,9 +180,13 @@ async def withdraw(
     return await lookup.change(runtime, league_id, work)
 
 
-def require_pairing(league: League, round_: int, player_id: str) -> Pairing:
-    for pairing in league.pairings:
-        if pairing.round == round_ and pairing.blue and pairing.seat_of(player_id):
+def require_pairing(
+    league: League, round_: int, player_id: str, match_id: str | None = None
+) -> Pairing:
+    """Of a knockout tie's two, the one with that match, or else the later."""
+    for pairing in reversed(league.pairings):
+        is_theirs = pairing.round == round_ and pairing.blue and pairing.seat_of(player_id)
+        if is_theirs and match_id in (None, pairing.match_id):
             return pairing
     raise Refusal("no-such-pairing")
 
@@ -188,6 +199,7 @@ async def award(
     player_id: str,
     winner: str,
     seen: str | None = None,
+    match_id: str | None = None,
 ) -> League:
     """Set the result of that player's pairing in that round. A running match is ended; a finished
     one keeps its own result, and only the league's changes.
@@ -199,7 +211,7 @@ async def award(
     require_one_of("winner", winner, WINNERS)
     if seen is not None:
         require_one_of("replaces", seen, (*WINNERS, RUNNING))
-    pairing = require_pairing(league, round_, player_id)
+    pairing = require_pairing(league, round_, player_id, match_id)
     result = league.id, pairing, winner, DecidedBy.AWARDED
     ended = False
 
@@ -210,9 +222,13 @@ async def award(
             change.add_statement(leagues.set_result, *result)
 
     def overrule(connection: Connection, league: League) -> None:
-        stored = require_pairing(league, round_, player_id)
-        again = (stored.winner, stored.decided) == (winner, DecidedBy.AWARDED)
-        if not again and seen not in (None, stored.winner or RUNNING):
+        same = (it for it in league.pairings if (it.round, it.orange) == (round_, pairing.orange))
+        if not (stored := next(same, None)):
+            raise Refusal("no-such-pairing")
+        if (stored.winner, stored.decided) == (winner, DecidedBy.AWARDED):
+            return
+        knockout.require_awardable(league, stored, winner)
+        if seen not in (None, stored.winner or RUNNING):
             raise Refusal("stale/result")
         leagues.set_result(connection, *result)
 

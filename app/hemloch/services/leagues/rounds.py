@@ -1,4 +1,4 @@
-"""What follows by itself in a league: forfeits, a break, the next round, and the end.
+"""What follows by itself in a league: forfeits, replays, a break, the next round, and the end.
 
 Whatever may call for one marks the league `due` in its own transaction. Each step lands only if the
 league is still as it was read, so any number of servers may try, and any of them may die.
@@ -18,6 +18,7 @@ from hemloch.model.change import Change
 from hemloch.model.clock import Clock
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
+from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import (
     LONGEST_BREAK,
     DecidedBy,
@@ -26,7 +27,7 @@ from hemloch.model.leagues.league import (
     Pairing,
     Withdrawal,
 )
-from hemloch.model.leagues.rounds import next_round
+from hemloch.model.leagues.rounds import next_round, rounds_after
 from hemloch.model.log import ORGANISER, Award, Close, CloseCause, Ending, Kind
 from hemloch.model.match import Mode
 from hemloch.model.refusal import Refusal
@@ -72,10 +73,12 @@ async def _advance(runtime: Runtime, league_id: str) -> None:
         try:
             if forfeits := _forfeits(league):
                 await asyncio.gather(*(_forfeit(runtime, league, *it) for it in forfeits))
-            elif league.undecided or league.status != Status.PLAYING:
-                await runtime.db.write(_update, league, due=False)
+            elif league.status != Status.PLAYING or (
+                league.undecided and not knockout.replays(league)
+            ):
+                await runtime.db.write(_update, league, due=False, held_until=None)
             elif not await _withdraw_ineligible(runtime, league):
-                await _begin_round(runtime, league)
+                await _go_on(runtime, league)
         except Conflict:
             lost += 1
 
@@ -167,14 +170,23 @@ async def _take_break(runtime: Runtime, league: League) -> None:
     await _write(runtime, league, partial(_update, league=league, due=False, **times))
 
 
-async def _begin_round(runtime: Runtime, league: League) -> None:
-    """The round and all of its matches are one transaction. They count against the organiser's
-    limit on new matches, and wait until it has room for them all."""
-    client = runtime.leagues.client_of(league)
-    pairings = await asyncio.to_thread(next_round, league)
-    if pairings and league.waits_for_organiser(now()):
-        await _take_break(runtime, league)
+async def _go_on(runtime: Runtime, league: League) -> None:
+    if replays := knockout.replays(league):
+        await _add_pairings(runtime, league, replays)
         return
+    pairings = await asyncio.to_thread(next_round, league)
+    # Nobody need be called to a knockout round that has only byes and forfeits.
+    is_awaited = any(it.slot is None or not it.winner for it in pairings)
+    if is_awaited and league.waits_for_organiser(now()):
+        await _take_break(runtime, league)
+    else:
+        await _add_pairings(runtime, league, pairings)
+
+
+async def _add_pairings(runtime: Runtime, league: League, pairings: list[Pairing]) -> None:
+    """With none, the league ends. They and all of their matches are one transaction. Those count
+    against the organiser's limit on new matches, and wait until it has room for them all."""
+    client = runtime.leagues.client_of(league)
     count = sum(not it.winner for it in pairings)
     if count and (wait := runtime.limits.retry_after(limits.NEW_MATCHES, client, count)):
         until = now() + 1000 * wait
@@ -182,11 +194,13 @@ async def _begin_round(runtime: Runtime, league: League) -> None:
         return
 
     def work(connection: Connection) -> None:
-        update = partial(_update, connection, league, **_NO_WAIT)
+        update = partial(
+            _update, connection, league, rounds=rounds_after(league, pairings), **_NO_WAIT
+        )
         if pairings:
-            update(round=league.round + 1, due=not count)
+            update(round=pairings[0].round, due=not count)
         else:
-            update(status=Status.FINISHED, rounds=league.round, due=False)
+            update(status=Status.FINISHED, due=False)
         leagues.add_round(connection, league.id, pairings)
 
     if not count:

@@ -6,17 +6,20 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from hemloch.model.clock import TimeControl
 from hemloch.model.credentials import Caller
+from hemloch.model.ending import Status
+from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import BREAK_MINUTES, SWISS_ROUNDS, League, Listing, invite_for
-from hemloch.model.leagues.standings import TIE_BREAKS, standings
+from hemloch.model.leagues.standings import TIE_BREAKS, standings, winners
 from hemloch.web.api.bodies import Name
 
 
 class LeagueBody(Struct, frozen=True):
     """The match options are as for `POST /matches`. Without a `clock`, a move may take 3 days.
-    If it is `paced`, the organiser begins each round."""
+    If it is `paced`, the organiser begins each round. With a `final`, so many of the best of a
+    round robin or a Swiss end it with a knockout."""
 
     name: Name
-    format: Literal["round-robin", "swiss"]
+    format: Literal["round-robin", "swiss", "knockout"]
     rounds: Annotated[int, Meta(description=f"of a Swiss: 1 to {SWISS_ROUNDS[-1]}")] | None = None
     clock: TimeControl | None = None
     cards: str | dict[str, Any] | None = None
@@ -25,6 +28,7 @@ class LeagueBody(Struct, frozen=True):
     rated: bool = False
     public: bool = False
     paced: bool = False
+    final: Literal[2, 4] | None = None
 
 
 class InviteBody(Struct, frozen=True):
@@ -54,12 +58,14 @@ class MemberBody(Struct, frozen=True):
 
 class AwardBody(Struct, frozen=True):
     """`name` is either player of the pairing. Rounds count from 1. With `replaces`, the award is
-    refused unless that is still the pairing's winner, or it is still `running`."""
+    refused unless that is still the pairing's winner, or it is still `running`. Of a knockout
+    tie's two matches it goes to the later, unless `match` has the id of one."""
 
     round: int
     name: Name
     winner: Literal["orange", "blue", "draw", "nobody"]
     replaces: Literal["orange", "blue", "draw", "nobody", "running"] | None = None
+    match: str | None = None
 
 
 class LeagueDeleted(Struct, frozen=True):
@@ -103,10 +109,23 @@ class Placed(Struct, frozen=True):
     vacation_until: int | None
 
 
+class BracketTie(Struct, frozen=True):
+    """`players` has the higher seed first: one for a bye, and none before its round or if nobody
+    came through. `matches` are ids. A tie that is `decided` with no `winner` sends nobody on."""
+
+    round: int
+    players: list[str]
+    seeds: list[int]
+    matches: list[str]
+    decided: bool
+    winner: str | None
+
+
 class LeagueState(Struct, frozen=True):
     """`unplayed` has the byes, and the pairings that have no match. Only the organiser is given
     the `invite`. In a break, `break_since` and `break_until` are milliseconds since 1970. `token`
-    is given once, to a guest who joins without one."""
+    is given once, to a guest who joins without one. Once a knockout has begun, `bracket` has the
+    ties of each of its rounds: the winners of ties 2n and 2n + 1 meet in tie n of the next."""
 
     id: str
     name: str
@@ -127,6 +146,9 @@ class LeagueState(Struct, frozen=True):
     paced: bool
     break_since: int | None
     break_until: int | None
+    final: int | None
+    bracket: list[list[BracketTie]]
+    winners: list[str]
     token: str | UnsetType = UNSET
 
 
@@ -137,6 +159,22 @@ class OwnLeagues(Struct, frozen=True):
     next: str | None
 
 
+def _bracket(league: League, names: dict[str, str]) -> list[list[BracketTie]]:
+    found = knockout.bracket(league)
+
+    def tie(number: int, it: knockout.Tie) -> BracketTie:
+        players, seeds = (
+            [names[id_] for id_ in it.players],
+            [found.seeds[id_] for id_ in it.players],
+        )
+        matches = [each.match_id for each in it.pairings if each.match_id]
+        return BracketTie(
+            number, players, seeds, matches, it.is_decided, names.get(it.winner or "")
+        )
+
+    return [[tie(n, it) for it in ties] for n, ties in enumerate(found.stages, found.first_round)]
+
+
 def league_state(league: League, caller: Caller) -> LeagueState:
     names, options = {it.player_id: it.name for it in league.members}, league.options
     rounds: list[list[Paired]] = [[] for _ in range(league.round)]
@@ -145,6 +183,8 @@ def league_state(league: League, caller: Caller) -> LeagueState:
         seats = names[it.orange], names.get(it.blue or "")
         listed = rounds[it.round - 1] if it.match_id else unplayed
         listed.append(Paired(it.round, it.match_id, *seats, it.winner, it.decided))
+    places = standings(league)
+    first = winners(league, places) if league.status == Status.FINISHED else []
     placed = [
         Placed(
             *(it.member.name, it.points, it.rank, it.won, it.drawn, it.lost),
@@ -154,7 +194,7 @@ def league_state(league: League, caller: Caller) -> LeagueState:
             it.member.sits_out == league.round + 1,
             it.member.vacation_until,
         )
-        for it in standings(league)
+        for it in places
     ]
     organiser = caller.player if league.is_run_by(caller) else None
     return LeagueState(
@@ -177,4 +217,7 @@ def league_state(league: League, caller: Caller) -> LeagueState:
         paced=league.paced,
         break_since=league.break_since,
         break_until=league.break_until,
+        final=league.final,
+        bracket=_bracket(league, names) if league.in_knockout else [],
+        winners=[it.name for it in first],
     )

@@ -60,7 +60,9 @@ async def create_league(call: ApiCall) -> Response:
     cards = await cards_from(call.runtime, body.cards)
     clock = body.clock or DEFAULT_TIME_CONTROL
     options = Options(cards, clock, body.backs or (), bool(body.agendas), body.rated, body.public)
-    asked = organiser.NewLeague(body.name, body.format, options, body.rounds, paced=body.paced)
+    asked = organiser.NewLeague(
+        body.name, body.format, options, body.rounds, paced=body.paced, final=body.final
+    )
     league = await organiser.create(call.runtime, asked, call.caller, call.client, call.key)
     invite = invite_for(player, league.id)
     link = share_link(call.request, f"/leagues/{league.id}", invite=invite).url
@@ -153,5 +155,5 @@ async def award_pairing(call: ApiCall) -> Response:
     """The organiser gives a pairing its result, and ends its match if that still runs."""
     require_named(call.caller)
     body = await read_body(call.request, AwardBody)
-    award = body.round, await _player_id(call, body.name), body.winner, body.replaces
+    award = body.round, await _player_id(call, body.name), body.winner, body.replaces, body.match
     return _state(call, await organiser.award(call.runtime, call.id, call.caller, *award))

@@ -48,7 +48,8 @@ _CODES_BY_STATUS: Final = {
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
     "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part",
     405: "method-not-allowed",
-    409: "league-waiting withdrawn not-paced round-running "
+    409: "played-on "
+    "league-waiting withdrawn not-paced round-running "
     "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
     "no-pause no-notes "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "

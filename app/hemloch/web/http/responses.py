@@ -22,6 +22,7 @@ from hemloch.runtime.computer import ComputerStatus
 from hemloch.runtime.ids import new_secret
 from hemloch.runtime.site import SiteCache
 from hemloch.text import file_size, signed
+from hemloch.views.leagues import pairing_address
 from hemloch.views.sharing import ShareLink
 from hemloch.views.webhooks import WebhookChoices
 from hemloch.web.http.cookies import set_player_cookie
@@ -93,6 +94,8 @@ templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.w
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
 templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
 templates.globals.update(resume_seconds=RESUME_NOTICE // 1000)
+templates.filters.update(stage_name=leagues.stage_name, round_name=leagues.round_name)
+templates.filters.update(pairing_address=pairing_address)
 templates.filters.update(file_size=file_size, result_note=leagues.result_note)
 templates.filters.update(
     number=number, percent=percent, listed=join_list, listed_names=listed_names

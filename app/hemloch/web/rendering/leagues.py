@@ -12,9 +12,11 @@ from cachetools import LRUCache
 from markupsafe import Markup
 
 from hemloch.model.credentials import digest
+from hemloch.model.leagues.knockout import Bracket
 from hemloch.model.leagues.league import MEMBERS, League
 from hemloch.model.leagues.standings import TIE_BREAKS
 from hemloch.model.refusal import Refusal
+from hemloch.views.bracket import page_bracket
 from hemloch.views.leagues import NO_ROLE, LeagueView, Role, league_view, round_view
 from hemloch.views.sharing import ShareLink
 from hemloch.web.http.html_cache import cached
@@ -61,18 +63,18 @@ class LeagueRenderer:
         self._fingerprint = digest(f"{league.at} {league.rev} {people} {current_language().code}")
         self._for_spectators: LRUCache[int | None, dict[str, Markup]] = LRUCache(4)
         self._cells_since: dict[str, bytes] = {}
+        self._brackets: dict[int, Markup] = {}
+        shape = league.at, view.table_rounds, league.in_knockout
         # With a change to any of these, the whole page is rendered again.
         joinable = league.status, league.takes_latecomers
-        self.layout = (
-            (league.at, league.rounds, names, joinable) if league.round else self._fingerprint
-        )
+        self.layout = (shape, names, joinable) if league.round else self._fingerprint
 
     def version(self, viewer: LeagueViewer) -> int:
         """The number by which a page tells its stream what it already shows."""
         return zlib.crc32(f"{self._fingerprint} {viewer.role.is_organiser} {viewer.name}".encode())
 
     def whole(self, viewer: LeagueViewer) -> Markup:
-        crosstable = self._crosstable if self._league.round else ""
+        crosstable = self._crosstable if self._view.crosstable else ""
         regions = self.regions(viewer)
         return self._render(
             "whole", regions=regions, crosstable=crosstable, viewer=viewer, members=MEMBERS
@@ -138,7 +140,20 @@ class LeagueRenderer:
             "places": Markup("".join(places)),
             "pairings": Markup("".join(pairings)),
         }
-        return {it: self._render(it, **parts) for it in _FOR_A_ROLE}
+        regions = {it: self._render(it, **parts) for it in _FOR_A_ROLE}
+        if bracket := self._view.bracket:
+            regions["bracket"] = self._bracket(bracket, role, round_ or league.round)
+        return regions
+
+    def _bracket(self, bracket: Bracket, role: Role, round_: int) -> Markup:
+        """It is drawn once for all, and a member's own lines are marked afterwards."""
+        if round_ not in self._brackets:
+            drawn = page_bracket(self._league, bracket, round_)
+            self._brackets[round_] = self._render("bracket", drawn=drawn)
+        own = Markup(' data-seed="%d"') % bracket.seeds.get(
+            role.you.player_id if role.you else "", 0
+        )
+        return self._brackets[round_].replace(own, " data-own")
 
     def _render(self, name: str, **more: object) -> Markup:
         common = {"league": self._league, "view": self._view, "path": f"/leagues/{self._league.id}"}

@@ -12,7 +12,9 @@ from cachetools import LRUCache
 from markupsafe import Markup
 
 from hemloch.model.ending import Status
+from hemloch.runtime.clock import now
 from hemloch.runtime.projectors import Scene
+from hemloch.views.bracket import projector_bracket
 from hemloch.views.leagues import PairingView
 from hemloch.views.projector import small_match
 from hemloch.views.sharing import ShareLink
@@ -36,19 +38,27 @@ class ProjectorRenderer:
         self._wholes: LRUCache[ShareLink | None, Markup] = LRUCache(4)
         self._events: dict[int, bytes] = {}
         shown = self._view.latest if league.status == Status.PLAYING else []
-        drawn = earlier._drawn if earlier else {}
-        self._tiles = [self._tile(it, drawn) for it in shown if it.blue and it.pairing.match_id]
+        known = earlier._drawn if earlier else {}
+        # A tie's second match takes the place of its first.
+        tables = {frozenset((it.orange, it.blue)): it for it in shown if it.pairing.match_id}
+        self._tiles = [self._tile(it, known) for it in tables.values()]
         self._around: dict[str, Markup]
         if earlier and earlier.scene.league is league:
             self._around = earlier._around
         else:
-            self._around = {it: self._render(it) for it in ("heading", "side")}
+            drawn = self._view.bracket and projector_bracket(league, self._view.bracket)
+            self._around = {it: self._render(it, drawn=drawn) for it in ("heading", "side")}
         # With a change to any of these, the whole page is sent again.
-        self._layout = league.status, league.round, bool(league.undecided), len(self._tiles)
+        self._layout = (
+            league.status,
+            league.round,
+            league.break_until,
+            [it.pairing.match_id for it in tables.values()],
+        )
 
     def whole(self, invite: ShareLink | None) -> Markup:
         if invite not in self._wholes:
-            parts = {"tiles": self._tiles, "invite": invite, **self._around}
+            parts = {"tiles": self._tiles, "invite": invite, "now": now(), **self._around}
             self._wholes[invite] = self._render("whole", **parts)
         return self._wholes[invite]
 
@@ -65,10 +75,10 @@ class ProjectorRenderer:
     def _regions(self) -> list[Markup]:
         return [*self._around.values(), *self._tiles]
 
-    def _tile(self, paired: PairingView, drawn: dict[Hashable, Markup]) -> Markup:
+    def _tile(self, paired: PairingView, known: dict[Hashable, Markup]) -> Markup:
         match = self.scene.matches.get(paired.pairing.match_id or "")
         key = paired, match and match.rev
-        tile = drawn.get(key) or self._render("match", paired=paired, match=small_match(match))
+        tile = known.get(key) or self._render("match", paired=paired, match=small_match(match))
         self._drawn[key] = tile
         return tile
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from hemloch.model.leagues.knockout import why_not_award
 from hemloch.model.leagues.league import League, require_organiser
-from hemloch.model.leagues.rounds import rounds_for
+from hemloch.model.leagues.rounds import rounds_at_start
 from hemloch.model.refusal import Refusal
 from hemloch.services.leagues import deletion, organiser
 from hemloch.views.leagues import pairing_view
@@ -29,7 +30,7 @@ OwnLeague = Annotated[League, Depends(_own)]
 async def ask_to_start(request: Request, league: OwnLeague) -> Response:
     if league.round:
         return redirect(request, f"/leagues/{league.id}")
-    rounds = rounds_for(league.format, len(league.members), league.rounds)
+    rounds = rounds_at_start(league)
     return page(request, "leagues/confirm/start.html", league=league, rounds=rounds)
 
 
@@ -93,10 +94,12 @@ async def withdraw(call: PageCall, league_id: str, player: Text = "", seen: Text
 
 
 @router.get("/award")
-async def ask_to_award(request: Request, league: OwnLeague, round: int, player: str) -> Response:
+async def ask_to_award(call: PageCall, league: OwnLeague, round: int, player: str) -> Response:
     asked = pairing_view(league, organiser.require_pairing(league, round, player))
+    if refusal := why_not_award(league, asked.pairing):
+        return await refused_page(call, league.id, refusal)
     seen = asked.pairing.winner or organiser.RUNNING
-    return page(request, "leagues/confirm/award.html", league=league, asked=asked, seen=seen)
+    return page(call.request, "leagues/confirm/award.html", league=league, asked=asked, seen=seen)
 
 
 @router.post("/award")
@@ -107,6 +110,8 @@ async def award(
     player: Text = "",
     winner: Text = "",
     seen: Text = organiser.RUNNING,
+    match: Text = "",
 ) -> Response:
-    awarding = organiser.award(call.runtime, league_id, call.browser, round, player, winner, seen)
+    asked = round, player, winner, seen, match or None
+    awarding = organiser.award(call.runtime, league_id, call.browser, *asked)
     return await redirect_after(call, league_id, awarding)

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from hemloch.model.ending import Status
 from hemloch.model.leagues.league import League, invite_for
+from hemloch.runtime.clock import now
 from hemloch.runtime.projectors import Scene
 from hemloch.runtime.topics import projector_topic
 from hemloch.services.leagues import projector
@@ -17,8 +18,9 @@ router = APIRouter(prefix="/leagues/{league_id}/projector")
 
 
 def _invite_link(call: PageCall, league: League, invite: str) -> ShareLink | None:
-    """For the organiser, and for one whose address has the invite already."""
-    if league.status != Status.WAITING:
+    """For the organiser, and for one whose address has the invite already. It is shown before the
+    start, and in a break while latecomers may join."""
+    if league.status != Status.WAITING and not (league.break_since and league.takes_latecomers):
         return None
     if league.is_run_by(call.browser) and call.browser.player:
         invite = invite_for(call.browser.player, league.id)
@@ -40,6 +42,7 @@ async def show(call: PageCall, league_id: str, invite: str = "") -> Response:
         here=address(path, invite=kept),
         stream=address(f"{path}/stream", invite=kept),
         uptime=await call.runtime.uptime.now(),
+        now=now(),
     )
 
 
