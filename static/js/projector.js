@@ -2,7 +2,6 @@
 (() => {
   const SYNC_MS = 10000, DRAW_MS = 250;
   const messages = $("time").dataset;
-  const dateOffset = $("now").dataset.now - Date.now(); // a break goes by the date, and this device's may be wrong
   let offset = messages.uptime - performance.now();
 
   async function sync() {
@@ -20,10 +19,6 @@
       const left = Math.max(0, clock.dataset.due - offset - performance.now()), text = clockFace(left, messages);
       if (clock.textContent !== text) clock.textContent = text;
       clock.classList.toggle("short", left <= clock.dataset.short);
-    }
-    for (const timer of document.querySelectorAll("[data-since], [data-until]")) {
-      const { since, until } = timer.dataset, now = Date.now() + dateOffset;
-      timer.textContent = clockFace(Math.max(0, until ? until - now : now - since), messages);
     }
   }
 

@@ -69,7 +69,7 @@ class SeatedLeague:
 
     @classmethod
     async def gather(
-        cls, runtime, count=4, format_="round-robin", start=True, paced=False, **options
+        cls, runtime, count=4, format_="round-robin", start=True, paced=False, final=None, **options
     ):
         self = cls()
         self.runtime, self.players = runtime, await named_players(runtime, *"ABCDEFGH"[:count])
@@ -79,6 +79,7 @@ class SeatedLeague:
             format_,
             Options(shipped_cards(NEWEST_SET), TIME_CONTROL, **options),
             paced=paced,
+            final=final,
         )
         self.id = (await organiser.create(runtime, asked, self.organiser, "client")).id
         self.invite = invite_for(self.organiser.player, self.id)

@@ -7,6 +7,7 @@ from hypothesis.stateful import invariant
 from hemloch.engine import SEATS, rival_of
 from hemloch.model.credentials import CredentialKind
 from hemloch.model.ending import OPEN, Status
+from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import LONGEST_BREAK
 from hemloch.model.log import ORGANISER, Kind, Steps
 from hemloch.model.ratings import Rating, points_for
@@ -141,6 +142,22 @@ class Invariants(World):
                     assert self.matches[pairing.match_id].player_at(seat) == member.player_id
                     assert member.sits_out != pairing.round, pairing
                     assert not (member.is_guest and league.options.rated), pairing
+
+    @invariant()
+    def a_knockout_goes_on_with_its_winners_and_plays_no_tie_thrice(self):
+        for league in (it for it in self.leagues if it.in_knockout):
+            stages = knockout.bracket(league).stages
+            assert league.round <= league.table_rounds + len(stages), league.id
+            for tie in (it for ties in stages for it in ties if it.pairings):
+                first, last = tie.pairings[0], tie.pairings[-1]
+                if last is not first:
+                    assert len(tie.pairings) == 2 and knockout.is_level(first), tie
+                    assert (last.orange, last.blue) == (first.blue, first.orange), tie
+                if last.winner in SEATS:
+                    assert tie.winner == getattr(last, last.winner), tie
+                elif not knockout.is_level(last):
+                    assert tie.winner is None, tie
+                assert tie.is_decided or league.status == Status.PLAYING, tie
 
     @invariant()
     def a_signed_out_browser_holds_nothing(self):

@@ -3,7 +3,7 @@
 from hemloch.formats.shipped import default_cards
 from hemloch.model.clock import PRESETS
 from hemloch.model.ending import OPEN, Status
-from hemloch.model.leagues.league import Format, Options, invite_for
+from hemloch.model.leagues.league import FINALS, Format, Options, invite_for
 from hemloch.runtime.ids import new_id, new_secret
 from hemloch.services.leagues import deletion, membership, organiser
 from tests.use_cases.world import World, action
@@ -19,7 +19,10 @@ class LeagueActions(World):
         caller, pace = self.one_of(self.named()).caller, PRESETS[self.one_of(["5+10", "3d"])]
         options = Options(default_cards(), pace, rated=self.dice.random() < 0.5)
         paced = self.dice.random() < 0.5
-        wish = organiser.NewLeague("Dusk", self.one_of(Format), options, plays=True, paced=paced)
+        format_ = self.one_of(Format)
+        final = None if format_ == Format.KNOCKOUT else self.one_of([None, *FINALS])
+        rounds = self.one_of([None, 1])
+        wish = organiser.NewLeague("Dusk", format_, options, rounds, True, paced, final)
         league = await self.send(organiser.create, wish, caller, "client", new_secret())
         self.invites[league.id] = invite_for(caller.player, league.id)
         for browser in self.dice.sample(self.named(), min(5, len(self.named()))):
@@ -83,7 +86,15 @@ class LeagueActions(World):
         pairing = self.one_of(league.undecided if self.often() else league.pairings)
         asked = pairing.round, pairing.orange, self.one_of(organiser.WINNERS)
         seen = pairing.winner or organiser.RUNNING
-        await self.send(organiser.award, league.id, caller, *asked, seen)
+        await self.send(organiser.award, league.id, caller, *asked, seen, pairing.match_id)
+
+    @action
+    async def settle_a_round(self):
+        """Often by draws, so that finals are reached and ties are played again."""
+        league, caller = self.organised(Status.PLAYING)
+        for it in league.undecided:
+            asked = it.round, it.orange, self.one_of(["draw", "draw", "orange", "blue"])
+            await self.send(organiser.award, league.id, caller, *asked, None, it.match_id)
 
     @action
     async def delete_a_league(self):

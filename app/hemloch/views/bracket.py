@@ -1,5 +1,6 @@
 """A knockout's bracket, as a tree to draw."""
 
+from itertools import count
 from typing import Final, NamedTuple
 
 from hemloch.model.leagues.knockout import Bracket, Tie
@@ -7,6 +8,7 @@ from hemloch.model.leagues.league import League, Member, Pairing
 
 _EASY_HEIGHT: Final = 8
 _PROJECTOR_HEIGHT: Final = 16
+_PROJECTOR_COLUMNS: Final = 3
 
 
 class Line(NamedTuple):
@@ -59,15 +61,11 @@ def page_bracket(league: League, bracket: Bracket, round_: int) -> BracketView:
 
 
 def projector_bracket(league: League, bracket: Bracket) -> BracketView:
-    """As much as fits one screen. A stage of over 16 ties does not, and is there as matches."""
-    current, count = league.round - bracket.first_round, len(bracket.stages)
-    for first in range(min(current, max(0, count - 4)), count):
-        view = _view(league, bracket, first, 4, current)
-        if view.height <= _EASY_HEIGHT:
-            break
-        if view.height <= _PROJECTOR_HEIGHT and first >= current:
-            return _view(league, bracket, first, 3, current)
-    return view
+    """The stage that is on and those after it. One that is too tall is there as its matches."""
+    current = league.round - bracket.first_round
+    first = min(current, max(0, len(bracket.stages) - _PROJECTOR_COLUMNS))
+    views = (_view(league, bracket, it, _PROJECTOR_COLUMNS, current) for it in count(first))
+    return next(it for it in views if it.height <= _PROJECTOR_HEIGHT)
 
 
 def _view(

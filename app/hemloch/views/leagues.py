@@ -6,6 +6,7 @@ from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
 from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
+from hemloch.model.leagues.rounds import finalists
 from hemloch.model.leagues.standings import (
     Place,
     before_knockout,
@@ -45,7 +46,8 @@ class PairingView(NamedTuple):
 class LeagueView(NamedTuple):
     """What is the same for every viewer and language. `latest` has the latest round's pairings, and
     `awarded` those that the organiser decided. `tie_breaks` has the indexes of those to show.
-    `knocked_out` has the ids of those who have no place in the bracket, or have lost it.
+    `knocked_out` has the ids of those who have no place in the bracket, or have lost it. In a
+    break before a knockout round, `up_next` has those who are to be in it.
     """
 
     swiss: bool
@@ -59,6 +61,7 @@ class LeagueView(NamedTuple):
     table_rounds: int
     bracket: knockout.Bracket | None
     knocked_out: set[str]
+    up_next: list[Member]
 
 
 class Role(NamedTuple):
@@ -124,6 +127,17 @@ def crosstable(league: League) -> list[list[CrosstableCell | None]]:
     return cells
 
 
+def _up_next(league: League, bracket: knockout.Bracket | None) -> list[Member]:
+    if not league.break_since or league.round < league.table_rounds:
+        return []
+    if not bracket:
+        return finalists(league)
+    through = (
+        league.member(it.winner) for it in bracket.stages[league.round - bracket.first_round]
+    )
+    return [it for it in through if it and not it.is_out]
+
+
 def league_view(league: League) -> LeagueView:
     places, table = standings(league), before_knockout(league)
     bracket = knockout.bracket(league) if league.in_knockout else None
@@ -139,4 +153,5 @@ def league_view(league: League) -> LeagueView:
         league.table_rounds,
         bracket,
         {it.member.player_id for it in places if bracket and it.reached <= len(bracket.stages)},
+        _up_next(league, bracket),
     )

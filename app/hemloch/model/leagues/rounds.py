@@ -10,6 +10,7 @@ from hemloch.model.leagues.league import (
     DecidedBy,
     Format,
     League,
+    Member,
     Pairing,
     pair,
     stages_for,
@@ -55,12 +56,16 @@ def next_round(league: League) -> list[Pairing]:
     return _table_round(league) or _final(league)
 
 
+def finalists(league: League) -> list[Member]:
+    """The best of those who are ready, in the order of their seeds in its final."""
+    return [it.member for it in standings(league) if league.is_ready(it.member)][
+        : league.final or 0
+    ]
+
+
 def _final(league: League) -> list[Pairing]:
-    """The best of those who are ready, seeded by their places."""
-    if not league.final or league.is_abandoned:
-        return []
-    best = [it.member.player_id for it in standings(league) if league.is_ready(it.member)]
-    return knockout.first_round(league, best[: league.final]) if len(best) > 1 else []
+    seeded = [it.player_id for it in finalists(league)] if league.final else []
+    return knockout.first_round(league, seeded) if seeded[1:] and not league.is_abandoned else []
 
 
 def _table_round(league: League) -> list[Pairing]:

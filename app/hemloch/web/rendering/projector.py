@@ -12,7 +12,6 @@ from cachetools import LRUCache
 from markupsafe import Markup
 
 from hemloch.model.ending import Status
-from hemloch.runtime.clock import now
 from hemloch.runtime.projectors import Scene
 from hemloch.views.bracket import projector_bracket
 from hemloch.views.leagues import PairingView
@@ -49,16 +48,17 @@ class ProjectorRenderer:
             drawn = self._view.bracket and projector_bracket(league, self._view.bracket)
             self._around = {it: self._render(it, drawn=drawn) for it in ("heading", "side")}
         # With a change to any of these, the whole page is sent again.
+        between = league.break_until, league.takes_latecomers, self._view.up_next
         self._layout = (
             league.status,
             league.round,
-            league.break_until,
+            between,
             [it.pairing.match_id for it in tables.values()],
         )
 
     def whole(self, invite: ShareLink | None) -> Markup:
         if invite not in self._wholes:
-            parts = {"tiles": self._tiles, "invite": invite, "now": now(), **self._around}
+            parts = {"tiles": self._tiles, "invite": invite, **self._around}
             self._wholes[invite] = self._render("whole", **parts)
         return self._wholes[invite]
 

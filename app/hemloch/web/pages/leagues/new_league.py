@@ -6,7 +6,7 @@ from starlette.datastructures import FormData
 
 from hemloch.engine import CardSet
 from hemloch.model.clock import PRESETS
-from hemloch.model.leagues.league import MEMBERS, SWISS_ROUNDS, Format, Options
+from hemloch.model.leagues.league import FINALS, MEMBERS, SWISS_ROUNDS, Format, Options
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.model.user_text import require_one_of, require_within
 from hemloch.services.leagues import organiser
@@ -34,6 +34,7 @@ class LeagueForm(Struct, frozen=True):
     rated: bool = False
     plays: bool = True
     paced: str = ""
+    final: str = ""
 
     @classmethod
     def read(cls, form: FormData) -> "LeagueForm":
@@ -51,6 +52,7 @@ class LeagueForm(Struct, frozen=True):
             backs_in(form),
             *ticked,
             paced=form_text(form, "paced"),
+            final=form_text(form, "final"),
         )
 
     def to_request(self, cards: CardSet) -> organiser.NewLeague:
@@ -62,13 +64,23 @@ class LeagueForm(Struct, frozen=True):
             rounds = require_within("rounds", whole_number(self.rounds), SWISS_ROUNDS)
         backs = tuple(cards.districts[int(row)].id for row in self.backs)
         options = Options(cards, PRESETS[self.clock], backs, self.agendas, self.rated, self.public)
-        return organiser.NewLeague(self.name, self.format, options, rounds, self.plays, paced=paced)
+        final = None
+        if self.final and self.format != Format.KNOCKOUT:  # a knockout's form hides the choice
+            require_one_of("final", self.final, tuple(map(str, FINALS)))
+            final = int(self.final)
+        asked = self.name, self.format, options, rounds, self.plays
+        return organiser.NewLeague(*asked, paced=paced, final=final)
 
 
 def _page(
     call: AnyCall, form: LeagueForm, choice: CardChoice, error: Refusal | Unavailable | None = None
 ) -> Response:
-    limits = {"members": MEMBERS, "rounds": SWISS_ROUNDS, "time_controls": PRESETS}
+    limits = {
+        "members": MEMBERS,
+        "rounds": SWISS_ROUNDS,
+        "finals": FINALS,
+        "time_controls": PRESETS,
+    }
     shown = {"form": form, "choice": choice, "house": newest_cards()}
     return form_page(call.request, "leagues/new_league.html", error, **shown, **limits)
 

@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
+from msgspec.structs import replace
 
+from hemloch.model.ending import Status
 from hemloch.model.leagues.knockout import why_not_award
 from hemloch.model.leagues.league import League, require_organiser
 from hemloch.model.leagues.rounds import rounds_at_start
@@ -31,7 +33,9 @@ async def ask_to_start(request: Request, league: OwnLeague) -> Response:
     if league.round:
         return redirect(request, f"/leagues/{league.id}")
     rounds = rounds_at_start(league)
-    return page(request, "leagues/confirm/start.html", league=league, rounds=rounds)
+    begun = replace(league, status=Status.PLAYING, round=1, rounds=rounds)
+    shown = {"rounds": rounds, "takes_latecomers": begun.takes_latecomers}
+    return page(request, "leagues/confirm/start.html", league=league, **shown)
 
 
 @router.post("/start")
