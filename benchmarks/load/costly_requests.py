@@ -288,3 +288,8 @@ async def companion(http: aiohttp.ClientSession) -> list[CostlyRequest]:
 @load
 async def league(http: aiohttp.ClientSession) -> list[CostlyRequest]:
     return [CostlyRequest(await play_a_league(http))]
+
+
+@load
+async def projector(http: aiohttp.ClientSession) -> list[CostlyRequest]:
+    return [CostlyRequest(f"{await play_a_league(http)}/projector")]

@@ -74,16 +74,15 @@ def in_a_match(site, **options):
     return match, door
 
 
-def a_league(site):
-    tokens = [bearer(register(site, name).json()["token"]) for name in ("Щщщ", "Ыыы", "Эээ")]
-    wish = {"name": "Щ", "format": "swiss"}
+def a_league(site, tokens, **options):
+    wish = {"name": "Щ", **options}
     made = site.http.post("/api/v1/leagues", json=wish, headers=tokens[0]).json()
     path = f"/leagues/{made['id']}"
     yield site.http.get(path, params={"invite": made["invite"]})
     for headers in tokens:
         site.http.post(f"/api/v1{path}/join", json=made, headers=headers)
     site.http.post(f"/api/v1{path}/start", headers=tokens[0])
-    yield site.http.get(path)
+    yield from map(site.http.get, (path, f"{path}/projector"))
 
 
 def answers(site):
@@ -102,7 +101,9 @@ def answers(site):
     over, door = in_a_match(site, agendas=True, cards=by_hand_data("Ж") | {"name": "Ж"})
     over.post("/resign", "orange")
     yield from (door, client.get(f"/m/{over.id}"), client.get(f"/m/{over.id}/review"))
-    yield from a_league(site)
+    tokens = [bearer(register(site, name).json()["token"]) for name in ("Щщщ", "Ыыы", "Эээ")]
+    yield from a_league(site, tokens, format="swiss", final=2)
+    yield from a_league(site, tokens, format="knockout")
     path = start_set(client)
     CardForm(client, path, "spoil-1").send({"name": "", "minions": ""})
     yield from (

@@ -26,7 +26,6 @@ class SmallMatch(NamedTuple):
 
     week: int = 0
     night: int = 0
-    to_act: Seat | None = None
     influence: tuple[int, ...] = ()
     clocks: tuple[ClockFace, ...] = ()
     districts: tuple[SmallDistrict, ...] = ()
@@ -39,7 +38,6 @@ def small_match(match: Match | None) -> SmallMatch:
     return SmallMatch(
         seen.week,
         seen.night,
-        match.to_act,
         _influence(match, seen),
         clock_faces(match) if match.is_open else (),
         tuple(map(_small_district, districts, seen.districts)),

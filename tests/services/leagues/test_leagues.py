@@ -305,7 +305,7 @@ async def test_who_may_join_and_when_it_may_start(runtime, other, monkeypatch):
         with raises_with_text(Refusal, said):
             await membership.join(runtime, club.id, caller, invite)
 
-    monkeypatch.setattr(membership, "MEMBERS", range(3, 4))
+    monkeypatch.setattr("hemloch.model.leagues.league.MEMBERS", range(3, 4))
     joining = [
         membership.join(it, club.id, one, f"{club.invite}.")
         for it, one in zip((runtime, other), late, strict=False)

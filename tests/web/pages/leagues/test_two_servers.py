@@ -54,6 +54,6 @@ def test_an_invited_stranger_takes_a_name_and_plays_a_league_on_two_servers(
     asked = ada.get(link_in(ada.get(path), "Award…"))
     player = re.search(r'name="player" value="(\w+)"', asked.text)[1]
     ended = words_of(send(ada, f"{path}/award", round="2", player=player, winner="draw"))
-    assert "2 players share first place." in ended
+    assert "Ben and Cy share first place." in ended
     assert "Awarded ½–½ in round 2" in ended
     assert '\r\n"\'=Ada",3,1,' in two.http.get(f"{path}/standings.csv").text
