@@ -197,7 +197,9 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "league-over": N_("This league is over."),
     "league-over/cancelled": N_("This league was cancelled before it started."),
     "league-begun/last-round": N_("This league’s last round has begun, so it is too late to join."),
-    "league-begun/format": N_("This league has started, and only a Swiss takes latecomers."),
+    "league-begun/format": N_(
+        "This league has already started, and only a Swiss takes latecomers."
+    ),
     "league-begun/no-round": N_("There is no further round to sit out."),
     "league-waiting": N_("This league has not started yet."),
     "no-name/league": N_("This league is rated, so it needs a name with a password."),
