@@ -38,7 +38,9 @@ def linked_device(server, client):
 
 
 def matches_of(client, **params):
-    return re.findall(r'id="listed-\w+"><a href="([^"]+)"', client.get("/me", params=params).text)
+    return re.findall(
+        r'id="listed-\w+"[^>]*><a href="([^"]+)"', client.get("/me", params=params).text
+    )
 
 
 def seat_at(client, path):
