@@ -15,7 +15,7 @@ ROWS = {
     "badges": [("a1", "s1"), ("a2", "s2")],
     "pairings": [("r1", "m2"), ("r2", None)],
     "series": [("x1", "m1", "m2")],
-    "notes": [("n1", "r1")],
+    "remarks": [("n1", "r1")],
 }
 
 
@@ -35,7 +35,7 @@ def tables(monkeypatch):
     add("badges", seat="seats")
     add("pairings", nullable=True, played="matches")
     add("series", first="matches", second="matches")
-    add("notes", pairing="pairings")
+    add("remarks", pairing="pairings")
     monkeypatch.setattr(backup, "metadata", metadata)
     monkeypatch.setattr(backup, "matches", metadata.tables["matches"])
     monkeypatch.setattr(backup, "_MATCHES_AT_ONCE", 1)

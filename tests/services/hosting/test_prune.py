@@ -140,7 +140,7 @@ def test_a_set_from_before_uploads_were_marked_stays(database_url):
     with open_engine(url) as engine:
         with writing(engine) as connection:
             connection.execute(my_sets.insert(), blanks | row)
-            assert idle_since(connection, Prunable.SETS, 1) == [row["id"]]
         migrate(url)
         with writing(engine) as connection:
-            assert idle_since(connection, Prunable.SETS, 1) == []
+            connection.execute(my_sets.insert(), blanks | row | {"id": "b" * 16})
+            assert idle_since(connection, Prunable.SETS, 1) == ["b" * 16]

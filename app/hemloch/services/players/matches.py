@@ -22,12 +22,11 @@ async def list_own(
     runtime: Runtime, owner: Caller, before: str = "", size: int = PAGE_SIZE
 ) -> Page[SeatedSummary]:
     found = await runtime.db.read(seats.listed, owner, parse_cursor(before), most=size + 1)
-    page = page_of(found, size, lambda it: (it.place, it.match.id))
-    for number, it in enumerate(page.items):
+    for number, it in enumerate(found):
         if it.match.to_act and not it.match.scoreline:
             with suppress(Refusal, Unavailable):
-                page.items[number] = it._replace(match=await _add_scoreline(runtime, it.match.id))
-    return page
+                found[number] = it._replace(match=await _add_scoreline(runtime, it.match.id))
+    return page_of(found, size, lambda it: (it.place, it.match.id))
 
 
 async def _add_scoreline(runtime: Runtime, match_id: str) -> Match:
