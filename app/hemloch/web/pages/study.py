@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
 from hemloch.bots.levels import level_number
+from hemloch.bots.review import move_spans
 from hemloch.engine import SEATS, Seat
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.packed import pack, unpack
@@ -121,10 +122,11 @@ async def review(
     number = whole_number(move, 1, found.total)
     if (move and not number) or show not in ("better", "played", "before"):
         raise Refusal("no-such-move" if move and not number else "no-such-move/show")
-    if found.complete and number:
-        it = found.verdicts[number - 1]
-        at, line = it.start if show == "before" else it.end, it.better * (show == "better")
-        asked = _Asked(None if line else at, it.start, line, asked.near)
+    if number:
+        start, end = list(move_spans(match.play))[number - 1]
+        line = found.verdicts[number - 1].better if found.complete and show == "better" else ()
+        at = start if show == "before" else end
+        asked = _Asked(None if line else at, start, line, asked.near)
     elif found.complete and asked.at is None and not asked.line:
         seats = sorted(SEATS, key=lambda seat: seat != match.seat_held_by(call.browser))
         ends = (it.end for seat in seats for it in found.mistakes(seat))

@@ -105,6 +105,13 @@ def test_a_link_to_a_move_shows_it_before_as_played_or_bettered(server, reviewed
     assert position_in(server.http.get(f"{reviewed}?move={number}&show=better")) == better
 
 
+def test_a_link_to_a_move_opens_there_before_the_review_is_ready(server):
+    address = short_match(server, 3)
+    opened = server.http.get(f"{address}?move=2&show=before")
+    assert "data-working" in opened.text
+    assert position_in(opened) == f"?at={spans_of(server, address)[1][0]}"
+
+
 def test_the_replay_starts_no_review_but_shows_one_with_the_viewers_mistakes_first(server):
     match = StoredMatch(server, first_decision("special", night=2)[0])
     match.request("POST", "/resign", "blue")
