@@ -42,7 +42,7 @@ async def make_if_due(runtime: Runtime, retry_before: int = 0) -> None:
     if not (folder := BackupFolder.of(runtime.settings)):
         return
     last, at = await runtime.db.read(hosting.find_backup), now()
-    is_made = last.file and await asyncio.to_thread(folder.has_daily, at)
+    is_made = bool(last.file) and await asyncio.to_thread(folder.has_daily, at)
     is_due = not is_made or (last.error and last.failed_at <= retry_before)
     must_wait = last.error and max(retry_before, at - _RETRY_MS) < last.failed_at <= at
     if not is_due or must_wait or is_under_way(last):
