@@ -131,6 +131,16 @@
   $("log-tab")?.addEventListener("change", showCurrentLine);
   addEventListener("popstate", () => go(location.href, "again"));
 
+  // A running match goes on: the page learns of its new moves and takebacks, and keeps its position if it can.
+  onSwap("to-table", ({ dataset: fresh }) => {
+    const changed = fresh.entries && fresh.entries !== $("to-table").dataset.entries, { yourTurn } = $("following").dataset;
+    return () => {
+      document.title = ("yourTurn" in fresh ? yourTurn : "") + document.title.replace(yourTurn, "");
+      emit("sidebar:updated");
+      if (changed) go(moving ? wanted.address : position().address, "again");
+    };
+  });
+
   if ($("auto-ask")) {
     $("auto-ask").parentElement.hidden = false;
     try {

@@ -88,7 +88,7 @@ def position_view(
         forward=at if last else stops[index + (stops[index] == at)],
         held=held,
         fields=line_fields(study.branch, study.line),
-        form=form_view(table, Position(at), "", "", (), Region("page-tools")),
+        form=form_view(table, Position(at, viewer.seat or ""), "", "", (), Region("page-tools")),
         said=[it.text for it in gist or new_lines],
         log=log,
     )

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from starlette.datastructures import QueryParams
+from starlette.responses import HTMLResponse
 
 from hemloch.bots.levels import level_number
 from hemloch.bots.review import move_spans
@@ -13,7 +15,7 @@ from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.packed import pack, unpack
 from hemloch.formats.records import LARGEST_RECORD, Record, read_record
 from hemloch.model.ending import Status
-from hemloch.model.guards import require_over
+from hemloch.model.guards import require_over, require_playable
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.model.review import Review
@@ -24,13 +26,22 @@ from hemloch.services.computer.study import Advice, advise, reviewed_advice, sto
 from hemloch.services.matches import records
 from hemloch.text import whole_number
 from hemloch.views.study.advice import judged_move, suggestion
+from hemloch.views.study.live import live_view
 from hemloch.views.study.position import line_fields, position_query, position_view, stop_positions
 from hemloch.views.study.review import review_view
 from hemloch.views.table.screen import viewer_of
 from hemloch.web.http.dependencies import BrowserCall, CookieCall, PageCall, PlayableMatch
 from hemloch.web.http.forms import Number, Text, read_upload
 from hemloch.web.http.problems import form_page
-from hemloch.web.http.responses import cache_for_back, download, is_htmx, page, redirect
+from hemloch.web.http.responses import (
+    cache_for_back,
+    download,
+    is_htmx,
+    page,
+    redirect,
+    render_template,
+)
+from hemloch.web.http.streams import STREAM_METHODS, MatchStream, event
 from hemloch.web.pages.drafts import read_steps
 from hemloch.web.pages.levels import remembered_level
 from hemloch.wording.levels import level_choices
@@ -53,9 +64,10 @@ class _Source(NamedTuple):
 
 class _Asked(NamedTuple):
     at: int | None
-    branch: int
-    line: tuple[str, ...]
-    near: Seat | None
+    branch: int = 0
+    line: tuple[str, ...] = ()
+    near: Seat | None = None
+    taken_back: bool = False
 
 
 async def _source(call: PageCall) -> _Source:
@@ -135,8 +147,13 @@ async def review(
 
 
 @router.get("/m/{match_id}/history")
-async def history(call: PageCall, match: PlayableMatch, asked: Asked) -> Response:
-    """A running match so far. Only a player with a seat of their own may try lines."""
+async def history(
+    call: PageCall, match: PlayableMatch, asked: Asked, takebacks: Annotated[int, Query(ge=0)] = 0
+) -> Response:
+    """A running match so far. Only a player with a seat of their own may try lines.
+
+    The address counts the `takebacks` that it knows of, since a later one may erase its position.
+    """
     home, last, sent = f"/m/{match.id}", len(match.play.steps), call.request.query_params
     if match.status != Status.PLAYING:
         query = f"?{sent}" if "at" in sent else position_query(last)
@@ -145,9 +162,30 @@ async def history(call: PageCall, match: PlayableMatch, asked: Asked) -> Respons
         raise Refusal("no-hints/running")
     if (asked.line or "steps" in sent) and match.seat_held_by(call.browser) not in SEATS:
         raise Refusal("still-running/line")
-    if not asked.line:  # a takeback may have erased the position that was asked for
+    needed = asked.branch if asked.line else asked.at or 0
+    if any(it.step < needed for it in match.takebacks[takebacks:]):
+        return await _study_page(call, _source_of(match), _Asked(last, taken_back=True), None)
+    if not asked.line:
         asked = asked._replace(at=last if asked.at is None else min(asked.at, last))
     return await _study_page(call, _source_of(match), asked._replace(near=None), None)
+
+
+@router.get("/m/{match_id}/history/poll")
+async def history_poll(call: PageCall, match: PlayableMatch) -> Response:
+    if seat := match.seat_held_by(call.browser):
+        call.runtime.presence.touch(match.id, seat)
+    return HTMLResponse(_live_html(call, match))
+
+
+@router.api_route("/m/{match_id}/history/stream", methods=STREAM_METHODS)
+async def history_stream(call: PageCall, match_id: str) -> Response:
+    return MatchStream(call.request, match_id, call.browser, lambda it: event(_live_html(call, it)))
+
+
+def _live_html(call: BrowserCall, match: Match) -> str:
+    require_playable(match)
+    live = live_view(match, match.seat_held_by(call.browser), call.runtime.uptime.estimate())
+    return render_template("study/live.html", live=live).strip()
 
 
 async def _study_page(
@@ -159,7 +197,9 @@ async def _study_page(
     near = asked.near or ("blue" if own_seat == "blue" else "orange")
     viewer = Viewer.of(record.names, near, SEATS, True, source.level)
     viewer = viewer_of(match, own_seat) if match and running else viewer
-    picked = read_steps(request.query_params, "steps")
+    sent = QueryParams() if asked.taken_back else request.query_params
+    picked, takebacks = read_steps(sent, "steps"), match.takebacks if match else ()
+    kept = {"near": asked.near, "takebacks": str(len(takebacks)) if running and takebacks else None}
     slow = record.play.is_long or len(asked.line) + len(picked) > 50
 
     def open_study() -> Study:
@@ -169,7 +209,7 @@ async def _study_page(
 
     study, error = await in_thread_if(slow, open_study), None
     if picked and not is_htmx(request):  # so that a reload draws no new cards
-        query = position_query(study.at, line_fields(study.branch, study.line), near=asked.near)
+        query = position_query(study.at, line_fields(study.branch, study.line), **kept)
         return redirect(request, request.url.path + query)
     advice: Advice = reviewed_advice(study, found)
     if "ask" in request.query_params:
@@ -181,18 +221,21 @@ async def _study_page(
     charted = None if is_htmx(request) else found  # the script keeps the review that it has
 
     def draw() -> Response:
-        takebacks, hold = match.takebacks if match else (), request.query_params.get("hold", "")
+        uptime = call.runtime.uptime.estimate()
         before, judgement, best = advice
         return form_page(
             request,
             "study/study.html",
             error,
             study=study,
-            shown=position_view(study, viewer, takebacks, hold),
+            shown=position_view(study, viewer, takebacks, sent.get("hold", "")),
             query=position_query,
             viewer=viewer,
             own_seat=own_seat,
-            near=asked.near,
+            kept=kept,
+            taken_back=asked.taken_back,
+            uptime=uptime,
+            live=match and running and live_view(match, own_seat, uptime),
             source=source,
             levels=level_choices(),
             level=level_number(source.level or remembered_level(request)),
