@@ -5,7 +5,8 @@
   const native = "showPopover" in HTMLElement.prototype;
   const opened = () => [...document.querySelectorAll(native ? ":popover-open" : "[popover].open")];
   const openedIds = () => opened().map((it) => it.id).join();
-  const isOutside = (target) => opened().length && !opened().some((it) => it.contains(target));
+  const modal = () => opened().filter((it) => it.getAttribute("popover") !== "manual");
+  const isOutside = (target) => modal().length && !modal().some((it) => it.contains(target));
   const close = () => opened().reverse().forEach((it) => (native ? it.hidePopover() : it.classList.remove("open")));
   let closing = false, repeating = false, last;
 

@@ -122,6 +122,7 @@
     else if (!moving) go(`${position().address}&${new URLSearchParams({ [submitter.name]: submitter.value })}`, "jump");
   });
   on("keydown", (event) => {
+    if (event.key === "Escape") emit("drawers:close");
     if (!(event.key in keys) || hasModifierKey(event) || event.target.closest(".sheet")) return;
     event.preventDefault();
     step(moves[keys[event.key]]());

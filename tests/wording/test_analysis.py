@@ -5,11 +5,13 @@ import pytest
 from msgspec.structs import replace
 
 from hemloch.bots.analysis import ANALYST, Judgement, Line, judge
-from hemloch.bots.contrasts import contrasts
+from hemloch.bots.contrasts import contrasts, explanation
 from hemloch.bots.lines import after
 from hemloch.bots.review import move_spans
+from hemloch.engine import BySeat
 from hemloch.engine.lookahead import whole_moves
-from hemloch.wording.analysis import _clause, _played_clause, move_text, reason_text
+from hemloch.formats.strategy import shipped_examples
+from hemloch.wording.analysis import _clause, _played_clause, move_text, reason_text, steps_text
 from hemloch.wording.catalogues import CODES, language_for
 from hemloch.wording.language import use_language
 from tests.support.selfplay import positions_of, sensible_match
@@ -32,12 +34,13 @@ def test_a_move_names_nobody_and_gives_no_orders():
     state = positions_of(sensible_match())[0]
     rival = "blue" if state.seat_to_act == "orange" else "orange"
     steps = ["spoil wax-seal", "play darkened courtyards", f"move {rival} ghoul spires courtyards"]
-    assert move_text(state, steps) == (
+    assert steps_text(state, steps) == (
         "Wax Seal: Darkened to The Courtyards,"
         f" {rival.title()}’s Ghoul moved from The Spires to The Courtyards"
     )
+    assert "Ann’s Ghoul moved" in steps_text(state, steps, BySeat("Ann", "Ann"))
     steps = ["pass", "mark spires a1", "mark spires a2", "mark boneyard b1"]
-    assert move_text(state, steps) == (
+    assert steps_text(state, steps) == (
         "Pass, Markers on a1 and a2 in The Spires, Marker on b1 in The Boneyard"
     )
 
@@ -70,21 +73,46 @@ def test_a_reason_never_says_the_same_of_both_moves(code):
 
 
 def test_nearly_every_mistake_is_explained_by_the_table_and_some_by_the_reply():
-    firsts = [(state, it, contrasts(state, it.best, it.tried)[:1]) for state, it in mistakes()]
+    firsts = [(state, it, explanation(state, it.best, it.tried)) for state, it in mistakes()]
     assert sum(bool(found) for *_, found in firsts) > 0.9 * len(firsts)
     by_reply = [it for it in firsts if it[2] and it[2][0].when == "after-reply"]
     assert len(by_reply) >= 5
-    for state, judged, _ in by_reply:
-        outcome = after(state, judged.tried.steps)
-        if not outcome.at_weeks_end:
-            assert f"“{move_text(outcome, judged.tried.reply)}”" in reason_text(state, judged)
+    for state, judged, told in by_reply:
+        outcome, reply = after(state, judged.tried.steps), judged.tried.reply
+        if not outcome.at_weeks_end and any(it.district in " ".join(reply) for it in told):
+            reason, elsewhere = reason_text(state, judged), not told[0].district
+            assert f"“{move_text(outcome, reply)}”" in reason or elsewhere
+
+
+def test_a_reason_tells_most_of_the_cost_and_blames_only_a_reply_that_bears_on_it():
+    lengths = set()
+    for state, judged in mistakes():
+        told, reason = explanation(state, judged.best, judged.tried), reason_text(state, judged)
+        lengths.add(len(told))
+        assert len({it.when for it in told}) <= 1 and all(
+            _clause(it.better) in reason for it in told
+        )
+        assert sum(it.worth for it in told) > judged.cost / 2 or "in the long run" in reason
+        districts = [it.district for it in told if it.district]
+        if " allows " in reason and districts:
+            assert any(it in " ".join(judged.tried.reply) for it in districts)
+        if "end of the Week" in reason:
+            assert len(state.nights) in (4, 8) and (districts or "in the long run" in reason)
+    assert lengths >= {1, 2}
+
+
+def test_a_move_tells_its_forced_gains():
+    told = {it.rule: move_text(it.play().state, it.move) for it in shipped_examples()}
+    assert told["leaders"] == "Shuttered Lantern: Leader to The Alley Mazes, Trinket taken"
+    assert "Potion taken" in told["items"]
+    assert told["paying_schemes"].endswith(", 1 Supporting Marker gained")
 
 
 def test_a_move_is_not_blamed_for_a_reply_that_the_better_move_allows_too():
     allowing = [(state, it) for state, it in mistakes() if " allows " in reason_text(state, it)]
     assert allowing and all(it.tried.reply != it.best.reply for _, it in allowing)
     assert any(
-        reason_text(state, it).startswith(("After the reply", "With good play"))
+        reason_text(state, it).startswith(("After the reply", "By the end"))
         for state, it in mistakes()
     )
 

@@ -17,6 +17,7 @@ from hemloch.engine.setup import District
 When: TypeAlias = Literal["at-once", "after-reply", "in-the-end"]
 
 _LEAST_WORTH: Final = 0.2
+_MOST_TOLD: Final = 3
 _MARKERS_WORTH: Final = 1.6
 _SAFE_LEAD: Final = 2
 """A lead of this much strength makes a District half as sure as its Seizure would."""
@@ -35,6 +36,7 @@ class Fact(NamedTuple):
 class Contrast(NamedTuple):
     """One matter as each line leaves it. It shows from `when` on, to the lines' end."""
 
+    matter: str
     when: When
     better: Fact
     played: Fact
@@ -43,13 +45,31 @@ class Contrast(NamedTuple):
     def worth(self) -> float:
         return self.better.worth - self.played.worth
 
-    def adds_to(self, main: "Contrast") -> bool:
-        """Whether it is worth telling beside the main one: as early, weighty, and elsewhere."""
-        elsewhere = self.better.details.get("district") != main.better.details.get("district")
-        return self.when == main.when and self.worth >= main.worth * 2 / 3 and elsewhere
+    @property
+    def district(self) -> str:
+        """Its id, or empty for a matter of Influence alone."""
+        return self.matter.partition(" ")[0] if "district" in self.better.details else ""
 
 
-def contrasts(before: State, better: Line, played: Line) -> list[Contrast]:
+def explanation(before: State, better: Line, played: Line) -> list[Contrast]:
+    """The fewest contrasts that tell most of the cost, all as they stand at one time."""
+    found = contrasts(before, better, played)
+    told: list[Contrast] = []
+    for it in found[:_MOST_TOLD]:
+        if not tells_most(told, better.lead - played.lead):
+            told.append(it)
+    when = max((it.when for it in told), key=get_args(When).index, default="at-once")
+    if when == "in-the-end" and not any(it.district for it in told):
+        told = [it for it in found if it.district][:1] + told  # where that Influence comes from
+    then = {it.matter: it for it in contrasts(before, better, played, when)}
+    return [then[it.matter] for it in told]
+
+
+def tells_most(told: list[Contrast], cost: float) -> bool:
+    return sum(it.worth for it in told) > cost / 2
+
+
+def contrasts(before: State, better: Line, played: Line, since: When = "at-once") -> list[Contrast]:
     """The most telling first. There are none if the gain lies beyond the lines' end."""
     pairs = list(zip(get_args(When), _stages(before, better), _stages(before, played), strict=True))
     found = []
@@ -57,13 +77,13 @@ def contrasts(before: State, better: Line, played: Line) -> list[Contrast]:
     for matter in (it for it in ours if it in theirs):
         if (worth := ours[matter].worth - theirs[matter].worth) < _LEAST_WORTH:
             continue
-        soonest = Contrast("in-the-end", ours[matter], theirs[matter])
-        for when, one, other in reversed(pairs[:-1]):
+        soonest = Contrast(matter, "in-the-end", ours[matter], theirs[matter])
+        for when, one, other in reversed(pairs[get_args(When).index(since) : -1]):
             if not (matter in one and matter in other):
                 break
             if one[matter].worth - other[matter].worth < worth / 2:
                 break
-            soonest = Contrast(when, one[matter], other[matter])
+            soonest = Contrast(matter, when, one[matter], other[matter])
         found.append((worth * (1 if soonest.when == "in-the-end" else _PLAINER), soonest))
     return [it for _, it in sorted(found, key=lambda pair: -pair[0])]
 

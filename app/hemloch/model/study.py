@@ -37,6 +37,11 @@ class Study(Struct, frozen=True):
     def line(self) -> tuple[str, ...]:
         return self.path.play.steps[self.branch :]
 
+    @property
+    def has_tried_a_move(self) -> bool:
+        """Whether the line, as far as it is shown, has a whole move."""
+        return len({*self.play.actors[self.branch :], self.play.to_act}) > 1
+
     def real_card(self, play: Playthrough) -> str:
         """The step that chance took in the record on the same Night, if it can take it again."""
         real, nights = self.record.play, 0

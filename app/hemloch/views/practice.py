@@ -91,7 +91,8 @@ class MistakeTable:
 
     def answered(self) -> FormView:
         play = self._exercise.play.after(self._exercise.verdict.better)
-        return self._stopped(play, (), "answered", *words.answer_words(self._exercise))
+        told = words.answer_words(self._exercise, self._viewer)
+        return self._stopped(play, (), "answered", *told)
 
     def _stopped(
         self, play: Playthrough, taken: tuple[str, ...], stage: str, prompt: Prompt, message: str

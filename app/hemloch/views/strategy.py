@@ -30,3 +30,9 @@ def rules_of_thumb() -> tuple[RuleView, ...]:
         board = board_view(play, viewer)
         rules.append(RuleView(example.rule, rule_text(example.rule), board, address))
     return tuple(rules)
+
+
+def rule_at(replay_address: str) -> RuleView | None:
+    """The rule whose position that replay holds."""
+    found = (it for it in rules_of_thumb() if it.address.startswith(f"{replay_address}?"))
+    return next(found, None)

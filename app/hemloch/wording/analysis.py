@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Final
 
 from hemloch.bots.analysis import Judgement
-from hemloch.bots.contrasts import Fact, contrasts
+from hemloch.bots.contrasts import Fact, explanation, tells_most
 from hemloch.bots.lines import after
-from hemloch.engine import State, Step, parse
-from hemloch.wording.cards import kind_name
+from hemloch.engine import BySeat, Playthrough, State, Step, parse
+from hemloch.engine.events import StepTaken, SupportEarned
+from hemloch.engine.seats import as_seat
+from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.wording.cards import amount, kind_name
 from hemloch.wording.gains import contest_text
 from hemloch.wording.language import (
     N_,
@@ -57,35 +60,43 @@ _FACTS: Final = {
     "no-leader": N_("leaves {district} without a Leader"),
     "rival-leader": N_("leaves the rival a Leader in {district}"),
 }
-_AT_ONCE: Final = N_("The better move {better}, while the move played {played}.")
-_IN_THE_END: Final = N_("In the end the better move {better}, while the move played {played}.")
-_WITH_THE_SAME_REPLY: Final = {
-    "after-reply": N_(
+_COMPARISONS: Final = {
+    "at-once": N_("The better move {better}, while the move played {played}."),
+    "same-reply": N_(
         "After the reply “{reply}” the better move {better}, while the move played {played}."
     ),
-    "in-the-end": N_(
-        "With good play to the end of the Night the better move {better},"
-        " while the move played {played}."
-    ),
-}
-_WITH_REPLY: Final = {
     "after-reply": N_(
-        "The move played allows “{reply}”, after which it {played}."
-        " Against the best reply, the better move {better}."
+        "After the best reply to each, the better move {better}, while the move played {played}."
     ),
     "in-the-end": N_(
-        "The move played allows “{reply}”."
-        " With good play to the end of the Night it {played}, while the better move {better}."
+        "By the end of the Night the better move {better}, while the move played {played}."
+    ),
+    "weeks-end": N_(
+        "By the end of the Week the better move {better}, while the move played {played}."
     ),
 }
+_COLOURS: Final = BySeat("", "")
 
 
-def move_text(before: State, steps: Sequence[str]) -> str:
-    """A move of the seat to act, with no full stop: "Wax Seal: Ghoul to The Spires"."""
+def move_text(before: State, steps: Sequence[str], names: BySeat[str] = _COLOURS) -> str:
+    """A move of the seat to act, with what it is forced to do and gain, and with no full stop."""
+    taken, support = [], 0
+    events = chain.from_iterable(Playthrough(before).after(steps).events)
+    for it in events:
+        if isinstance(it, StepTaken) and it.actor == before.seat_to_act:
+            taken += [it.step.text] * (not it.forced or it.step.verb not in ("pass", "spoil"))
+        elif isinstance(it, SupportEarned) and it.seat == before.seat_to_act:
+            support += it.gained
+    gained = [_("{amount} gained", amount=amount("support", support))] * bool(support)
+    return ", ".join([steps_text(before, taken, names), *gained])
+
+
+def steps_text(before: State, steps: Sequence[str], names: BySeat[str] = _COLOURS) -> str:
+    """Just these steps: "Wax Seal: Ghoul to The Spires". A seat with no name goes by colour."""
     if not steps:
         return ""
     runs = [list(run) for _key, run in groupby(map(parse, steps), _run_key)]
-    first, *others = [_run_text(before, run) for run in runs]
+    first, *others = [_run_text(before, run, names) for run in runs]
     verb = runs[0][0].verb
     if verb != "spoil":  # a card's name stays as it was typed
         first = first[0].upper() + first[1:]
@@ -94,24 +105,31 @@ def move_text(before: State, steps: Sequence[str]) -> str:
     return ", ".join([first, *others])
 
 
-def reason_text(before: State, judgement: Judgement) -> str:
+def reason_text(before: State, judgement: Judgement, names: BySeat[str] = _COLOURS) -> str:
     """Why the best move beats the tried one, in whole sentences. It is empty if it does not."""
     if not judgement.cost:
         return ""
     best, tried = judgement.best, judgement.tried
-    if not (found := contrasts(before, best, tried)):
-        return _difference_text(before, judgement)
-    when, outcome = found[0].when, after(before, tried.steps)
-    told = found[:1] + [it for it in found[1:2] if it.adds_to(found[0])]
+    if not (told := explanation(before, best, tried)):
+        return _difference_text(before, judgement, names)
+    when: str = told[0].when
+    outcome, districts = after(before, tried.steps), {it.district for it in told} - {""}
+    has_reply = when != "at-once" and tried.reply and not outcome.at_weeks_end
+    reply, sentences = move_text(outcome, tried.reply, names) if has_reply else "", []
+    touched = {it for step in map(parse, tried.reply) for it in (step.district, step.to_district)}
+    # A reply is blamed only if the better move prevents it, and if it bears on what is compared.
+    if reply and tried.reply != best.reply and (districts & touched or not districts):
+        sentences.append(_("The move played allows “{reply}”.", reply=reply))
+    if when == "after-reply" and reply and tried.reply == best.reply:
+        when = "same-reply"
+    elif when == "in-the-end" and len(before.nights) % NIGHTS_IN_A_WEEK == 0:
+        when = "weeks-end"
     better = join_list(_clause(it.better) for it in told)
     played = join_list(_played_clause(it.played) for it in told)
-    if when == "at-once":
-        return _(_AT_ONCE, better=better, played=played)
-    if not tried.reply or outcome.at_weeks_end:
-        return _(_IN_THE_END, better=better, played=played)
-    # A move cannot be blamed for allowing a reply that the better move allows too.
-    messages = _WITH_THE_SAME_REPLY if tried.reply == best.reply else _WITH_REPLY
-    return _(messages[when], reply=move_text(outcome, tried.reply), better=better, played=played)
+    sentences.append(_(_COMPARISONS[when], reply=reply, better=better, played=played))
+    if not tells_most(told, judgement.cost) or (when == "weeks-end" and not districts):
+        sentences.append(_difference_text(before, judgement, names))
+    return " ".join(sentences)
 
 
 def _run_key(step: Step) -> object:
@@ -119,7 +137,7 @@ def _run_key(step: Step) -> object:
     return (step.verb, step.seat, step.district) if step.verb in ("mark", "discard") else object()
 
 
-def _run_text(before: State, run: list[Step]) -> str:
+def _run_text(before: State, run: list[Step], owners: BySeat[str]) -> str:
     step = run[0]
     names = placeholders(before.setup, step)
     if step.verb == "spoil":
@@ -133,9 +151,10 @@ def _run_text(before: State, run: list[Step]) -> str:
             **names,
         )
     kinds = [kind_name(it.minion) for it in run if it.minion]
-    # In a reply, "rival" would mean the reader's own card, so its owner goes by colour.
+    # In a reply, "rival" would mean the reader's own card, so its owner is named.
     if step.seat and step.seat != before.seat_to_act:
-        kinds = [_("{colour}’s {kind}", colour=colour_name(step.seat), kind=it) for it in kinds]
+        owner = owners[as_seat(step.seat)] or colour_name(step.seat)
+        kinds = [_("{name}’s {kind}", name=owner, kind=it) for it in kinds]
     return _(_STEPS[step.verb], kinds=join_list(kinds), **names)
 
 
@@ -153,11 +172,12 @@ def _played_clause(fact: Fact) -> str:
     return _clause(fact, with_stake=False)
 
 
-def _difference_text(before: State, judgement: Judgement) -> str:
+def _difference_text(before: State, judgement: Judgement, names: BySeat[str]) -> str:
     """For a gain that lies in later Nights, all that can be told is where the moves differ."""
     best, tried = judgement.best.steps, judgement.tried.steps
     parts = _without(best, tried), _without(tried, best)
-    better, played = (move_text(before, it) for it in (parts if all(parts) else (best, tried)))
+    parts = parts if all(parts) else (best, tried)
+    better, played = (steps_text(before, it, names) for it in parts)
     return _(
         "The computer expects {count} more Influence in the long run"
         " from “{better}” than from “{played}”.",

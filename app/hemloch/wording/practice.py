@@ -17,7 +17,7 @@ def heading(exercise: Exercise, viewer: Viewer, among_puzzles: bool) -> str:
 
 
 def task_text(exercise: Exercise, viewer: Viewer) -> str:
-    move = move_text(exercise.play.state, exercise.verdict.judgement.tried.steps)
+    move = move_text(exercise.play.state, exercise.verdict.judgement.tried.steps, viewer.names)
     own = N_("You played “{move}”. Find a better move.")
     others = N_("{name} played “{move}”. Find a better move.")
     return viewer.about(viewer.near, own, others, move=move)
@@ -47,7 +47,9 @@ def wrong_words(exercise: Exercise, tried: TriedMove, viewer: Viewer) -> tuple[P
     return prompt, f"{cost} {reply}"
 
 
-def answer_words(exercise: Exercise) -> tuple[Prompt, str]:
+def answer_words(exercise: Exercise, viewer: Viewer) -> tuple[Prompt, str]:
     state, judgement = exercise.play.state, exercise.verdict.judgement
-    prompt = Prompt("", _("The answer:"), f"{move_text(state, judgement.best.steps)}.")
-    return prompt, reason_text(state, judgement)
+    prompt = Prompt(
+        "", _("The answer:"), f"{move_text(state, judgement.best.steps, viewer.names)}."
+    )
+    return prompt, reason_text(state, judgement, viewer.names)

@@ -20,6 +20,7 @@ async def play_on(
     """A new match from the record's end, with chance drawn afresh from there.
 
     The person takes over `seat` against the computer at `level`. With no level, it is hot-seat.
+    A named player always plays orange there, so one who was blue has the colours swapped.
     """
     play, (orange, blue) = record.play, (_name_at(record, it) for it in SEATS)
     if play.state.over:
@@ -27,6 +28,10 @@ async def play_on(
     if level and seat == "blue" and play.state.nights:
         require_no_by_hand_cards(play.state.setup.cards)
         play, orange = with_seats_swapped(play), _name_at(record, "blue", "orange")
+    elif not level and browser.name == blue:
+        can_swap = play.state.nights and not play.state.setup.cards.by_hand
+        blue = _name_at(record, "orange", "blue") if can_swap else colour_name("blue")
+        play = with_seats_swapped(play) if can_swap else play
     setup, mode = play.state.setup, Mode.BOT if level else Mode.HOTSEAT
     options = setup.cards, setup.backs, setup.agendas
     level = level or "normal"
@@ -35,7 +40,7 @@ async def play_on(
 
 
 def with_seats_swapped(play: Playthrough) -> Playthrough:
-    """The same match in the other colours, since the computer plays only blue."""
+    """The same match in the other colours."""
     dealt = sum([parse(it).verb in ("supremacy", "deal", "agenda") for it in play.steps])
     state, swapped = play.until(dealt).state, Playthrough.of(play.state.setup)
     opening = [f"supremacy {rival_of(play.first_player)}"]

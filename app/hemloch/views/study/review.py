@@ -38,14 +38,15 @@ class ReviewView(NamedTuple):
     mistakes: BySeat[list[ReviewedMove]]
 
 
-def review_view(play: Playthrough, review: Review) -> ReviewView:
+def review_view(play: Playthrough, review: Review, names: BySeat[str]) -> ReviewView:
     review = review.reconciled()
     nights = [at for at, events in enumerate(play.events) if any(map(is_nightfall, events))]
     moves, chances, leads, before = {}, [], [], play.until(0)
     for it in review.verdicts:
         before = before.after(play.steps[len(before.steps) : it.start])
         week, night = divmod(bisect_left(nights, it.start) - 1, NIGHTS_IN_A_WEEK)
-        judged, new_cards = judged_move(before, it.start, it.judgement), before.actors[-1] == CHANCE
+        judged = judged_move(before, it.start, it.judgement, names)
+        new_cards = before.actors[-1] == CHANCE
         moves[it.start] = ReviewedMove(it, judged, week + 1, night + 1, new_cards)
         chances += [(it.start, it.before)] * new_cards + [(it.end, it.after)]
         leads += [(it.start, it.lead_before)] * new_cards + [(it.end, it.lead_after)]

@@ -31,6 +31,7 @@ class MatchToolsRegion(Region, frozen=True):
     hints: bool = False
     finished: str = ""
     reviewable: bool = False
+    learn: bool = False
     rematch: bool = False
     next_level: str = ""
 
@@ -80,6 +81,7 @@ class MatchTable:
                 id="page-tools",
                 finished=address,
                 reviewable=not by_hand,
+                learn=bool(own_seat) and not by_hand,
                 rematch=bool(own_seat) and not any(is_deleted(match, seat) for seat in SEATS),
                 next_level=match.level_earned if own_seat else "",
             )

@@ -106,8 +106,18 @@ async def error_response(request: Request, error: Exception) -> Response:
     if path.startswith(_JSON_PATHS):
         body = msgspec.json.encode(problem)
         return Response(body, problem.status, headers, "application/problem+json")
-    shown = render_template("error.html", problem=problem, return_path=return_path(request))
+    ways = {"return_path": return_path(request), "match_path": _match_path(request, refusal)}
+    shown = render_template("error.html", problem=problem, **ways)
     return HTMLResponse(shown, problem.status, headers)
+
+
+def _match_path(request: Request, refusal: Refusal) -> str:
+    """The match or replay that the refused address is part of, if that itself may open."""
+    path, query = request.scope["path"], request.scope["query_string"]
+    found = re.match(r"/(m|replay)/[\w-]+", path)
+    if not found or refusal.code in ("not-found", "no-such-match", "no-such-replay", "damaged"):
+        return ""
+    return found[0] if found[0] != path or query else ""
 
 
 def _as_refusal(error: Exception) -> Refusal:

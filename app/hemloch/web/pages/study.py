@@ -25,6 +25,7 @@ from hemloch.services.computer import reviews
 from hemloch.services.computer.study import Advice, advise, reviewed_advice, stored_review
 from hemloch.services.matches import records
 from hemloch.text import whole_number
+from hemloch.views.strategy import rule_at
 from hemloch.views.study.advice import judged_move, suggestion
 from hemloch.views.study.live import live_view
 from hemloch.views.study.position import line_fields, position_query, position_view, stop_positions
@@ -212,7 +213,9 @@ async def _study_page(
         query = position_query(study.at, line_fields(study.branch, study.line), **kept)
         return redirect(request, request.url.path + query)
     advice: Advice = reviewed_advice(study, found)
-    if "ask" in request.query_params:
+    rule = None if match else rule_at(source.base)
+    unanswered = bool(rule) and not study.has_tried_a_move
+    if "ask" in request.query_params and not unanswered:
         try:
             advice = await advise(call.runtime, study, advice, call.client)
         except Refusal as refusal:
@@ -221,7 +224,7 @@ async def _study_page(
     charted = None if is_htmx(request) else found  # the script keeps the review that it has
 
     def draw() -> Response:
-        uptime = call.runtime.uptime.estimate()
+        uptime, names = call.runtime.uptime.estimate(), viewer.names
         before, judgement, best = advice
         return form_page(
             request,
@@ -239,11 +242,13 @@ async def _study_page(
             source=source,
             levels=level_choices(),
             level=level_number(source.level or remembered_level(request)),
-            judged=before and judgement and judged_move(before, study.branch, judgement),
-            best=best and [suggestion(study.play, study.branch, it) for it in best],
+            judged=before and judgement and judged_move(before, study.branch, judgement, names),
+            best=best and [suggestion(study.play, study.branch, it, names) for it in best],
+            rule=rule,
+            unanswered=unanswered,
             found=found,
             tab=request.query_params.get("tab"),
-            review=charted and review_view(record.play, charted),
+            review=charted and review_view(record.play, charted, names),
         )
 
     return await in_thread_if(slow or bool(charted), draw)

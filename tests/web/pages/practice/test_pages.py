@@ -65,7 +65,7 @@ def test_each_mistake_comes_in_turn_and_then_an_end(server):
     assert send(you, f"{match.address(second)}/skip").url.path == match.address(third)
     end = you.get(link(confirm(you, match.address(third), third.better), "onward"))
     assert re.findall(r'class="badge[^>]*>([^<]*)', end.text) == [*["To try again"] * 2, "Solved"]
-    assert "You have solved 1 of 3." in words_of(end)
+    assert "You have solved 1 of 3 at the first try." in words_of(end)
     assert you.get(link(page, "all-mistakes")).url == end.url
     assert "Week 1, Night 1 cost about 2.5 Influence" in words_of(end)
 

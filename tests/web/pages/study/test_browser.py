@@ -4,13 +4,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from hemloch.engine import setup_of
+from hemloch.engine import CardSet, setup_of
 from hemloch.formats.packed import pack
 from hemloch.formats.records import Record
 from hemloch.formats.shipped import default_cards
+from hemloch.formats.strategy import shipped_examples
 from hemloch.views.study.position import stop_positions
 from tests.support.browser import PHONE, assert_accessible
-from tests.support.cardsets import random_match
+from tests.support.cardsets import by_hand_data, random_match
 from tests.support.layout import PHONES, assert_on_one_screen
 
 PLAY = random_match(setup_of(default_cards(), agendas=True), seed=2)
@@ -107,6 +108,32 @@ def test_a_line_is_picked_suggested_and_left_on_one_screen_and_back_returns(addr
     page.go_back()
     expect(page).to_have_url(picked)
     expect(page.locator("#count")).to_have_text(f"{STOPS[0] + 1}/{STOPS[0] + 1}")
+
+
+def test_a_mistake_leaves_the_three_best_moves_and_the_step_buttons_in_view(server, new_page):
+    example = shipped_examples()[0]
+    record = Record(example.play().after(example.tempting))
+    page, last = new_page(viewport=PHONES["small"], reduced_motion="reduce"), len(record.play.steps)
+    page.goto(f"{server.url}/replay/{pack(record)}?at={last}&ask=1")
+    page.locator("#advice-open").click()
+    for size in ({"width": 1366, "height": 768}, PHONES["small"]):
+        page.set_viewport_size(size)
+        for shown in ("#judgement.bad", "#best"):
+            expect(page.locator(shown)).to_be_in_viewport(ratio=0.99)
+    page.locator("#back").click()
+    expect(page.locator("#count")).to_have_text(f"{last - 1}/{last}")
+    expect(page.locator("#advice-drawer")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.locator("#advice-drawer")).to_be_hidden()
+
+
+def test_a_card_by_hand_keeps_its_text_on_a_phone(server, new_page):
+    play = random_match(setup_of(CardSet.from_data(by_hand_data())), 3).until(100)
+    at = next(it for it in range(100) if "done" in play.until(it).state.decision.options)
+    page = new_page(viewport=PHONES["small"])
+    page.goto(f"{server.url}/replay/{pack(Record(play))}?at={at}")
+    expect(page.locator(".dock .detail")).to_be_visible()
+    assert_on_one_screen(page)
 
 
 def test_the_board_does_not_wait_for_the_computer_which_gets_one_question_at_a_time(

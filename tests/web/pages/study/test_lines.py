@@ -64,6 +64,7 @@ def test_the_computer_is_asked_by_a_link_and_its_move_is_played_and_judged(serve
     assert len(set(best)) == 3
     played = server.http.get(f"{LINK}{best[0]}&ask=1").text
     assert "A good move." in played and len(links(played, 'id="best"')) == 3
+    assert "each counts only its own Agenda" in played
     assert not re.search(r'id="forward"[^>]*aria-disabled', played)
 
 

@@ -1,15 +1,20 @@
 import html
 import json
 import re
+from contextlib import closing
 
 import pytest
 
-from hemloch.engine import BySeat
+from hemloch.engine import BySeat, CardSet, setup_of
 from hemloch.formats.records import Record, read_record
+from hemloch.formats.strategy import shipped_examples
+from hemloch.views.strategy import rules_of_thumb
 from tests.support.api import ApiMatch
-from tests.support.cardsets import random_match, random_setup
+from tests.support.cardsets import by_hand_data, random_match, random_setup
+from tests.support.players import new_name, sign_up
 from tests.support.server import ADMIN_TOKEN
-from tests.support.table import house_match
+from tests.support.table import StoredMatch, house_match
+from tests.support.visitors import visitor
 
 PLAY = random_match(random_setup(5), 5)
 RECORD = Record(PLAY, names=BySeat("<i>Zoë</i>", "")).to_data()
@@ -129,3 +134,51 @@ def test_an_uploaded_record_is_played_on_against_whoever_played_it(
         home = browser.post(f"{base}/play", data=data).headers["location"]
     view = server.http.get(home.replace("/m/", "/api/v1/matches/")).json()
     assert (view["mode"], view["names"]["blue"]) == (mode, rival)
+
+
+def test_a_refusal_leads_back_to_its_match_if_there_is_one(server, resigned):
+    running, replay = f"/m/{ApiMatch(server).id}", opened(server)
+    by_hand = StoredMatch(server, random_match(setup_of(CardSet.from_data(by_hand_data())), 3))
+    for home, rest in (
+        (f"/m/{resigned.id}", "/replay?from=7&line=spoil+wax-se"),
+        (replay, "?from=7&line=spoil+wax-se"),
+        (running, "/history?from=7&line=pass"),
+        (by_hand.path, "/review"),
+    ):
+        answer = server.http.get(home + rest)
+        assert answer.is_client_error and f'href="{home}">Back to the match' in answer.text
+    for lost in ("/m/nosuchmatch/replay", f"{replay[:-20]}?at=3"):
+        assert "Back to the match" not in server.http.get(lost).text
+
+
+def test_a_player_is_offered_learn_at_the_end_and_told_if_they_made_no_move(server):
+    match = StoredMatch(server, house_match().until(13))
+    match.request("POST", "/resign", "blue")
+    assert f'href="{match.path}/mistakes"' in match.request("GET", "", "blue").text
+    assert "/mistakes" not in match.request("GET", "", None).text
+    told = match.request("GET", "/mistakes", "blue").text
+    assert "Nobody made a move" in told and "no clear mistake" not in told
+
+
+def test_a_strategy_position_keeps_its_question_and_is_judged_only_after_a_try(server):
+    rule, example = rules_of_thumb()[0], shipped_examples()[0]
+    line = f"{rule.address.partition('?')[0]}?ask=1&from={len(example.steps)}&line="
+    for address in (f"{rule.address}&ask=1", line + example.tempting[0]):
+        text = server.http.get(address).text
+        assert rule.text.question in text and f'href="/strategy#{rule.id}"' in text
+        assert not re.search('id="(ask|best|judgement)"', text)
+    tried = server.http.get(line + ",".join(example.tempting)).text
+    assert 'id="better"' in tried and f'href="/strategy#{rule.id}"' in tried
+    assert re.search(r'id="advice-open".*?Blue:.*?Orange:</span> Mistake.*?</button>', tried, re.S)
+
+
+def test_a_named_player_who_was_blue_plays_on_with_their_own_cards_against_the_other(server):
+    play = house_match()
+    with closing(visitor(server)) as browser:
+        sign_up(browser, name := new_name())
+        base = opened(server, Record(play, names=BySeat("Ann", name)).to_data())
+        home = browser.post(f"{base}/play", data={"at": 20}).headers["location"]
+        browser.post(f"{home}/resign")
+        record = browser.get(f"{home}/record").json()
+    assert record["names"] == {"orange": name, "blue": "Ann"}
+    assert f"agenda orange {play.state.agendas[1]}" in record["steps"]

@@ -14,7 +14,7 @@ from tests.support.api import ApiMatch
 from tests.support.browser import PHONE, assert_accessible
 from tests.support.programs import eventually
 from tests.support.selfplay import sensible_match
-from tests.support.table import StoredMatch, first_decision, house_match
+from tests.support.table import NAMES, StoredMatch, first_decision, house_match
 from tests.support.verdicts import made_up_verdict
 
 NAME = "<b>Or&nge</b>"
@@ -154,7 +154,7 @@ def verdict_on(play, start, end, *figures):
 def test_every_move_of_a_whole_match_has_its_night_and_its_words():
     play = sensible_match()
     verdicts = [verdict_on(play, *span, 0.5, 0.25) for span in move_spans(play)]
-    view = review_view(play, Review(tuple(verdicts), len(verdicts)))
+    view = review_view(play, Review(tuple(verdicts), len(verdicts)), NAMES)
     assert len(view.nights) == 8 and len(view.moves) == len(verdicts)
     for move in view.moves:
         state = play.until(move.verdict.start).state
@@ -171,7 +171,7 @@ def test_each_cost_is_the_fall_of_the_charts(seed):
         before, after = (high, low) if seat == "orange" else (low, high)
         after = after if faulted else before
         verdicts.append(verdict_on(play, start, end, before, after, 0.75, 2.0 * faulted))
-    view = review_view(play, Review(tuple(verdicts), len(verdicts)))
+    view = review_view(play, Review(tuple(verdicts), len(verdicts)), NAMES)
     chances, leads = dict(view.chances), dict(view.leads)
     for it in (move.verdict for move in view.moves):
         sign = 1 if it.seat == "orange" else -1
