@@ -58,7 +58,9 @@ def explanation(before: State, better: Line, played: Line) -> list[Contrast]:
     for it in found[:_MOST_TOLD]:
         if not tells_most(told, better.lead - played.lead):
             told.append(it)
-    when = max((it.when for it in told), key=get_args(When).index, default="at-once")
+    if not told:
+        return []
+    when: When = max((it.when for it in told), key=get_args(When).index)
     if when == "in-the-end" and not any(it.district for it in told):
         told = [it for it in found if it.district][:1] + told  # where that Influence comes from
     then = {it.matter: it for it in contrasts(before, better, played, when)}
