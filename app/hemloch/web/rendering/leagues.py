@@ -140,7 +140,8 @@ class LeagueRenderer:
             "places": Markup("".join(places)),
             "pairings": Markup("".join(pairings)),
         }
-        regions = {it: self._render(it, **parts) for it in _FOR_A_ROLE}
+        names = (it for it in _FOR_A_ROLE if it != "standings" or self._view.crosstable)
+        regions = {it: self._render(it, **parts) for it in names}
         if bracket := self._view.bracket:
             regions["bracket"] = self._bracket(bracket, role, round_ or league.round)
         return regions
