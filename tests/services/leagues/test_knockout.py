@@ -55,6 +55,8 @@ async def test_a_result_stands_once_a_pairing_has_been_made_from_it(lite):
     for _ in range(2):
         league = await award(club, first, "draw")
         assert playing(league) == ["BC", "DA"]
+    unnamed = club.id, club.organiser, first.round, first.orange, "draw"
+    assert playing(await organiser.award(lite, *unnamed)) == ["BC", "DA"]
     assert await why(award(club, first, "blue")) == "played-on/replay"
     await award(club, league.undecided[1], "orange")
     league = await award(club, second, "blue")

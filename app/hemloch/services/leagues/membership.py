@@ -5,7 +5,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from hemloch.model.credentials import Caller, digest
+from hemloch.model.credentials import Caller
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.guards import require_player
 from hemloch.model.leagues import league as rules
@@ -15,9 +15,9 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.services.leagues import lookup
-from hemloch.services.players.accounts import new_player
-from hemloch.services.players.devices import NewDevice, add_device
-from hemloch.storage import blocks, devices, eligibility, leagues, players
+from hemloch.services.players.accounts import add_guest
+from hemloch.services.players.devices import NewDevice
+from hemloch.storage import blocks, eligibility, leagues
 
 
 async def join(
@@ -43,11 +43,7 @@ async def join_as_new_guest(
 
     def work(connection: Connection, league: League) -> None:
         nonlocal guest
-        earlier = devices.find(connection, digest(session))
-        player = earlier[1] if earlier else new_player()
-        if not earlier:
-            players.add(connection, player)
-            add_device(connection, player, who, session)
+        player = add_guest(connection, who, session)
         _enrol(connection, league, guest := replace(guest, player=player), invite, name)
 
     with runtime.limits.spending(limits.NEW_PLAYERS, who.client):

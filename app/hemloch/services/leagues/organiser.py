@@ -212,6 +212,9 @@ async def award(
     if seen is not None:
         require_one_of("replaces", seen, (*WINNERS, RUNNING))
     pairing = require_pairing(league, round_, player_id, match_id)
+    own = (it for it in league.pairings if it.round == round_ and it.seat_of(player_id))
+    if not match_id and ((first := next(own)).winner, first.decided) == (winner, DecidedBy.AWARDED):
+        return league  # sent again, it must not draw the replay that it has caused
     result = league.id, pairing, winner, DecidedBy.AWARDED
     ended = False
 
