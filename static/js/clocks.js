@@ -35,6 +35,8 @@
       if (old && +old.version >= +sent.version) continue;
       // A page's count is corrected only while a clock runs, so it may have drifted meanwhile.
       if (old && "stopped" in old) synced = -Infinity;
+      // A sheet would hide that a live clock is about to run.
+      if (old && $("resuming") && !$("resuming").hidden) document.querySelectorAll(".sheet[popover]").forEach((it) => it.togglePopover?.(false));
       clocks[sent.clock] = { ...sent };
       const grew = old && (sent.due && old.due ? +sent.due > +old.due : +sent.left > +old.left);
       if (grew && sent.clock === seat && +sent.gifts > +old.gifts) emit("sidebar:message", messages.given);

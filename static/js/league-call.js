@@ -8,8 +8,8 @@
 
   function dismissed(value) {
     try {
-      if (value !== undefined) sessionStorage.setItem(KEY, value);
-      return sessionStorage.getItem(KEY);
+      if (value !== undefined) localStorage.setItem(KEY, value);
+      return localStorage.getItem(KEY);
     } catch {}
   }
 

@@ -20,6 +20,7 @@
     if (typed !== $("notes-text")?.value) return;
     $("notes-form").replaceWith(form);
     saved = $("notes-text").value;
+    $("notes-text").setSelectionRange(saved.length, saved.length);
   }
 
   async function save(over) {
@@ -51,7 +52,9 @@
       }
       emit("drawers:close");
       if (!sheet.matches(":popover-open")) sheet.showPopover();
-      $("notes-text").focus();
+      const box = $("notes-text");
+      box.focus();
+      if (box.selectionStart === box.value.length) box.scrollTop = box.scrollHeight;
     });
   });
   sheet.addEventListener("input", () => {

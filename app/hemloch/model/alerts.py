@@ -25,6 +25,7 @@ class AlertKind(StrEnum):
     JOINED = auto()
     REMATCH = auto()
     PAIRED = auto()
+    RESUMED = auto()
     SHORT = auto()  # of time
     OVER = auto()
 
@@ -68,7 +69,7 @@ class Alert(Struct, frozen=True):
             return match.is_open and match.seq == self.seq
         if self.news == AlertKind.CHALLENGE:
             return match.status == Status.WAITING
-        if self.news == AlertKind.SHORT and match.is_stopped:
+        if self.news in (AlertKind.SHORT, AlertKind.RESUMED) and match.is_stopped:
             return False
         return match.to_act == self.seat and (self.news == AlertKind.TURN or match.seq == self.seq)
 
@@ -113,9 +114,12 @@ def _alert_kinds(change: Change) -> Iterator[tuple[AlertKind, Seat, int]]:
         due = 0 if after.league else change.uptime + _REDIRECT_MS
         yield from ((AlertKind.PAIRED, seat, due) for seat in SEATS)
     if seat := after.to_act:
+        restarted = before.is_stopped > after.is_stopped and seat != change.restarted_by
         if before.rev and before.status == Status.WAITING:
             yield AlertKind.JOINED, "orange", 0
-        elif before.rev and (seat != before.to_act or before.is_stopped > after.is_stopped):
+        elif restarted and before.paused:
+            yield AlertKind.RESUMED, seat, 0
+        elif restarted or (before.rev and seat != before.to_act):
             yield AlertKind.TURN, seat, 0
         warning = (after.deadline or 0) - after.clock.pace.low_time if after.clock else 0
         if warning > change.uptime and after.version != before.version:

@@ -24,13 +24,15 @@ P = ParamSpec("P")
 class Change:
     """It is written only if the stored match is still `before`, whose `rev` is 0 if it is new.
 
-    It is `paired` if it begins a match for which the server chose the rivals.
+    It is `paired` if it begins a match for which the server chose the rivals. `restarted_by` is
+    the seat that ended a pause, or its own vacation.
     """
 
     def __init__(self, before: Match, at: int, uptime: int = 0) -> None:
         self.before = self.after = before
         self.at, self.uptime = at, uptime
         self.paired = False
+        self.restarted_by: str | None = None
         self.others: tuple[Change, ...] = ()
         self.statements: tuple[Callable[[Any], object], ...] = ()
 
@@ -63,6 +65,7 @@ class Change:
         """Add to the log, with the `play` that it leads to. This alone begins or ends a match."""
         if kind == Kind.MOVE and not self.after.awaits_computer:
             self.set_paused(False)
+            self.restarted_by = actor
         match, last = self.after, kind in ENDING_KINDS
         has_own_result = kind != Kind.CLOSE and actor != ORGANISER
         if last and match.rated and not (has_own_result and match.both_moved):
@@ -93,11 +96,13 @@ class Change:
             self._stop_or_start(RESUME_NOTICE if clock.pace.seconds else 0, paused=paused)
 
     def set_vacation(self, seat: Seat, until: int | None) -> None:
-        """It comes too late for a match whose time is up."""
+        """It comes too late for a match whose time is up. In a league it counts as turning up."""
         match = self.after
         in_time = match.heeds_vacations and not match.is_overdue(self.uptime)
         if until != match.vacations[seat] and (in_time or not until):
             self._stop_or_start(0, **{f"{seat}_vacation": until})
+            if until and match.clock:
+                self.set_clock(match.clock.after_arrival(seat))
 
     def _stop_or_start(self, notice: int, **fields: object) -> None:
         """Charge the wait so far, and count afresh from now on, or after the notice."""

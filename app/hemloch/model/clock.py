@@ -71,8 +71,8 @@ def require_time_control(control: TimeControl) -> None:
 class Clock(Struct, frozen=True, gc=False):
     """The time that each seat had left at the last log entry.
 
-    The `unmoved` seats have not made a first move, and the `awaited` have not yet opened
-    their league match.
+    The `unmoved` seats have not made a first move, and the `awaited` have neither opened
+    their league match nor been on vacation during it.
     """
 
     pace: TimeControl  # the stored name of its time control

@@ -1,5 +1,6 @@
 """A seat's private notes on a match. They are no part of its snapshot, so no view can leak them."""
 
+import re
 from typing import Final
 
 from msgspec import Struct
@@ -32,9 +33,10 @@ def require_notes(match: Match, caller: Caller) -> Seat:
 
 
 def clean_notes(text: str) -> str:
-    """Tidy lines, which may be none."""
+    """Tidy lines, which may be none. They keep their indentation and spacing."""
     if len(text) <= 4 * NOTES_LENGTH:
-        lines = "\n".join(map(tidy, text.splitlines())).strip()
+        tidied = (re.sub(r"[^ \t]+", lambda word: tidy(word[0]), it) for it in text.splitlines())
+        lines = "\n".join(it.rstrip() for it in tidied).strip("\n")
         if len(lines) <= NOTES_LENGTH:
             return lines
     raise Refusal("too-long/notes", most=NOTES_LENGTH)

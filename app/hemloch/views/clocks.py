@@ -1,9 +1,14 @@
 """A match's two clocks, for the page to count down."""
 
+from typing import Final
+
 from msgspec import Struct
 
 from hemloch.engine import SEATS, Seat
 from hemloch.model.match import Mode, Summary
+
+_DRIFT_MS: Final = 500
+"""Two servers' estimates of the uptime may differ by this much."""
 
 
 class ClockFace(Struct, frozen=True, gc=False):
@@ -39,3 +44,8 @@ def clock_faces(match: Summary, uptime: int | None = None) -> tuple[ClockFace, .
         for seat in SEATS
         if seat == "orange" or match.mode != Mode.BOT
     )
+
+
+def resumes_at(match: Summary, uptime: int) -> int | None:
+    """The uptime at which a live clock runs again, while it gives notice after a pause."""
+    return match.since if match.starts_in(uptime) > _DRIFT_MS else None

@@ -17,8 +17,7 @@ _NAMED_CAUSES: Final = (CloseCause.DECLINED, CloseCause.CANCELLED)
 
 class RowDetails(NamedTuple):
     """`night` is the Week and its Night, while the match is played. `time_left` has the seats with
-    a clock, and `running` the one whose clock runs. `vacation` is until when the seat to act is on
-    one.
+    a clock, and `running` the one whose clock runs. `vacations` has until when a seat is on one.
     """
 
     night: tuple[int, int] | None
@@ -27,7 +26,8 @@ class RowDetails(NamedTuple):
     time_left: dict[Seat, int]
     running: Seat | None
     paused: bool
-    vacation: int | None
+    pause_asked_by: Seat | None
+    vacations: dict[Seat, int]
 
 
 class MatchListItem(NamedTuple):
@@ -125,5 +125,6 @@ def _details(match: Summary, seat: HeldSeat, league: str | None, uptime: int) ->
         {it.seat: it.left for it in faces},
         None if match.is_stopped else match.timed_seat,
         match.paused,
-        match.vacations[match.to_act] if match.to_act else None,
+        match.pause_asked_by,
+        {seat: until for seat, until in match.vacations.items() if until},
     )

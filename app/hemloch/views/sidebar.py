@@ -12,14 +12,12 @@ from hemloch.model.ending import Status
 from hemloch.model.match import Match, Mode
 from hemloch.model.names import is_deleted
 from hemloch.model.offers import Offer, OfferKind
-from hemloch.views.clocks import ClockFace, clock_faces
+from hemloch.views.clocks import ClockFace, clock_faces, resumes_at
 from hemloch.wording.endings import award_reason, resign_reason
 from hemloch.wording.times import duration
 from hemloch.wording.viewer import distinct_names
 
 _CHAT_SHOWN: Final = 50
-_DRIFT_MS: Final = 500
-"""Two servers' estimates of the uptime may differ by this much."""
 
 
 class ChatLineView(Struct, frozen=True):
@@ -141,7 +139,7 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         silence_left=silence_left and silence_left + -silence_left % MINUTE,
         paused=match.paused,
         stops=match.stops,
-        resumes_at=match.since if match.starts_in(live.uptime) > _DRIFT_MS else None,
+        resumes_at=resumes_at(match, live.uptime),
         vacations={seat: until for seat, until in match.vacations.items() if until},
         awarded=award_reason(match) or resign_reason(match),
         named=tuple(match.named_players),

@@ -11,7 +11,7 @@ from hemloch.wording.viewer import Viewer
 
 
 def alert_text(match: Match, kind: AlertKind, seat: Seat, left: int | None) -> tuple[str, str]:
-    """Its title and its body. `left` is the time until the match ends by itself."""
+    """Its title and its body. `left` is the time on the running clock."""
     viewer = Viewer.of(BySeat(match.orange, match.blue or match.challenged or ""), seat)
     name = viewer.name(rival_of(seat))
     if kind == AlertKind.CHALLENGE:
@@ -33,6 +33,9 @@ def alert_text(match: Match, kind: AlertKind, seat: Seat, left: int | None) -> t
         return _accepted(match, kind, name), _("Your rival moves first.")
     if left is None:
         return _("Your turn"), _("Against {name}.", name=name)
+    if kind == AlertKind.RESUMED:
+        body = _("Your turn against {name}, with {left} left.", name=name, left=duration(left))
+        return _("The match has been resumed"), body
     title = _("Time is short") if kind == AlertKind.SHORT else _("Your turn")
     return title, _("Against {name}, with {left} left.", name=name, left=duration(left))
 

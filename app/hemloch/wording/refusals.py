@@ -85,6 +85,7 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "no-gift/limit": N_("Time can be given at most {most} times in a match."),
     "no-pause": N_("This match has no clock to pause."),
     "no-pause/league": N_("A league’s match cannot be paused."),
+    "no-pause/withdrawn": N_("Your rival no longer asks for a pause."),
     "no-vacation": N_("That is more vacation than you have left. Days available: {most}."),
     "no-notes": N_("A match on one screen has no private notes."),
     "too-long/notes": N_("The notes are too long: at most {most} characters."),

@@ -66,3 +66,8 @@ async def test_they_are_exported_and_erased_and_no_restore_brings_them_back(runt
         await write(table, "Late")
     await write(table, "", 1, "blue")
     assert await restored() == {(table.id, "blue"): ""}
+
+
+async def test_indentation_is_kept(lite):
+    text = "  Plan\n\tWeek 1:   Spires\n    then wait"
+    assert (await write(await SeatedMatch.create(lite), f"\n{text} \n")).text == text

@@ -4,13 +4,14 @@ import msgspec
 import pytest
 
 from hemloch.engine import rival_of
-from hemloch.model.alerts import Alert, AlertKind, alerts_for
+from hemloch.model.alerts import Alert, AlertKind, Subscription, alerts_for
 from hemloch.model.change import Change
 from hemloch.model.clock import DAY, RESUME_NOTICE, TimeControl
 from hemloch.model.credentials import Caller, CredentialKind
 from hemloch.model.refusal import Refusal
+from hemloch.services.alerts.sending import _news
 from hemloch.services.matches import clocks, endings, offers, pauses
-from hemloch.storage import deadlines, pruning
+from hemloch.storage import deadlines, pruning, subscriptions
 from hemloch.views.api import view_json
 from tests.support.admin import sql
 from tests.support.matches import SeatedMatch, advance_uptime, new_browser
@@ -140,7 +141,35 @@ async def test_no_warning_comes_in_a_pause_and_its_end_calls_the_seat_to_act(lit
     change = Change(match, 0, 900_000)
     change.set_paused(False)
     assert {(it.kind, it.seat, it.due) for it in alerts_for(change)} == {
-        (AlertKind.TURN, match.to_act, 0),
+        (AlertKind.RESUMED, match.to_act, 0),
         (AlertKind.SHORT, match.to_act, 900_000 + RESUME_NOTICE + 140_000),
     }
     assert await lite.db.read(pruning.idle_since, pruning.Prunable.MATCHES, 2**60) == []
+
+
+async def test_only_the_rivals_resuming_alerts_and_with_the_true_time(lite):
+    table, match = await paused_after(lite, 100)
+    mover = getattr(table, match.to_act)
+    await lite.db.write(subscriptions.save, Subscription("s", mover.digest, "", "", "", "", "", 0))
+    for seat, owed in ((match.to_act, []), (rival_of(match.to_act), ["resumed"])):
+        for caller in (table.orange, table.blue):
+            await pauses.pause(lite, table.id, caller)
+        match = await pauses.resume(lite, table.id, getattr(table, seat))
+        query = "SELECT news FROM alerts WHERE due = 0"
+        assert (
+            await lite.db.read(lambda it, q: it.exec_driver_sql(q).scalars().all(), query) == owed
+        )
+    alert = Alert(match.id, "s", "resumed", match.to_act, match.seq, 0, 0)
+    news = _news(match, alert, await lite.uptime.now())
+    assert alert.is_still_true(match)
+    assert news.title == "The match has been resumed"
+    assert news.body.endswith("with 3 min 20 s left.")
+
+
+async def test_accepting_a_withdrawn_request_makes_no_new_one(lite):
+    table = await SeatedMatch.create(lite, pace=LIVE)
+    await pauses.pause(lite, table.id, table.orange)
+    await offers.drop_offer(lite, table.id, table.orange)
+    with pytest.raises(Refusal, match="no-pause/withdrawn"):
+        await pauses.pause(lite, table.id, table.blue, may_ask=False)
+    assert (await table.now()).offer is None

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from hemloch.formats.shipped import default_cards
+from hemloch.model.alerts import Subscription
 from hemloch.model.clock import DAY, HOUR, TimeControl
 from hemloch.model.refusal import Refusal
 from hemloch.model.vacations import YEAR
@@ -13,9 +14,11 @@ from hemloch.runtime.context import open_runtime
 from hemloch.runtime.ids import new_secret
 from hemloch.services.admin import actions
 from hemloch.services.hosting import maintenance
-from hemloch.services.matches import clocks, endings, offers, pauses, seating
+from hemloch.services.leagues import calls, organiser
+from hemloch.services.matches import clocks, club_notices, endings, offers, pauses, seating
 from hemloch.services.players import accounts, devices, follow_ups, vacations
-from hemloch.storage import pruning
+from hemloch.storage import pruning, subscriptions
+from tests.support import rated_play
 from tests.support.matches import SeatedMatch, advance_uptime, new_browser
 from tests.support.players import PASSWORD
 
@@ -181,3 +184,45 @@ async def test_a_restore_keeps_it_and_learns_of_an_early_end(
     maintenance.restore(runtime.settings, path, int)
     await follow_ups.finish_pending(runtime)
     assert ((await table.now()).is_stopped, await left(table)) == (False, 2 * DAY)
+
+
+async def test_only_one_that_ends_by_itself_alerts(lite, calendar):
+    await table_of(lite, ada := await named(lite))
+    await lite.db.write(subscriptions.save, Subscription("s", ada.player.id, "", "", "", "", "", 0))
+
+    def turns(connection):
+        return connection.exec_driver_sql("SELECT 1 FROM alerts WHERE news = 'turn'").all()
+
+    for days in (5, 0, 1):
+        await vacations.take(lite, ada, days)
+    assert not await lite.db.read(turns)
+    await calendar.wait(lite, DAY)
+    assert await lite.db.read(turns)
+
+
+@pytest.fixture
+async def club(lite, monkeypatch):
+    monkeypatch.setattr(rated_play, "TIME_CONTROL", DAYS)
+    return await rated_play.SeatedLeague.gather(lite, start=False)
+
+
+@pytest.mark.parametrize("days", [14, 2])
+async def test_it_counts_as_turning_up_in_a_league_even_once_over(lite, club, calendar, days):
+    for player in club.players:
+        await vacations.take(lite, player, days)
+    pairing = (await organiser.start(lite, club.id, club.organiser)).undecided[0]
+    first = (await lite.matches.fetch(pairing.match_id)).to_act
+    await vacations.take(lite, club.by_id[getattr(pairing, first)], 0)
+    for wait in (2 * DAY, DAY):
+        await calendar.wait(lite, wait)
+    assert (await club.now()).pairings[0].winner == {"orange": "blue", "blue": "orange"}[first]
+
+
+async def test_a_days_league_calls_only_dismissibly_and_not_meanwhile(lite, club):
+    await organiser.start(lite, club.id, club.organiser)
+    for player in club.players:
+        assert (await calls.call_for(lite, player)).match_id
+        elsewhere = await (await table_of(lite, player)).now()
+        assert not await club_notices.notice_for(lite, elsewhere, player)
+        await vacations.take(lite, player, 5)
+        assert not (await calls.call_for(lite, player)).match_id

@@ -104,7 +104,8 @@ async def _dispatch(runtime: Runtime, claimed: list[Alert], uptime: int) -> None
 
 def _news(match: Match, alert: Alert, uptime: int) -> _News:
     left = None if match.deadline is None else max(0, match.deadline - uptime)
-    title, body = alert_text(match, AlertKind(alert.news), alert.seat, left)
+    on_the_clock = left and left - match.starts_in(uptime)
+    title, body = alert_text(match, AlertKind(alert.news), alert.seat, on_the_clock)
     seconds = _TTL_SECONDS if left is None else min(_TTL_SECONDS, left // 1000 + 1)
     return _News(str(title), str(body), f"/m/{match.id}", seconds)
 

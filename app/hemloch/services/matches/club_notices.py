@@ -29,25 +29,28 @@ async def notice_for(runtime: Runtime, match: Match, caller: Caller) -> ClubNoti
 
 
 async def _from_leagues(runtime: Runtime, match: Match, caller: Caller) -> ClubNotice:
-    """A round may begin while its player sits at any table, such as a rematch of the last one."""
+    """A round may begin while its player sits at any table, such as a rematch of the last one.
+    With days there is no hurry, so other tables leave it to the call that can be dismissed.
+    """
     if not caller.player:
         return ClubNotice()
     active = await runtime.db.read(leagues.active_leagues, caller.owner.digest, most=_MAX_LEAGUES)
     for league_id, match_id, _ in active:
         if not match_id or match_id == match.id:
             continue
-        if league_id == match.league or await risks_forfeit(runtime, match_id, caller):
+        if league_id == match.league or await risks_forfeit(runtime, match_id, caller, days=False):
             return ClubNotice(match_id, league=league_id)
     waits = any(it.has_more_rounds and not it.match_id for it in active)
     return ClubNotice(awaits_round=waits, league=None if match.is_open else match.league)
 
 
-async def risks_forfeit(runtime: Runtime, match_id: str, caller: Caller) -> bool:
-    """Whether staying away could forfeit that match."""
+async def risks_forfeit(runtime: Runtime, match_id: str, caller: Caller, days: bool = True) -> bool:
+    """Whether staying away could forfeit that match. Without `days`, only a live one counts."""
     with suppress(Refusal):  # it has just been deleted
         match = await runtime.matches.fetch(match_id)
         if match.clock and (seat := match.seat_held_by(caller) or "") in match.clock.unmoved:
-            return match.is_live or seat == match.to_act or match.clock.is_absent(seat)
+            is_due = match.clock.is_absent(seat) or (seat == match.to_act and not match.is_stopped)
+            return match.is_live or (days and is_due)
     return False
 
 

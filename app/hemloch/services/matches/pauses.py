@@ -25,7 +25,9 @@ def _require_pausable(match: Match, caller: Caller) -> Seat:
     return you
 
 
-async def pause(runtime: Runtime, match_id: str, caller: Caller, seen: int | None = None) -> Match:
+async def pause(
+    runtime: Runtime, match_id: str, caller: Caller, seen: int | None = None, may_ask: bool = True
+) -> Match:
     """Ask for a pause, or agree to the rival's. With no person to ask, it is done."""
 
     def decide(change: Change) -> None:
@@ -36,6 +38,8 @@ async def pause(runtime: Runtime, match_id: str, caller: Caller, seen: int | Non
         if seen not in (None, match.stops):
             raise Refusal("stale/page")
         if match.mode == Mode.REMOTE and match.offer != Offer(OfferKind.PAUSE, rival_of(you)):
+            if not may_ask:
+                raise Refusal("no-pause/withdrawn")
             change.set_offer(Offer(OfferKind.PAUSE, you))
         else:
             change.set_offer(None)
@@ -55,5 +59,6 @@ async def resume(runtime: Runtime, match_id: str, caller: Caller, seen: int | No
         if match.offer and match.offer.kind == OfferKind.PAUSE and seen is None:
             change.set_offer(match.offer.answered_by(you))
         change.set_paused(False)
+        change.restarted_by = you
 
     return await runtime.matches.change(match_id, decide)

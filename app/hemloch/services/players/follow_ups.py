@@ -145,6 +145,7 @@ async def _apply_vacation(runtime: Runtime, owner: Caller) -> None:
             for seat, player_id in change.before.seated_players.items():
                 if player_id == owner.digest:
                     change.set_vacation(seat, until())
+                    change.restarted_by = seat
 
         return edit_matches(connection, ids, edit)
 

@@ -10,14 +10,15 @@ from hemloch.model.credentials import Caller
 from hemloch.model.follow_ups import FollowUp, FollowUpTask
 from hemloch.model.guards import require_named
 from hemloch.model.player import Player
-from hemloch.model.user_text import require_within
+from hemloch.model.user_text import NAME_LENGTH, require_within
 from hemloch.model.vacations import DAYS_A_YEAR, Allowance
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.services.players import bulk_edit
 from hemloch.services.players.follow_ups import finish
-from hemloch.storage import eligibility, follow_ups, vacations
+from hemloch.storage import eligibility, follow_ups, players, vacations
+from hemloch.text import tidy
 
 _POLL_SECONDS: Final = 2
 _ENDED_AT_ONCE: Final = 500
@@ -29,6 +30,12 @@ def start(runtime: Runtime) -> None:
 
 async def allowance_of(runtime: Runtime, player: Player) -> Allowance:
     return await runtime.db.read(vacations.allowance, player.id, now())
+
+
+async def until_for(runtime: Runtime, name: str) -> int | None:
+    """Until when the player of that name, if there is one, is on vacation."""
+    found = name and await runtime.db.read(players.find_by_name, tidy(name[:NAME_LENGTH]))
+    return (await allowance_of(runtime, found.player)).until if found else None
 
 
 async def take(runtime: Runtime, caller: Caller, days: int | None) -> Allowance:

@@ -19,6 +19,7 @@ from hemloch.model.user_text import clean_text, require_one_of
 from hemloch.runtime.clock import now
 from hemloch.services.matches import seating
 from hemloch.services.matches.lobby import lobby_for, public_tables
+from hemloch.services.players import vacations
 from hemloch.views import home as views
 from hemloch.web.http.cookies import remember_name, remembered_name
 from hemloch.web.http.dependencies import AnyCall, CookieCall, PageCall
@@ -134,7 +135,8 @@ async def new(call: PageCall, cards: str = NEWEST_SET, challenge: str = "") -> R
     choice = await initial_choice(call, cards)
     form = replace(_remembered_form(call.request), challenge=challenge)
     context = _form_context(call.browser, form, choice)
-    return cache_for_back(page(call.request, "home/new.html", **context))
+    away = await vacations.until_for(call.runtime, challenge)
+    return cache_for_back(page(call.request, "home/new.html", vacation_until=away, **context))
 
 
 @router.post("/new")

@@ -10,6 +10,7 @@ from hemloch.model.log import Close, CloseCause
 from hemloch.model.match import Match
 from hemloch.model.refusal import Refusal
 from hemloch.services.matches import endings, seating
+from hemloch.services.players import vacations
 from hemloch.views.seats import terms
 from hemloch.web.http.cookies import remember_name, remembered_name
 from hemloch.web.http.dependencies import AnyMatch, CookieCall, PageCall, PlayableMatch
@@ -24,7 +25,7 @@ router = APIRouter(prefix="/m/{match_id}")
 _NO_SEAT: Final = ("wrong-invite", "seat-taken", "not-in-play", "own-table")
 
 
-def no_board_page(call: PageCall, match: Match) -> Response:
+async def no_board_page(call: PageCall, match: Match) -> Response:
     """The match's own address while it has no board: before it begins, or once it is closed."""
     request, browser = call.request, call.browser
     if match.status == Status.CLOSED:
@@ -38,7 +39,9 @@ def no_board_page(call: PageCall, match: Match) -> Response:
     secret, invite = match.invite_of(browser) or "", None
     if secret or match.public:
         invite = share_link(request, f"/m/{match.id}/join", invite=secret)
-    return page(request, "seats/waiting.html", sidebar=shown, invite=invite, terms=terms(match))
+    away = await vacations.until_for(call.runtime, match.challenged or "")
+    context = {"sidebar": shown, "invite": invite, "terms": terms(match), "vacation_until": away}
+    return page(request, "seats/waiting.html", **context)
 
 
 def _join_page(

@@ -138,8 +138,8 @@ async def give_time(sent: SidebarRequest, gifts: Number) -> Response:
 
 
 @router.post("/pause")
-async def pause(sent: SidebarRequest, stops: Number) -> Response:
-    return await sent.answer(pauses.pause(*sent.args, stops))
+async def pause(sent: SidebarRequest, stops: Number, accept: Text = "") -> Response:
+    return await sent.answer(pauses.pause(*sent.args, stops, may_ask=not accept))
 
 
 @router.post("/resume")

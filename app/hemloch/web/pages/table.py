@@ -132,7 +132,7 @@ async def table(request: Request) -> Response:
     if match.status not in _AT_TABLE:
         if is_htmx(call.request):
             return redirect(call.request, f"/m/{match_id}")
-        return no_board_page(call, match)
+        return await no_board_page(call, match)
     if visit.seq is None:
         match = await attendance.note_arrival(call.runtime, match, call.browser)
         opened = visit.table(match, show=False)
