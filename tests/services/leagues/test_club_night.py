@@ -239,3 +239,54 @@ async def test_a_restore_keeps_the_break_and_follows_what_became_of_guests(lite,
         assert (league.paced, league.break_since) == (True, resting.break_since)
     stored = await lite.db.read(lambda it: it.execute(schema.league_members.select()).all())
     assert "'gil'" not in repr(stored).lower()
+
+
+async def miss_round(club):
+    await advance_uptime(club.runtime, 601)
+    await clocks.end_overdue(club.runtime)
+    return await club.now()
+
+
+async def test_an_evening_goes_on_to_its_final_after_rounds_that_nobody_came_to(lite):
+    club = await SeatedLeague.gather(lite, 4, "swiss", paced=True, final=2)
+    for number, back in ((1, club.players), (2, club.players[:2])):
+        league = await miss_round(club)
+        assert (league.status, league.round, bool(league.break_since)) == ("playing", number, True)
+        for it in back:
+            await membership.join(lite, club.id, it, "")
+        assert len(seated(await begin_next(club))) == len(back)
+    (final,) = (it for it in (await miss_round(club)).pairings if it.round == 3)
+    league = await organiser.award(lite, club.id, club.organiser, 3, final.orange, "draw")
+    assert seated(league) == {"A", "B"}
+    await miss_round(club)
+    assert (await begin_next(club)).status == "finished"
+
+
+async def test_missed_ties_wait_to_be_awarded(lite):
+    club = await SeatedLeague.gather(lite, 4, "knockout", paced=True)
+    for it in (await miss_round(club)).pairings:
+        league = await organiser.award(lite, club.id, club.organiser, 1, it.orange, "orange")
+        assert (league.status, league.round) == ("playing", 1)
+    assert seated(await begin_next(club)) == {"A", "B"}
+
+
+@pytest.mark.parametrize("format_", ["swiss", "round-robin", "knockout"])
+async def test_a_forgotten_league_ends_with_its_break(lite, monkeypatch, format_):
+    club = await SeatedLeague.gather(lite, 4, format_, paced=True)
+    assert (await miss_round(club)).status == "playing"
+    pass_time(monkeypatch, 2 * LONGEST_BREAK)
+    assert (await club.now()).status == "finished"
+
+
+@pytest.mark.parametrize(
+    ("minutes", "off"), [(5, 600_000), (5, 2 * LONGEST_BREAK), (0, 2 * LONGEST_BREAK)]
+)
+async def test_a_break_that_ran_out_in_an_outage_is_open_again(lite, monkeypatch, minutes, off):
+    club = await SeatedLeague.gather(lite, paced=True)
+    await end_round(club)
+    if minutes:
+        await begin_next(club, minutes=minutes)
+    pass_time(monkeypatch, off)
+    league = await club.now()
+    assert (league.round, league.announced_start) == (1, None)
+    assert (await begin_next(club)).round == 2

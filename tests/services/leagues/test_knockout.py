@@ -140,3 +140,14 @@ async def test_a_final_is_restored_in_the_middle_of_a_replay_and_plays_on(lite, 
     assert (await club.now()).pairings == before.pairings
     league = await club.play_out()
     assert (league.final, league.round, league.status) == (4, 5, "finished")
+
+
+async def test_a_tie_won_by_seed_stands_when_its_winner_leaves(lite):
+    club = await SeatedLeague.gather(lite, format_="knockout", paced=True)
+    first, second = (await club.now()).undecided
+    await award(club, (await award(club, first, "draw")).undecided[1], "draw")
+    await award(club, second, "orange")
+    league = await membership.leave(lite, club.id, club.players[0])
+    final = league.pairings[-1]
+    assert (final.orange, final.winner, final.decided) == (first.orange, "blue", "forfeit")
+    assert [it.name for it in winners(league, standings(league))] == ["B"]

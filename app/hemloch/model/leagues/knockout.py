@@ -142,8 +142,10 @@ def _latest_tie(league: League, pairings: tuple[Pairing, ...]) -> Tie:
         return undecided
     if not is_level(last):
         return Tie(pairings, True, {"orange": last.orange, "blue": last.blue}.get(last.winner))
+    if pairings[1:]:  # whoever left before its end has forfeited it, so it would not be level
+        return Tie(pairings, True, undecided.players[0])
     staying = [it for it in undecided.players if (one := league.member(it)) and not one.is_out]
-    if len(staying) == 2 and len(pairings) == 1:
+    if len(staying) == 2:
         return undecided
     return Tie(pairings, True, next(iter(staying), None))
 

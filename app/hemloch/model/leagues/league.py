@@ -25,6 +25,8 @@ FINALS: Final = (2, 4)
 DEFAULT_TIME_CONTROL: Final = TimeControl(days=3)
 LONGEST_BREAK: Final = 14 * DAY
 """After this a paced league's next round begins by itself, as its organiser may be gone."""
+LATEST_START: Final = 60_000
+"""If no server has ended a break this long after its time, that time fell in an outage."""
 BREAK_MINUTES: Final = range(61)
 NOBODY: Final = "nobody"
 """The winner of a pairing in which neither scores."""
@@ -98,6 +100,11 @@ class Pairing(Struct, frozen=True):
     def is_closed(self) -> bool:
         """Its match was closed or deleted while it ran, through no fault of either player."""
         return (self.winner, self.decided) == (NOBODY, DecidedBy.PLAYED)
+
+    @property
+    def is_missed(self) -> bool:
+        """It had a match, and neither player came."""
+        return bool(self.match_id) and (self.winner, self.decided) == (NOBODY, DecidedBy.FORFEIT)
 
     @property
     def is_contested(self) -> bool:
@@ -199,10 +206,15 @@ class League(Listing, frozen=True):
     @property
     def is_abandoned(self) -> bool:
         """Nobody came to any match of its latest round. A knockout goes on without them."""
-        if self.in_knockout:
-            return False
         latest = (it for it in self.pairings if it.round == self.round and it.match_id)
-        return {(it.winner, it.decided) for it in latest} == {(NOBODY, DecidedBy.FORFEIT)}
+        return not self.in_knockout and {it.is_missed for it in latest} == {True}
+
+    @property
+    def can_be_mended(self) -> bool:
+        """Whether an award, or somebody's return, could still give its knockout another match."""
+        if self.in_knockout:
+            return any(it.is_missed for it in self.pairings if it.round == self.round)
+        return bool(self.final) and sum(not it.is_out for it in self.members) > 1
 
     @property
     def has_played_result(self) -> bool:
@@ -215,6 +227,10 @@ class League(Listing, frozen=True):
     def waits_for_organiser(self, at: int) -> bool:
         """Whether a round that could begin must wait for the end of a break."""
         return self.paced and self.round > 0 and (self.break_until is None or at < self.break_until)
+
+    def break_ended_in_outage(self, at: int) -> bool:
+        end = self.paced and self.break_until and max(self.break_until, self.held_until or 0)
+        return bool(end) and at > (end or 0) + LATEST_START
 
     def member(self, player_id: str | None) -> Member | None:
         return next((it for it in self.members if it.player_id == player_id), None)

@@ -53,6 +53,8 @@ def next_round(league: League) -> list[Pairing]:
         return knockout.next_round(league)
     if league.format == Format.KNOCKOUT:
         return knockout.first_round(league, [it.player_id for it in league.members])
+    if league.is_abandoned and not league.paced:
+        return []
     return _table_round(league) or _final(league)
 
 
@@ -65,7 +67,7 @@ def finalists(league: League) -> list[Member]:
 
 def _final(league: League) -> list[Pairing]:
     seeded = [it.player_id for it in finalists(league)] if league.final else []
-    return knockout.first_round(league, seeded) if seeded[1:] and not league.is_abandoned else []
+    return knockout.first_round(league, seeded) if seeded[1:] else []
 
 
 def _table_round(league: League) -> list[Pairing]:
@@ -73,7 +75,7 @@ def _table_round(league: League) -> list[Pairing]:
     remaining = [
         it.player_id for it in league.members if not (it.is_out if league.paced else it.withdrawn)
     ]
-    if league.round >= league.table_rounds or len(remaining) < 2 or league.is_abandoned:
+    if league.round >= league.table_rounds or len(remaining) < 2:
         return []
     ready = [it.player_id for it in league.members if league.is_ready(it)]
     if league.format != Format.SWISS:

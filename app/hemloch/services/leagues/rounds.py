@@ -164,9 +164,11 @@ def match_request(options: Options, league_id: str, orange: str, blue: str) -> s
 
 
 async def _take_break(runtime: Runtime, league: League) -> None:
-    """Begin the break, or go on with it."""
-    since = league.break_since or now()
-    times = {"break_since": since, "break_until": league.break_until or since + LONGEST_BREAK}
+    """Begin the break, or go on with it. After an outage it has no countdown."""
+    since, until = league.break_since or now(), league.break_until
+    if league.break_ended_in_outage(now()):
+        since, until = since if now() < since + LONGEST_BREAK else now(), None
+    times = _NO_WAIT | {"break_since": since, "break_until": until or since + LONGEST_BREAK}
     await _write(runtime, league, partial(_update, league=league, due=False, **times))
 
 
@@ -177,7 +179,12 @@ async def _go_on(runtime: Runtime, league: League) -> None:
     pairings = await asyncio.to_thread(next_round, league)
     # Nobody need be called to a knockout round that has only byes and forfeits.
     is_awaited = any(it.slot is None or not it.winner for it in pairings)
-    if is_awaited and league.waits_for_organiser(now()):
+    waits = league.waits_for_organiser(at := now())
+    if league.is_abandoned and not (waits or league.announced_start):
+        await _add_pairings(runtime, league, [])  # its organiser has not come either
+    elif (waits and (is_awaited or league.can_be_mended)) or (
+        league.break_ended_in_outage(at) and (is_awaited or league.announced_start)
+    ):
         await _take_break(runtime, league)
     else:
         await _add_pairings(runtime, league, pairings)
