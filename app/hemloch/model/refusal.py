@@ -48,7 +48,8 @@ RefusalKey: TypeAlias = Literal[
     "bad-webhook/ntfy", "bad-webhook/discord", "bad-webhook/slack",
     "stale/subscription", "stale/seat-back", "not-admin/seat-back", "stale/site", "too-long/site",
     "not-found/backup",
-    "no-vacation", "no-pause", "no-pause/league", "no-notes", "too-long/notes", "stale/notes",
+    "no-vacation", "no-pause", "no-pause/league",
+    "no-pause/withdrawn", "no-notes", "too-long/notes", "stale/notes",
 ]  # fmt: skip
 """The code that API clients see. A suffix after a slash picks one of that code's messages."""
 

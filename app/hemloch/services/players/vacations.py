@@ -34,7 +34,9 @@ async def allowance_of(runtime: Runtime, player: Player) -> Allowance:
 
 async def until_for(runtime: Runtime, name: str) -> int | None:
     """Until when the player of that name, if there is one, is on vacation."""
-    found = name and await runtime.db.read(players.find_by_name, tidy(name[:NAME_LENGTH]))
+    if not name:
+        return None
+    found = await runtime.db.read(players.find_by_name, tidy(name[:NAME_LENGTH]))
     return (await allowance_of(runtime, found.player)).until if found else None
 
 
