@@ -131,6 +131,8 @@ class ActiveLeague(NamedTuple):
     league_id: str
     match_id: str | None
     has_more_rounds: bool
+    break_since: int | None
+    break_until: int | None
 
 
 def active_leagues(connection: Connection, player_id: str, most: int) -> list[ActiveLeague]:
@@ -145,6 +147,7 @@ def active_leagues(connection: Connection, player_id: str, most: int) -> list[Ac
     may_replay = (leagues.c.format == Format.KNOCKOUT) | leagues.c.final.is_not(None)
     query = (
         select(leagues.c.id, pairings.c.match_id, (leagues.c.round < leagues.c.rounds) | may_replay)
+        .add_columns(leagues.c.break_since, leagues.c.break_until)
         .select_from(members.join(leagues).outerjoin(pairings, now))
         .where(members.c.player_id == player_id, members.c.withdrawn.is_(None))
         .where(leagues.c.status == Status.PLAYING)

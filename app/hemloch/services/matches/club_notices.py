@@ -5,6 +5,7 @@ from typing import Final
 
 from hemloch.model.club_notices import ClubNotice
 from hemloch.model.credentials import Caller
+from hemloch.model.leagues.league import LONGEST_BREAK
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
@@ -35,13 +36,18 @@ async def _from_leagues(runtime: Runtime, match: Match, caller: Caller) -> ClubN
     if not caller.player:
         return ClubNotice()
     active = await runtime.db.read(leagues.active_leagues, caller.owner.digest, most=_MAX_LEAGUES)
-    for league_id, match_id, _ in active:
+    for league_id, match_id, *_ in active:
         if not match_id or match_id == match.id:
             continue
         if league_id == match.league or await risks_forfeit(runtime, match_id, caller, days=False):
             return ClubNotice(match_id, league=league_id)
     waits = any(it.has_more_rounds and not it.match_id for it in active)
-    return ClubNotice(awaits_round=waits, league=None if match.is_open else match.league)
+    notice = ClubNotice(awaits_round=waits, league=None if match.is_open else match.league)
+    for it in active:
+        if it.league_id == notice.league and it.break_since:
+            start = None if it.break_until == it.break_since + LONGEST_BREAK else it.break_until
+            return notice._replace(break_since=it.break_since, announced_start=start)
+    return notice
 
 
 async def risks_forfeit(runtime: Runtime, match_id: str, caller: Caller, days: bool = True) -> bool:

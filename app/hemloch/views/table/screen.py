@@ -34,6 +34,7 @@ class MatchToolsRegion(Region, frozen=True):
     learn: bool = False
     rematch: bool = False
     next_level: str = ""
+    league: str | None = None
 
 
 class MatchScreen(Struct, frozen=True):
@@ -84,6 +85,7 @@ class MatchTable:
                 learn=bool(own_seat) and not by_hand,
                 rematch=bool(own_seat) and not any(is_deleted(match, seat) for seat in SEATS),
                 next_level=match.level_earned if own_seat else "",
+                league=match.league,
             )
         else:
             hints = acts and match.has_hints and not by_hand

@@ -97,4 +97,4 @@ async def stop(call: PageCall) -> Response:
 @router.get("/m/{match_id}/club-notice")
 async def club_notice(call: PageCall, match: PlayableMatch) -> Response:
     notice = await club_notices.notice_for(call.runtime, match, call.browser) or ClubNotice()
-    return fragment("table/club_notice.html", id=match.id, club_notice=notice)
+    return fragment("table/club_notice.html", id=match.id, club_notice=notice, now=now())

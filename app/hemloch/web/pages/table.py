@@ -18,6 +18,7 @@ from hemloch.model.log import Kind
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.fairness import in_thread_if
+from hemloch.runtime.clock import now
 from hemloch.services.computer.hints import hint
 from hemloch.services.leagues import attendance
 from hemloch.services.matches import club_notices, moves
@@ -89,6 +90,7 @@ class _TableRequest(BrowserCall):
         parts = {"screen": table, "table": whole_table(form), "sidebar": sidebar, "uptime": uptime}
         if match.mode == Mode.REMOTE and table.position.seat:
             parts["awaiting"] = await awaiting_move(self.runtime, self.browser.owner, match.id)
+        parts["now"] = now()
         parts["club_notice"] = await club_notices.notice_for(self.runtime, match, self.browser)
         arriving = self.seq is None
         parts["newcomer"] = arriving and await is_newcomer(self.runtime, match, self.browser)

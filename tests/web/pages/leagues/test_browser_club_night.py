@@ -30,3 +30,21 @@ def test_a_latecomer_joins_sees_the_break_and_is_called_from_another_page(server
     assert_accessible(page)
     page.get_by_role("link", name="Go to your match").click()
     expect(page.locator("#table")).not_to_have_attribute("data-seat", "")
+
+
+def test_a_finished_table_leads_back_to_the_league_and_shows_the_break(server, new_page):
+    page, evening = new_page(viewport=PHONE), Evening(server, format="round-robin")
+    page.goto(evening.link)
+    page.fill("#name", "Ann")
+    page.get_by_role("button", name="Join the league").click()
+    evening.guest("Bo"), evening.guest("Cy")
+    evening.start()
+    page.get_by_role("link", name="Go to your match").click()
+    evening.end_round()
+    expect(page.locator(".dock .primary")).to_have_text("Back to the league")
+    expect(page.locator("#between-rounds")).to_contain_text("Break 0:")
+    send(evening.organiser, f"{evening.path}/next", round=2, minutes=5)
+    expect(page.locator("#between-rounds")).to_contain_text("Next round in 4:")
+    expect(page.locator("#club-notice .notice")).to_have_count(0)
+    page.get_by_role("button", name="Menu").click()
+    expect(page.locator("#menu").get_by_role("button", name="Rematch")).to_be_visible()
