@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from hemloch.model.credentials import Caller
-from hemloch.model.ending import Status
+from hemloch.model.ending import OPEN, Status
 from hemloch.model.leagues import knockout
 from hemloch.model.leagues.league import NOBODY, DecidedBy, Format, League, Member, Pairing
 from hemloch.model.leagues.rounds import finalists
@@ -47,7 +47,8 @@ class LeagueView(NamedTuple):
     """What is the same for every viewer and language. `latest` has the latest round's pairings, and
     `awarded` those that the organiser decided. `tie_breaks` has the indexes of those to show.
     `knocked_out` has the ids of those who have no place in the bracket, or have lost it. In a
-    break before a knockout round, `up_next` has those who are to be in it.
+    break before a knockout round, `up_next` has those who are to be in it. `on_vacation` has those
+    whose vacation can hold up the league.
     """
 
     swiss: bool
@@ -62,6 +63,7 @@ class LeagueView(NamedTuple):
     bracket: knockout.Bracket | None
     knocked_out: set[str]
     up_next: list[Member]
+    on_vacation: list[Member]
 
 
 class Role(NamedTuple):
@@ -141,6 +143,8 @@ def _up_next(league: League, bracket: knockout.Bracket | None) -> list[Member]:
 def league_view(league: League) -> LeagueView:
     places, table = standings(league), before_knockout(league)
     bracket = knockout.bracket(league) if league.in_knockout else None
+    out = {it.member.player_id for it in places if bracket and it.reached <= len(bracket.stages)}
+    waited_for = league.members if league.options.pace.days and league.status in OPEN else ()
     return LeagueView(
         league.format == Format.SWISS,
         places,
@@ -152,6 +156,7 @@ def league_view(league: League) -> LeagueView:
         any(it.is_closed for it in table.pairings),
         league.table_rounds,
         bracket,
-        {it.member.player_id for it in places if bracket and it.reached <= len(bracket.stages)},
+        out,
         _up_next(league, bracket),
+        [it for it in waited_for if it.vacation_until and not (it.is_out or it.player_id in out)],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hemloch.engine import SEATS, Seat
+from hemloch.engine import SEATS, Reason, Seat
 from hemloch.engine.setup import District
 from hemloch.engine.view import Board, DistrictView, public_board
 from hemloch.model.match import Match
@@ -22,13 +22,14 @@ class SmallDistrict(NamedTuple):
 
 
 class SmallMatch(NamedTuple):
-    """A match that is deleted or damaged has none of this."""
+    """A match that is deleted or damaged has none of this. `reason` is why it ended."""
 
     week: int = 0
     night: int = 0
     influence: tuple[int, ...] = ()
     clocks: tuple[ClockFace, ...] = ()
     districts: tuple[SmallDistrict, ...] = ()
+    reason: Reason | None = None
 
 
 def small_match(match: Match | None) -> SmallMatch:
@@ -41,6 +42,7 @@ def small_match(match: Match | None) -> SmallMatch:
         _influence(match, seen),
         clock_faces(match) if match.is_open else (),
         tuple(map(_small_district, districts, seen.districts)),
+        match.result.reason if match.result else None,
     )
 
 

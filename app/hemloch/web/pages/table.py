@@ -17,8 +17,8 @@ from hemloch.model.guards import require_playable, require_playing_at
 from hemloch.model.log import Kind
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal, Unavailable
-from hemloch.runtime.fairness import in_thread_if
 from hemloch.runtime.clock import now
+from hemloch.runtime.fairness import in_thread_if
 from hemloch.services.computer.hints import hint
 from hemloch.services.leagues import attendance
 from hemloch.services.matches import club_notices, moves

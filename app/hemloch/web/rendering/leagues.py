@@ -34,7 +34,8 @@ _FOR_A_ROLE: Final = ("notices", "standings", "round", "actions")
 
 class LeagueViewer(NamedTuple):
     """Who is looking, and at which round. `invite` is the valid invite in their address, and
-    `link` is the one for the organiser to send. `refusal` is why they could not join.
+    `link` is the one for the organiser to send, with `own_invite` in it. `refusal` is why they
+    could not join.
     """
 
     role: Role
@@ -46,6 +47,7 @@ class LeagueViewer(NamedTuple):
     has_error: bool = False
     refusal: Refusal | None = None
     typed_name: str = ""
+    own_invite: str = ""
 
     @property
     def refusal_text(self) -> str:
@@ -131,8 +133,11 @@ class LeagueRenderer:
         pairings = [cached(pairing_row, it, True, organiser_path) for it in own]
         others = [it for it in listed if it not in own]
         pairings += [cached(pairing_row, it, False, organiser_path) for it in others]
-        ties = self._view.tie_breaks
-        places = [cached(place_row, it, it.member == role.you, ties) for it in self._view.places]
+        ties, away = self._view.tie_breaks, self._view.on_vacation
+        places = [
+            cached(place_row, it, it.member == role.you, it.member in away, ties)
+            for it in self._view.places
+        ]
         parts = {
             "role": role,
             "shown": round_ or league.round,

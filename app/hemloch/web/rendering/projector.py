@@ -5,6 +5,7 @@ changed, and a stream sends only the regions that its page lacks.
 """
 
 from collections.abc import Hashable
+from functools import cached_property
 from itertools import count
 from typing import Final
 
@@ -13,7 +14,7 @@ from markupsafe import Markup
 
 from hemloch.model.ending import Status
 from hemloch.runtime.projectors import Scene
-from hemloch.views.bracket import projector_bracket
+from hemloch.views.bracket import BracketView, projector_bracket
 from hemloch.views.leagues import PairingView
 from hemloch.views.projector import small_match
 from hemloch.views.sharing import ShareLink
@@ -45,8 +46,7 @@ class ProjectorRenderer:
         if earlier and earlier.scene.league is league:
             self._around = earlier._around
         else:
-            drawn = self._view.bracket and projector_bracket(league, self._view.bracket)
-            self._around = {it: self._render(it, drawn=drawn) for it in ("heading", "side")}
+            self._around = {it: self._render(it, drawn=self._bracket) for it in ("heading", "side")}
         # With a change to any of these, the whole page is sent again.
         between = league.break_until, league.takes_latecomers, self._view.up_next
         self._layout = (
@@ -59,7 +59,7 @@ class ProjectorRenderer:
     def whole(self, invite: ShareLink | None) -> Markup:
         if invite not in self._wholes:
             parts = {"tiles": self._tiles, "invite": invite, **self._around}
-            self._wholes[invite] = self._render("whole", **parts)
+            self._wholes[invite] = self._render("whole", drawn=self._bracket, **parts)
         return self._wholes[invite]
 
     def events_since(self, before: "ProjectorRenderer | None", invite: ShareLink | None) -> bytes:
@@ -70,6 +70,10 @@ class ProjectorRenderer:
             pairs = zip(before._regions, self._regions, strict=True)
             self._events[before._number] = b"".join(event(new) for old, new in pairs if old != new)
         return self._events[before._number]
+
+    @cached_property
+    def _bracket(self) -> BracketView | None:
+        return self._view.bracket and projector_bracket(self.scene.league, self._view.bracket)
 
     @property
     def _regions(self) -> list[Markup]:

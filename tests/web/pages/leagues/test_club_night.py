@@ -102,3 +102,37 @@ def test_only_a_leagues_players_ask_for_the_call(server):
     assert "league-call.js" not in ann.get(table, headers=WHOLE_PAGE).text
     send(ann, f"{evening.path}/leave")
     assert "league-call.js" not in ann.get("/rules", headers=WHOLE_PAGE).text
+
+
+def test_only_a_page_with_no_name_to_type_refreshes_itself(server):
+    evening = Evening(server)
+    assert 'http-equiv="refresh"' not in visitor(server).get(evening.link).text
+    assert 'http-equiv="refresh"' in evening.guest("Ann").get(evening.link).text
+
+
+@pytest.mark.parametrize("format_", ["knockout", "swiss"])
+@pytest.mark.parametrize("clock", ["3d", "5+10"])
+def test_a_vacation_shows_only_where_it_stops_a_clock(server, format_, clock):
+    evening = Evening(server, format=format_, clock=clock)
+    evening.guest("Ann"), evening.guest("Bo")
+    send(evening.organiser, "/me/vacation", days=3).raise_for_status()
+    evening.start()
+    for path in (evening.path, f"{evening.path}/projector"):
+        assert ("on vacation" in server.http.get(path).text.lower()) == (clock == "3d")
+
+
+def test_sitting_out_is_told_and_a_final_is_given_up_only_by_those_in_it(server):
+    evening = Evening(server, rounds="2", final="2")
+    guests = [evening.guest(it) for it in ("Ann", "Bo", "Cy", "Di")]
+    projector = f"{evening.path}/projector"
+    assert f"{projector}?invite={evening.invite}" in evening.organiser.get(evening.path).text
+    assert evening.invite not in guests[0].get(evening.path).text
+    evening.start()
+    send(guests[0], f"{evening.path}/sit-out", round=2, out=1)
+    evening.end_round()
+    send(evening.organiser, f"{evening.path}/next", round=2)
+    assert "You sit out round 2." in guests[0].get(evening.path).text
+    assert 'Ann</bdi><small class="away">sits out' in server.http.get(projector).text
+    evening.end_round()
+    pages = [it.get(evening.path).text for it in (evening.organiser, *guests)]
+    assert sum("Sit out the final" in it for it in pages) == 2

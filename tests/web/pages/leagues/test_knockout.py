@@ -100,5 +100,15 @@ def test_the_projector_has_room_for_a_full_league(server, new_page, format_):
     assert page.evaluate(CUT_OFF) == []
     night.start()
     expect(page.locator(".tile")).to_have_count(32)
+    assert page.locator("#side").is_visible() == (format_ == "swiss")
     assert page.evaluate(CUT_OFF) == []
     assert page.evaluate("document.documentElement.scrollHeight") == FULL_HD["height"]
+
+
+def test_the_projectors_last_screen_has_the_final(server):
+    night = Night(server, 4, format="swiss", rounds=1, final=2)
+    for pairing in night.start()["rounds"][0]:
+        state = night.award(pairing, "orange").json()
+    night.award(state["rounds"][1][0], "blue")
+    page = server.http.get(f"{night.path}/projector").text
+    assert all(it in page for it in ('id="winner"', 'class="seeded through"', "plain places"))

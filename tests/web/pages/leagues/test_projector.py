@@ -79,6 +79,8 @@ def test_the_page_follows_a_league_to_its_winner(server, new_page):
     expect(page.locator(".tile .time")).to_have_count(4)
     four.resign(four.first)
     expect(page.locator(".tile.over .victor")).to_contain_text(four.first["orange"])
+    expect(page.locator(".tile.over .note")).to_have_text("By resignation")
+    expect(page.locator(".tile.over .line > b")).to_have_count(0)
     expect(page.locator(".places li").first).to_contain_text(four.first["orange"])
     assert_accessible(page)
     for name in set(four.tokens) - {four.first["orange"]}:

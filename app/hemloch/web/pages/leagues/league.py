@@ -39,6 +39,7 @@ TheLeague = Annotated[League, Depends(_league)]
 def _viewer(call: PageCall, league: League, invite: str, round_: str) -> LeagueViewer:
     browser, role = call.browser, role_of(league, call.browser)
     invited, link = invite if invite and league.accepts_invite(invite) else "", None
+    secret = ""
     can_invite = league.status == Status.WAITING or league.takes_latecomers
     if role.is_organiser and browser.player and can_invite:
         secret = invite_for(browser.player, league.id)
@@ -47,6 +48,7 @@ def _viewer(call: PageCall, league: League, invite: str, round_: str) -> LeagueV
         *(role, browser.name, whole_number(round_, 1, league.round), invited),
         wrong_invite=bool(invite and not invited),
         link=link,
+        own_invite=secret,
         refusal=why_not_join(league, bool(browser.name)),
         typed_name=remembered_name(call.request),
     )
@@ -65,6 +67,7 @@ def _page(
     path, query = f"/leagues/{league.id}", {"invite": viewer.invite, "round": viewer.round}
     links = {"here": address(path, **query), "stream": address(f"{path}/stream", **query)}
     shown = {"league": league, "now": now(), "whole": renderer_for(league).whole(viewer)}
+    shown["asks_name"] = bool(viewer.invite and not (viewer.name or viewer.role.you))
     return form_page(call.request, "leagues/league.html", refusal, **shown, **links)
 
 
