@@ -5,7 +5,7 @@ from hemloch.model.clock import PRESETS
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.leagues.league import FINALS, Format, Options, invite_for
 from hemloch.runtime.ids import new_id, new_secret
-from hemloch.services.leagues import deletion, membership, organiser
+from hemloch.services.leagues import deletion, guests, membership, organiser
 from tests.use_cases.world import World, action
 
 
@@ -50,7 +50,18 @@ class LeagueActions(World):
             await self.send(membership.join, league.id, browser.caller, *asked)
         else:
             joining = membership.join_as_new_guest, league.id, browser.newcomer(), *asked
-            await self.let_in(browser, (await self.send(*joining))[2])
+            await self.let_in(browser, (await self.send(*joining))[1])
+
+    @action
+    async def give_a_guest_their_place_back(self):
+        league, caller = self.organised(*OPEN)
+        secret = guests.secret_for_place(league, caller, self.one_of(league.guests).player_id)
+        browser = self.one_of(it for it in self.browsers if not it.caller.name)
+        if browser.caller.player:
+            await self.send(guests.take_place, league.id, browser.caller, secret)
+        else:
+            taking = guests.take_place_as_new_guest, league.id, browser.newcomer(), secret
+            await self.let_in(browser, (await self.send(*taking))[1])
 
     @action
     async def sit_out_or_not(self):

@@ -40,7 +40,7 @@ RefusalKey: TypeAlias = Literal[
     "wrong-invite/league", "bad-option/number", "no-report", "no-token/admin",
     "blocked/muted", "stale/report",
     "played-on", "played-on/replay", "league-over/draw", "league-begun/knockout",
-    "bad-option/final",
+    "bad-option/final", "wrong-link/place", "signed-in/league", "stale/place",
     "league-played", "stale/result", "league-over/cancelled", "league-begun/last-round",
     "league-begun/format", "league-begun/no-round", "league-waiting", "no-name/league", "withdrawn",
     "blocked/league", "name-taken/league", "not-paced", "round-running", "stale/round",

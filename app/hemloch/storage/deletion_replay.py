@@ -19,6 +19,7 @@ from hemloch.storage import (
     blocks,
     eligibility,
     follow_ups,
+    league_places,
     leagues,
     matches,
     players,
@@ -225,8 +226,20 @@ class DeletionReplay:
         if revoked or signed_out or renamed or blocked:
             edit_matches(self._target, ids, edit)
 
+    def _move_places(self, league: League) -> League:
+        """A place that was given back stays so, and its link stays used."""
+        places = {(league.id, it.player_id, it.given_back): it for it in league.members}
+        for key, (heir, *_) in self._since.heirs(DeletionKind.PLACE, places).items():
+            player = players.with_id(self._target, self._successors([heir])[heir] or heir)
+            if not league.member(heir := player.id if player else heir):
+                to = Caller.for_player(heir, player.name if player else None)
+                league_places.move(self._target, league, places[key], to)
+                return self._move_places(leagues.load(self._target, league.id) or league)
+        return league
+
     def apply_to_league(self, league: League) -> None:
         """For a league just restored. Follow-ups will remove its deleted and suspended members."""
+        league = self._move_places(league)
         ids = [it.player_id for it in league.members]
         left = self._since.deleted(DeletionKind.MEMBER, ((league.id, it) for it in ids))
         if left and league.status == Status.WAITING:

@@ -42,6 +42,7 @@ class DeletionKind(StrEnum):
     INSTALLED_SET = auto()  # its id
     LEAGUE = auto()  # its id
     MEMBER = auto()  # the ids of the league and of the player
+    PLACE = auto()  # the ids of the league and of a guest who had it, and its `given_back` then
 
 
 def record_deletion(connection: Connection, kind: DeletionKind, *keys: Key, heir: str = "") -> None:

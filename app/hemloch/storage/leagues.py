@@ -65,7 +65,8 @@ def _member_of(row: sa.Row[Any]) -> Member:
     is_guest = bool(row.guest_name and not row.name)
     name = row.name or row.guest_name or DELETED_NAME
     shown = with_guest_suffix(name) if is_guest and row.has_namesake else name
-    return Member(row.player_id, shown, row.withdrawn, row.sits_out, is_guest, row.vacation_until)
+    state = row.withdrawn, row.sits_out, is_guest, row.vacation_until, row.given_back or 0
+    return Member(row.player_id, shown, *state)
 
 
 def load(connection: Connection, league_id: str, known: League | None = None) -> League | None:
@@ -191,6 +192,16 @@ def _update_member(connection: Connection, league_id: str, id_: str, /, **values
     connection.execute(update(members).where(*member).values(values))
 
 
+def replace_member(
+    connection: Connection, league_id: str, old: str, new: str, **values: Any
+) -> None:
+    """The new player has the old one's place and results."""
+    _update_member(connection, league_id, old, player_id=new, **values)
+    for seat in (pairings.c.orange, pairings.c.blue):
+        theirs = update(pairings).where(pairings.c.league_id == league_id, seat == old)
+        connection.execute(theirs.values({seat: new}))
+
+
 def hand_over(connection: Connection, guest_id: str, heir: str) -> list[str]:
     """Give a guest's places and results to the player whom they signed in as. Where that player has
     a place already, the guest leaves. Returns the leagues' ids."""
@@ -201,11 +212,10 @@ def hand_over(connection: Connection, guest_id: str, heir: str) -> list[str]:
         if not (league := load(connection, league_id)) or not (guest := league.member(guest_id)):
             continue
         if not league.member(heir):
-            _update_member(connection, league_id, guest_id, player_id=heir)
-            for seat in (pairings.c.orange, pairings.c.blue):
-                theirs = update(pairings).where(pairings.c.league_id == league_id, seat == guest_id)
-                connection.execute(theirs.values({seat: heir}))
-        elif league.status == Status.WAITING:
+            replace_member(connection, league_id, guest_id, heir)
+            continue
+        _update_member(connection, league_id, guest_id, heir=heir)
+        if league.status == Status.WAITING:
             staying = [it.player_id for it in league.members if it != guest]
             set_members(connection, league_id, staying)
         elif league.status == Status.PLAYING and not guest.is_out:

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from typing import Any, Final
 
 from msgspec.structs import asdict
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    delete,
+    exists,
+    func,
+    insert,
+    select,
+    tuple_,
+    update,
+)
 
 from hemloch.model.names import NameKeys, are_same
 from hemloch.model.player import Login, Player
@@ -101,8 +111,12 @@ def remove(connection: Connection, player_id: str) -> None:
 
 
 def erase_guest_names(connection: Connection, player_id: str) -> None:
-    """The names under which a deleted player joined leagues as a guest."""
-    theirs = update(league_members).where(league_members.c.player_id == player_id)
+    """The names under which a deleted player joined leagues as a guest. A guest who only signed in
+    as another member keeps theirs, until that member is deleted."""
+    column = league_members.c
+    has_heir = exists().where(players.c.id == column.heir)
+    own = (column.player_id == player_id) | (column.heir == player_id)
+    theirs = update(league_members).where(own, ~has_heir)
     connection.execute(theirs.values(guest_name=None, guest_key=None, guest_look=None))
 
 

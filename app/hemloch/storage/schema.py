@@ -334,6 +334,9 @@ league_members = Table(
     Column("withdrawn", Text),
     Column("sits_out", Integer),
     *(Column(it, Text) for it in ("guest_name", "guest_key", "guest_look")),
+    Column("given_back", Integer),
+    Column("heir", Text),  # the member whom a guest signed in as, and with whom their name goes
+    Index("ix_league_members_heir", "heir"),
     Index("ix_league_members_player", "player_id"),
 )
 

@@ -206,7 +206,17 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "no-name/league": N_("This league is rated, so it needs a name with a password."),
     "withdrawn": N_("You have left this league or were withdrawn, and cannot come back."),
     "blocked/league": N_("You and the organiser cannot play each other, so you cannot join."),
-    "name-taken/league": N_("Somebody in this league has that name. Add a letter or two."),
+    "name-taken/league": N_(
+        "A guest in this league has that name. If it is you, ask the organiser for a link back to "
+        "your place. Otherwise add a letter or two."
+    ),
+    "wrong-link/place": N_(
+        "This link has been used, or its place is gone. Ask the organiser for a new one."
+    ),
+    "signed-in/league": N_(
+        "This browser is in the league as {name}. Open the link in another browser."
+    ),
+    "stale/place": N_("Only a guest who is still in an open league can be given their place back."),
     "not-paced": N_("This league’s rounds begin by themselves."),
     "round-running": N_("This round is still being played."),
     "stale/round": N_("That is not the next round, so nothing was changed."),

@@ -9,7 +9,7 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime.ids import new_secret
 from hemloch.services.admin import sanctions
 from hemloch.services.hosting import maintenance
-from hemloch.services.leagues import calls, membership, organiser, rounds
+from hemloch.services.leagues import calls, guests, membership, organiser, rounds
 from hemloch.services.matches import clocks
 from hemloch.services.players import accounts, blocking, deletion, devices
 from hemloch.storage import leagues, schema
@@ -34,7 +34,7 @@ def device(browser):
 async def guest_of(club, name, browser=None):
     browser = browser or new_browser()
     asked = club.runtime, club.id, device(browser), club.invite, name
-    session = (await membership.join_as_new_guest(*asked))[2]
+    session = (await membership.join_as_new_guest(*asked))[1]
     guest = await devices.recognise(club.runtime, browser, session)
     club.by_id[guest.player.id] = guest
     return guest
@@ -212,10 +212,14 @@ async def test_a_guest_who_signs_in_as_a_member_has_one_place(lite, started):
     await accounts.register(lite, "Gilda", PASSWORD, device(gil))
     if started:
         await organiser.start(lite, club.id, club.organiser)
-    await sign_in(lite, hal, "Gilda")
+    gilda = await sign_in(lite, hal, "Gilda")
     league = await club.now()
     assert [it.name for it in league.members if not it.is_out] == ["A", "B", "Gilda"]
     assert not league.match_of(hal.player.id)
+    if started:
+        assert league.member(hal.player.id).name == "Hal"
+        await deletion.delete(lite, gilda, PASSWORD)
+        assert (await club.now()).member(hal.player.id).name == "(deleted)"
 
 
 async def test_a_restore_keeps_the_break_and_follows_what_became_of_guests(lite, runtime, tmp_path):
@@ -290,3 +294,36 @@ async def test_a_break_that_ran_out_in_an_outage_is_open_again(lite, monkeypatch
     league = await club.now()
     assert (league.round, league.announced_start) == (1, None)
     assert (await begin_next(club)).round == 2
+
+
+async def test_a_link_moves_a_guests_place_and_running_match_once_and_nothing_else(lite, tmp_path):
+    club = await SeatedLeague.gather(lite, 2, start=False)
+    gil, hal = await guest_of(club, "Gil"), await guest_of(club, "Hal")
+    played = (await organiser.start(lite, club.id, club.organiser)).match_of(gil.player.id)
+    league = await end_round(club)
+    maintenance.backup(lite.settings, old := tmp_path / "old.db", False, lambda count: None)
+    secret = guests.secret_for_place(league, club.organiser, gil.player.id)
+
+    async def take(browser):
+        _, session = await guests.take_place_as_new_guest(lite, club.id, device(browser), secret)
+        return await devices.recognise(lite, browser, session)
+
+    assert await why(guests.take_place(lite, club.id, hal, secret)) == "signed-in/league"
+    assert await why(guests.take_place(lite, club.id, club.organiser, secret)) == "signed-in"
+    back = await take(browser := new_browser())
+    assert await take(browser) == back
+    for restored in (False, True):
+        if restored:
+            for table in (schema.leagues, schema.matches):
+                await lite.db.write(lambda it, table=table: it.execute(table.delete()))
+            await asyncio.to_thread(maintenance.restore, lite.settings, old, lambda count: None)
+            lite.matches.evict(league.match_of(gil.player.id))
+        assert await why(take(new_browser())) == "wrong-link/place"
+        moved = await club.now()
+        assert repr(moved.pairings) == repr(league.pairings).replace(gil.player.id, back.player.id)
+        for id_, holder, other in (
+            (played, gil, back),
+            (moved.match_of(back.player.id), back, gil),
+        ):
+            match = await lite.matches.fetch(id_)
+            assert match.seat_held_by(holder) and not match.seat_held_by(other)

@@ -143,3 +143,25 @@ def test_a_pairing_is_rated_reported_and_voided(server, player):
     assert_refused(Client(server).post("/sessions", **login), 403, "suspended")
     admin.post("/admin/sanctions", name=cheat.name, action="reinstate", reason="Sorry")
     assert Client(server).post("/sessions", **login).status_code == 201
+
+
+def test_a_guest_gets_their_token_again_by_a_key_and_their_place_by_a_link(server, player):
+    organiser = player()
+    made = organiser.post("/leagues", name="Dusk", format="swiss").json()
+    path = f"/leagues/{made['id']}"
+
+    def join(key, **body):
+        return server.http.post(f"/api/v1{path}/join", json=body, headers={"idempotency-key": key})
+
+    first, again = (join("one", invite=made["invite"], name="Ann").json() for _ in range(2))
+    assert first == again
+    assert_refused(join("one", invite=made["invite"], name="Bo"), 422, "key-reused")
+    assert_refused(player().post(f"{path}/place-link", name="Ann"), 403, "not-organiser")
+    named = organiser.post(f"{path}/join").json()["organiser"]
+    assert_refused(organiser.post(f"{path}/place-link", name=named), 409, "stale")
+    place = organiser.post(f"{path}/place-link", name="Ann").json()["place"]
+    back, again = (join("two", place=place).json() for _ in range(2))
+    assert back == again
+    assert_refused(join("three", place=place), 403, "wrong-link")
+    for answer, count in ((first, 0), (back, 1)):
+        assert len(Client(server, answer["token"]).get("/me/leagues").json()["leagues"]) == count

@@ -10,7 +10,7 @@ from msgspec import Struct
 from hemloch.engine import SEATS, CardSet, Seat
 from hemloch.model.clock import DAY, TimeControl
 from hemloch.model.credentials import Caller, derive_secret, digest, link_safe
-from hemloch.model.ending import Status
+from hemloch.model.ending import OPEN, Status
 from hemloch.model.log import CloseCause
 from hemloch.model.match import Match
 from hemloch.model.player import Player
@@ -66,7 +66,8 @@ class Options(Struct, frozen=True):
 
 
 class Member(Struct, frozen=True):
-    """`sits_out` is the latest round that they asked to miss. A guest's name is for this league."""
+    """`sits_out` is the latest round that they asked to miss. A guest's name is for this league.
+    `given_back` is how often their place has been moved by the organiser's link."""
 
     player_id: str
     name: str
@@ -74,6 +75,7 @@ class Member(Struct, frozen=True):
     sits_out: int | None = None
     is_guest: bool = False
     vacation_until: int | None = None
+    given_back: int = 0
 
     @property
     def is_out(self) -> bool:
@@ -220,6 +222,11 @@ class League(Listing, frozen=True):
     def has_played_result(self) -> bool:
         return any(it.decided == DecidedBy.PLAYED and it.is_contested for it in self.pairings)
 
+    @property
+    def guests(self) -> list[Member]:
+        """Those who can be given their place back."""
+        return [it for it in self.members if it.is_guest and not it.is_out and self.status in OPEN]
+
     def is_due_at(self, at: int) -> bool:
         break_is_over = self.break_until is not None and self.break_until <= at
         return (self.due or break_is_over) and (self.held_until or 0) <= at
@@ -270,6 +277,12 @@ def no_shows(match: Match) -> Sequence[Seat]:
 
 def invite_for(organiser: Player, league_id: str) -> str:
     return link_safe(derive_secret(organiser.secret, f"league {league_id}"))
+
+
+def place_secret(organiser: Player, league: League, member: Member) -> str:
+    """For the link that gives a guest their place back. Using it changes it."""
+    purpose = f"place {league.id} {member.player_id} {member.given_back}"
+    return link_safe(derive_secret(organiser.secret, purpose))
 
 
 def require_organiser(league: League, caller: Caller) -> None:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 
-from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from hemloch.model.credentials import Caller
@@ -12,10 +11,9 @@ from hemloch.model.leagues import league as rules
 from hemloch.model.leagues.league import League, Withdrawal
 from hemloch.model.names import are_same, clean_player_name, with_guest_suffix
 from hemloch.model.refusal import Refusal
-from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.services.leagues import lookup
-from hemloch.services.players.accounts import add_guest
+from hemloch.services.leagues.guests import GuestIn, as_new_guest
 from hemloch.services.players.devices import NewDevice
 from hemloch.storage import blocks, eligibility, leagues
 
@@ -34,21 +32,22 @@ async def join(
 
 
 async def join_as_new_guest(
-    runtime: Runtime, league_id: str, who: NewDevice, invite: str, name: str
-) -> tuple[League, Caller, str]:
-    """For somebody who is no player yet. Also returns the guest whom they become, and the session
-    of their device. A browser that sends it again is the same guest."""
-    who, guest = who._replace(key=f"league {league_id}"), Caller()
-    session = who.session("guest")
+    runtime: Runtime,
+    league_id: str,
+    who: NewDevice,
+    invite: str,
+    name: str,
+    key: str | None = None,
+) -> tuple[League, str]:
+    """For somebody who is no player yet. Also returns the session of their device."""
 
-    def work(connection: Connection, league: League) -> None:
-        nonlocal guest
-        player = add_guest(connection, who, session)
-        _enrol(connection, league, guest := replace(guest, player=player), invite, name)
+    async def enrol(guest_in: GuestIn) -> League:
+        def work(connection: Connection, league: League) -> None:
+            _enrol(connection, league, guest_in(connection), invite, name)
 
-    with runtime.limits.spending(limits.NEW_PLAYERS, who.client):
-        league = await lookup.change(runtime, league_id, work)
-    return league, guest, session
+        return await lookup.change(runtime, league_id, work)
+
+    return await as_new_guest(runtime, league_id, who, key, (invite, name), enrol)
 
 
 def _enrol(connection: Connection, league: League, caller: Caller, invite: str, name: str) -> None:

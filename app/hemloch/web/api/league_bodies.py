@@ -32,10 +32,16 @@ class LeagueBody(Struct, frozen=True):
 
 
 class InviteBody(Struct, frozen=True):
-    """`name` is for a guest."""
+    """`name` is for a guest, and `place` for one whom the organiser gives their place back."""
 
     invite: str | None = None
     name: Name | None = None
+    place: str | None = None
+
+
+class PlaceLink(Struct, frozen=True):
+    place: str
+    place_url: str
 
 
 class NextRoundBody(Struct, frozen=True):
@@ -93,7 +99,8 @@ class Paired(Struct, frozen=True):
 class Placed(Struct, frozen=True):
     """`withdrawn` is null, or by whom: `organiser`, `self` or `admin`. It is `absent` for one whom
     the league does not pair until they join again. `sits_out` is true if they miss the next round.
-    `vacation_until` is in milliseconds since 1970, or null.
+    `vacation_until` is in milliseconds since 1970, or null. `given_back` is how often the
+    organiser's link has moved this place.
     """
 
     name: str
@@ -107,6 +114,7 @@ class Placed(Struct, frozen=True):
     guest: bool
     sits_out: bool
     vacation_until: int | None
+    given_back: int
 
 
 class BracketTie(Struct, frozen=True):
@@ -124,7 +132,7 @@ class BracketTie(Struct, frozen=True):
 class LeagueState(Struct, frozen=True):
     """`unplayed` has the byes, and the pairings that have no match. Only the organiser is given
     the `invite`. In a break, `break_since` and `break_until` are milliseconds since 1970. `token`
-    is given once, to a guest who joins without one. Once a knockout has begun, `bracket` has the
+    is given only to a guest who joins without one. Once a knockout has begun, `bracket` has the
     ties of each of its rounds: the winners of ties 2n and 2n + 1 meet in tie n of the next."""
 
     id: str
@@ -193,6 +201,7 @@ def league_state(league: League, caller: Caller) -> LeagueState:
             it.member.is_guest,
             it.member.sits_out == league.round + 1,
             it.member.vacation_until,
+            it.member.given_back,
         )
         for it in places
     ]

@@ -10,7 +10,7 @@ from hemloch.model.guards import require_named, require_player
 from hemloch.model.leagues.league import DEFAULT_TIME_CONTROL, League, Options, invite_for
 from hemloch.model.names import are_same
 from hemloch.model.user_text import NAME_LENGTH
-from hemloch.services.leagues import deletion, lookup, membership, organiser
+from hemloch.services.leagues import deletion, guests, lookup, membership, organiser
 from hemloch.services.matches.lobby import require_known_token
 from hemloch.services.players import accounts
 from hemloch.services.players.devices import NewDevice
@@ -25,6 +25,7 @@ from hemloch.web.api.league_bodies import (
     MemberBody,
     NextRoundBody,
     OwnLeagues,
+    PlaceLink,
     SitOutBody,
     league_state,
 )
@@ -83,19 +84,41 @@ async def own_leagues(call: ApiCall) -> Response:
     return json_response(OwnLeagues(list(found.items), found.older or None))
 
 
-@operation("POST", "/leagues/{id}/join", LeagueState, body=InviteBody, refusals=(409, 422, 429))
+def _with_token(league: League, token: str) -> Response:
+    return json_response(replace(league_state(league, SPECTATOR), token=token))
+
+
+@operation(
+    "POST", "/leagues/{id}/join", LeagueState, body=InviteBody, refusals=(409, 422, 429), keyed=True
+)
 async def join_league(call: ApiCall) -> Response:
     """Join before the start or in a running Swiss, or come back after an absence. The organiser
-    needs no invite. With a `name` and no token you join a casual league as a guest."""
+    needs no invite. With a `name` and no token you join a casual league as a guest, and with a
+    `place` you take a guest's place back."""
     if call.caller != SPECTATOR:
         require_player(call.caller)
-    body = await read_body(call.request, InviteBody)
+    body, who = await read_body(call.request, InviteBody), NewDevice(call.client)
+    if body.place and call.caller.player:
+        return _state(call, await guests.take_place(call.runtime, call.id, call.caller, body.place))
+    if body.place:
+        taking = guests.take_place_as_new_guest(call.runtime, call.id, who, body.place, call.key)
+        return _with_token(*await taking)
     asked = body.invite or "", body.name or ""
     if call.caller.player or body.name is None:
         return _state(call, await membership.join(call.runtime, call.id, call.caller, *asked))
-    who = NewDevice(call.client)
-    joined, guest, token = await membership.join_as_new_guest(call.runtime, call.id, who, *asked)
-    return json_response(replace(league_state(joined, guest), token=token))
+    joining = membership.join_as_new_guest(call.runtime, call.id, who, *asked, call.key)
+    return _with_token(*await joining)
+
+
+@operation("POST", "/leagues/{id}/place-link", PlaceLink, body=MemberBody, refusals=(409, 422))
+async def place_link(call: ApiCall) -> Response:
+    """The organiser gets a link, good for one use, that puts a guest back in their place."""
+    require_named(call.caller)
+    player_id = await _player_id(call, (await read_body(call.request, MemberBody)).name)
+    found = await lookup.fetch(call.runtime, call.id)
+    place = guests.secret_for_place(found, call.caller, player_id)
+    link = share_link(call.request, f"/leagues/{found.id}/place", link=place)
+    return json_response(PlaceLink(place, link.url))
 
 
 @operation("POST", "/leagues/{id}/sit-out", LeagueState, body=SitOutBody, refusals=(409, 422))

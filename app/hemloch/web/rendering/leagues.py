@@ -120,8 +120,9 @@ class LeagueRenderer:
 
     @cached_property
     def _roster(self) -> int:
-        """A checksum of the names of the members who have not withdrawn."""
-        return zlib.crc32(repr([it.name for it in self._league.members if not it.is_out]).encode())
+        """A checksum of the members who have not withdrawn, as a form lists them."""
+        staying = (it for it in self._league.members if not it.is_out)
+        return zlib.crc32(repr([(it.player_id, it.name, it.is_guest) for it in staying]).encode())
 
     def _for_role(self, role: Role, round_: int | None) -> dict[str, Markup]:
         """Rows are joined here and not in a template, whose calls would cost most of the time."""

@@ -54,7 +54,7 @@ def test_a_guest_whose_answer_is_lost_joins_once_and_another_is_told_why_not(ser
     assert evening.path in ann.get("/leagues").text
     refused = send(visitor(server), join, **form)
     assert (refused.status_code, value_of(refused, "name")) == (409, "<Ann>")
-    assert "Somebody in this league has that name" in refused.text
+    assert "A guest in this league has that name" in refused.text
 
 
 def test_an_invite_that_is_of_no_use_says_why(server):
@@ -136,3 +136,21 @@ def test_sitting_out_is_told_and_a_final_is_given_up_only_by_those_in_it(server)
     evening.end_round()
     pages = [it.get(evening.path).text for it in (evening.organiser, *guests)]
     assert sum("Sit out the final" in it for it in pages) == 2
+
+
+def test_a_guest_who_lost_their_browser_is_told_of_the_link_and_gets_back_by_it(server):
+    evening, found = Evening(server), visitor(server)
+    evening.guest("Gil")
+    again = send(found, f"{evening.path}/join", invite=evening.invite, name="Gil")
+    assert "ask the organiser for a link" in again.text
+    choices = evening.organiser.get(evening.path).text.partition('id="guest"')[2]
+    (player,) = re.findall(r'<option value="([^"]+)"', choices.partition("</select>")[0])
+    asking = f"{evening.path}/place-link?player={player}"
+    assert found.get(asking).status_code == 403
+    link = value_of(evening.organiser.get(asking), "place")
+    assert "<bdi>Gil</bdi>" in found.get(link).text
+    back = send(found, f"{evening.path}/place", link=link.partition("=")[2])
+    assert "Gave <bdi>Gil</bdi> their place back" in back.text
+    assert found.get(link).headers["location"] == evening.path
+    assert "has been used" in visitor(server).get(link).text
+    assert [it["given_back"] for it in evening.state()["standings"]] == [0, 1]
