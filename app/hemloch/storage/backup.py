@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -58,6 +58,15 @@ class MergeCounts(NamedTuple):
     differing: int
 
 
+@contextmanager
+def _writing_without_a_log(engine: sa.Engine) -> Iterator[Connection]:
+    """For a file that is thrown away if this fails. A log would write all of it twice."""
+    with engine.begin() as connection:
+        connection.exec_driver_sql("PRAGMA journal_mode=OFF")
+        connection.exec_driver_sql("BEGIN")
+        yield connection
+
+
 def snapshot(source: URL, path: Path, progress: Progress) -> int:
     """Write the database as of one moment, in the schema that it has. Returns its matches."""
     left_out = ["alembic_version", *(t.name for t in metadata.sorted_tables if t.info == TRANSIENT)]
@@ -66,7 +75,7 @@ def snapshot(source: URL, path: Path, progress: Progress) -> int:
         if version is None:
             raise Fatal(f"{describe(source)} holds no Hemloch database")
         migrate(file_url(path), to=version)
-        with open_engine(file_url(path)) as copy, writing(copy) as target:
+        with open_engine(file_url(path)) as copy, _writing_without_a_log(copy) as target:
             layout = sa.MetaData()
             layout.reflect(target)
             for table in layout.sorted_tables:

@@ -6,6 +6,7 @@ import re
 import shutil
 import sqlite3
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -25,6 +26,7 @@ from hemloch.text import file_size
 RESERVE_BYTES: Final = 200 * 1000**2
 """A daily backup always leaves this much of its disk free, for the matches to come."""
 _UPGRADE_COPIES_KEPT: Final = 3
+_SYNC_SECONDS: Final = 0.02
 _STAMP: Final = "%Y-%m-%d-%H%M%S"
 
 
@@ -32,7 +34,8 @@ _STAMP: Final = "%Y-%m-%d-%H%M%S"
 def whole_file(path: Path, prefix: str = ".hemloch-") -> Iterator[Path]:
     """Yields where to write a database. It appears at `path` once it is checked and on disk."""
     with tempfile.TemporaryDirectory(prefix=prefix, dir=path.parent) as folder:
-        yield (partial_file := Path(folder, "backup.partial"))
+        with _synced_as_it_grows(partial_file := Path(folder, "backup.partial")):
+            yield partial_file
         try:
             with closing(sqlite3.connect(partial_file)) as copy:
                 copy.execute("PRAGMA journal_mode=DELETE")  # one file, readable on any medium
@@ -45,6 +48,25 @@ def whole_file(path: Path, prefix: str = ".hemloch-") -> Iterator[Path]:
         with partial_file.open("r+b") as written:
             os.fsync(written.fileno())
         partial_file.replace(path)
+
+
+@contextmanager
+def _synced_as_it_grows(database: Path) -> Iterator[None]:
+    """A move's own sync waits for any other on its disk, so none may have much to write."""
+    done = threading.Event()
+
+    def keep_syncing() -> None:
+        # On Windows, SQLite could not delete a file that is open here.
+        while os.name == "posix" and not done.wait(_SYNC_SECONDS):
+            with suppress(OSError), database.open("rb") as growing:
+                os.fsync(growing.fileno())
+
+    (syncing := threading.Thread(target=keep_syncing)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        syncing.join()
 
 
 @dataclass(frozen=True)

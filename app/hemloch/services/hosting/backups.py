@@ -80,7 +80,7 @@ def write(database_url: str, folder: BackupFolder, at: int) -> Path:
     with open_engine(url) as engine, reading(engine) as connection:
         size = hosting.database_bytes(connection)
     with folder.adding(path) as partial_file:
-        folder.make_room(2 * size)  # SQLite writes it to its log first
+        folder.make_room(size)
         snapshot(url, partial_file, lambda rows: folder.require_reserve())
     folder.remove_old(path, at)
     return path
