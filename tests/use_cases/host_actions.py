@@ -81,13 +81,14 @@ class HostActions(World):
 
     @rare_action
     async def move_to_a_new_database(self):
+        pending = {it.holder for it in await self.rows(schema.follow_ups)}
         backup, left, was = self.take_backup(), self.times_shown(), self.matches
         self.settings = replace(self.settings, database_url=self.new_database())
         maintenance.restore(self.settings, backup, ignore_progress)
         await self.start_server()
         self.matches = {it: await self.runtime.matches.fetch(it) for it in was}
         # A restore itself takes out a player whose follow-up was cut short by a crash.
-        barred = self.deleted | self.suspended if self.lag else set()
+        barred = (self.deleted | self.suspended) & pending
         theirs = {it.id for it in was.values() if barred & {held.digest for held in it.credentials}}
         assert not {it for it, _ in self.times_shown().items() ^ left.items()} - theirs
         for match in (it for it in self.matches.values() if it.id not in theirs):
