@@ -52,7 +52,8 @@ def test_the_api_plays_a_knockout_with_byes_and_a_replay(server):
         ((_, replay),) = night.award(first, "draw", match=first["match"]).json()["rounds"]
     assert (replay["orange"], replay["blue"]) == (first["blue"], first["orange"])
 
-    state = night.award(first, "draw").json()
+    assert night.award(first, "draw").json()["rounds"][0][1] == replay
+    state = night.award(replay, "draw", match=replay["match"]).json()
     tie = state["bracket"][0][1]
     assert (tie["matches"], tie["winner"]) == ([first["match"], replay["match"]], first["orange"])
     assert_refused(night.award(replay, "orange"), 409, "played-on")
