@@ -154,3 +154,16 @@ def test_a_guest_who_lost_their_browser_is_told_of_the_link_and_gets_back_by_it(
     assert found.get(link).headers["location"] == evening.path
     assert "has been used" in visitor(server).get(link).text
     assert [it["given_back"] for it in evening.state()["standings"]] == [0, 1]
+
+
+def test_with_too_few_for_the_final_the_organiser_ends_the_league(server):
+    evening = Evening(server, rounds="1", final="2")
+    guests = [evening.guest(it) for it in ("Ann", "Bo")]
+    evening.start()
+    for guest in guests:
+        send(guest, f"{evening.path}/sit-out", round=2, out=1)
+    evening.end_round()
+    assert "End the league" in evening.organiser.get(evening.path).text
+    assert "Too few players to go on" in server.http.get(f"{evening.path}/projector").text
+    send(evening.organiser, f"{evening.path}/next", round=2)
+    assert evening.state()["status"] == "finished"
