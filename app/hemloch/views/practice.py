@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hemloch.bots.review import Verdict
-from hemloch.engine import Playthrough, Seat, parse
-from hemloch.engine.setup import NIGHTS_IN_A_WEEK
+from hemloch.engine import Playthrough, Seat
 from hemloch.model.match import Match
 from hemloch.model.practice import Exercise, TriedMove
 from hemloch.model.repetition import Repetition
 from hemloch.views.puzzles import practice_form
+from hemloch.views.study.review import night_starts, week_and_night
 from hemloch.views.table.form import FormView
 from hemloch.views.table.regions import Region
 from hemloch.views.table.table import Draft, TableBuilder
@@ -111,12 +111,12 @@ def listed_mistakes(
     match: Match, mistakes: Sequence[Verdict], practised: Sequence[Repetition]
 ) -> list[ListedMistake]:
     solved = {it.step: bool(it.solved) for it in practised}
-    nightfalls = [at for at, step in enumerate(match.play.steps) if parse(step).verb == "night"]
+    nights = night_starts(match.play)
 
     def listed(verdict: Verdict) -> ListedMistake:
         step = verdict.start
-        week, night = divmod(sum(at < step for at in nightfalls) - 1, NIGHTS_IN_A_WEEK)
+        week, night = week_and_night(nights, step)
         address = mistake_address(match.id, step)
-        return ListedMistake(address, week + 1, night + 1, verdict.influence, solved.get(step))
+        return ListedMistake(address, week, night, verdict.influence, solved.get(step))
 
     return [listed(it) for it in mistakes]

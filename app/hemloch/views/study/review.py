@@ -38,16 +38,26 @@ class ReviewView(NamedTuple):
     mistakes: BySeat[list[ReviewedMove]]
 
 
+def night_starts(play: Playthrough) -> list[int]:
+    """The step at which each Night fell. A forced Night card has no step of its own."""
+    return [at for at, events in enumerate(play.events) if any(map(is_nightfall, events))]
+
+
+def week_and_night(starts: list[int], step: int) -> tuple[int, int]:
+    """Of the move that begins at that step. Both count from 1."""
+    week, night = divmod(bisect_left(starts, step) - 1, NIGHTS_IN_A_WEEK)
+    return week + 1, night + 1
+
+
 def review_view(play: Playthrough, review: Review, names: BySeat[str]) -> ReviewView:
     review = review.reconciled()
-    nights = [at for at, events in enumerate(play.events) if any(map(is_nightfall, events))]
+    nights = night_starts(play)
     moves, chances, leads, before = {}, [], [], play.until(0)
     for it in review.verdicts:
         before = before.after(play.steps[len(before.steps) : it.start])
-        week, night = divmod(bisect_left(nights, it.start) - 1, NIGHTS_IN_A_WEEK)
         judged = judged_move(before, it.start, it.judgement, names)
         new_cards = before.actors[-1] == CHANCE
-        moves[it.start] = ReviewedMove(it, judged, week + 1, night + 1, new_cards)
+        moves[it.start] = ReviewedMove(it, judged, *week_and_night(nights, it.start), new_cards)
         chances += [(it.start, it.before)] * new_cards + [(it.end, it.after)]
         leads += [(it.start, it.lead_before)] * new_cards + [(it.end, it.lead_after)]
     reach = ceil(max([_LEAST_REACH, *[abs(lead) for _, lead in leads]]))
