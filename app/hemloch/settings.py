@@ -143,8 +143,10 @@ def _push_hosts(value: str) -> tuple[str, ...]:
 
 def _webhook_origins(value: str, push_hosts: str) -> tuple[str, ...]:
     """A host who has listed the push services expects no post to anywhere else."""
-    if value == "none" or not (hosts := value.replace(",", " ").split()):
-        return () if value == "none" or push_hosts else WEBHOOK_ORIGINS
+    if value == "none":
+        return ()
+    if not (hosts := value.replace(",", " ").split()):
+        return () if push_hosts else WEBHOOK_ORIGINS
     origins = []
     for host in hosts:
         found = re.fullmatch(r"(https?://)?([a-z0-9-]+(?:\.[a-z0-9-]+)*(?::([0-9]+))?)/?", host)

@@ -6,11 +6,10 @@
   let offset = messages.uptime - performance.now(), synced = -Infinity, warned = 0, timer;
 
   async function sync() {
-    const sent = (synced = performance.now());
+    synced = performance.now();
     try {
-      const uptime = await (await fetch("/uptime", { signal: AbortSignal.timeout(SHORT_SYNC_MS) })).json();
+      const measured = await uptimeOffset(SHORT_SYNC_MS);
       // Small differences are the network's, and following them would make the seconds stumble.
-      const measured = uptime - (sent + performance.now()) / 2;
       if (Math.abs(measured - offset) > 150) offset = measured;
     } catch {
       synced -= SYNC_MS - SHORT_SYNC_MS;

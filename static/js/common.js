@@ -31,6 +31,13 @@ function tabStorage(name) {
 
 const filled = (text, parts) => text.replace(/\{(\w+)\}/g, (_, name) => parts[name]);
 
+// How far the server's uptime is ahead of `performance.now()`. It throws if no answer comes in time.
+async function uptimeOffset(patienceMs) {
+  const sent = performance.now();
+  const uptime = await (await fetch("/uptime", { signal: AbortSignal.timeout(patienceMs) })).json();
+  return uptime - (sent + performance.now()) / 2;
+}
+
 // Must give the same text as `countdown` in wording/times.py.
 function clockFace(left, messages) {
   const seconds = Math.ceil(left / 1000), whole = (unit, most) => Math.floor(seconds / unit) % most;

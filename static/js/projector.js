@@ -1,17 +1,11 @@
 // Counts the projector's clocks down by the server's uptime, and keeps its screen full and awake.
 (() => {
-  const SYNC_MS = 10000, DRAW_MS = 250;
+  const SYNC_MS = 10000, ANSWER_MS = 2000, DRAW_MS = 250;
   const messages = $("time").dataset;
   let offset = messages.uptime - performance.now();
 
   async function sync() {
-    const sent = performance.now();
-    try {
-      const uptime = await (await fetch("/uptime", { signal: AbortSignal.timeout(2000) })).json();
-      offset = uptime - (sent + performance.now()) / 2;
-    } catch {
-      // The next one will do.
-    }
+    offset = await uptimeOffset(ANSWER_MS).catch(() => offset);
   }
 
   function draw() {

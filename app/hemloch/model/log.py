@@ -17,6 +17,8 @@ from hemloch.model.clock import TimeControl
 
 T = TypeVar("T")
 
+JOIN_SEQ: Final = 2
+"""The entry with which blue sits down. It follows the start."""
 ORGANISER: Final = "organiser"
 """The actor of an entry that a league's organiser caused."""
 

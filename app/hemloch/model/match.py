@@ -156,6 +156,11 @@ class Summary(Struct, frozen=True, eq=False):
         return BySeat(self.orange_vacation, self.blue_vacation)
 
     @property
+    def on_vacation(self) -> dict[Seat, int]:
+        """Until when, for each seat that is."""
+        return {seat: until for seat, until in self.vacations.items() if until}
+
+    @property
     def pause_asked_by(self) -> Seat | None:
         offer = self.offer
         return (
@@ -173,6 +178,11 @@ class Summary(Struct, frozen=True, eq=False):
         """Whether the wait for the present move does not count just now."""
         vacation = self.orange_vacation if self.to_act == "orange" else self.blue_vacation
         return self.paused or bool(vacation and self.to_act)
+
+    @property
+    def ticking_seat(self) -> Seat | None:
+        """The `timed_seat`, unless its clock is stopped."""
+        return None if self.is_stopped else self.timed_seat
 
     @property
     def deadline(self) -> int | None:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from hemloch.engine import SEATS, Seat
 from hemloch.model.change import Change
 from hemloch.model.credentials import Caller, HeldSeat
+from hemloch.model.log import JOIN_SEQ
 from hemloch.model.match import Match, Mode
 from hemloch.model.names import DELETED_NAME
 from hemloch.storage import matches, notes, progress, repetitions, reports
@@ -66,7 +67,7 @@ def erase_name_and_chat(connection: Connection, seats: Sequence[tuple[Match, Sea
         notes.erase(connection, ids, side)
         progress.erase(connection, ids, side)
         arrivals = select(entries.c.match_id, entries.c.seq, entries.c.payload).where(
-            entries.c.match_id.in_(ids), entries.c.seq <= 2, entries.c.actor == side
+            entries.c.match_id.in_(ids), entries.c.seq <= JOIN_SEQ, entries.c.actor == side
         )
         if rows := [
             {"match": match_id, "number": seq, "payload": _without_name(payload)}

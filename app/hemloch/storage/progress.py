@@ -13,7 +13,7 @@ from hemloch.engine import DRAW, SEATS, Outcome, Seat
 from hemloch.model.computer import level_from_name
 from hemloch.model.credentials import BOTH, CredentialKind, HeldSeat
 from hemloch.model.ending import OPEN, Status
-from hemloch.model.log import Steps
+from hemloch.model.log import JOIN_SEQ, Steps
 from hemloch.model.match import HEMLOCH, Mode
 from hemloch.model.progress import Loss, PastMatch, ReviewState, is_played_on
 from hemloch.storage.connection import save_rows
@@ -21,7 +21,6 @@ from hemloch.storage.schema import credentials, entries, matches
 from hemloch.storage.schema import review_summaries as summaries
 
 RETRY_FAILED_MS: Final = 24 * 60 * 60 * 1000
-_JOIN_SEQ: Final = 2
 _OWNER_KINDS: Final = (CredentialKind.BROWSER, CredentialKind.PLAYER)
 _LOSSES: Final = msgspec.json.Decoder(tuple[Loss, ...])
 # Concatenating keeps the planner off the status index, which grows with every match.
@@ -56,7 +55,7 @@ def past_matches(connection: Connection, owner_digest: str, now: int) -> list[Pa
     """All that began and are over, the newest first. No log is replayed."""
     column, as_orange = matches.c, credentials.c.seat == "orange"
     join = select(entries.c.payload).where(
-        entries.c.match_id == column.id, entries.c.seq == _JOIN_SEQ
+        entries.c.match_id == column.id, entries.c.seq == JOIN_SEQ
     )
     query = _of(
         owner_digest,

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, and_, delete, select
 from hemloch.bots.review import Verdict
 from hemloch.engine import SEATS, Seat
 from hemloch.model.credentials import Caller
-from hemloch.model.log import Steps
+from hemloch.model.log import JOIN_SEQ, Steps
 from hemloch.model.practice import was_played_here
 from hemloch.model.repetition import Repetition
 from hemloch.model.review import Review
@@ -19,7 +19,6 @@ from hemloch.storage.reviews import find as find_review
 from hemloch.storage.schema import credentials, entries, matches, repetitions, reviews
 
 _NEWEST_MATCHES: Final = 50
-_JOIN_SEQ: Final = 2
 
 
 def of_seat(connection: Connection, match_id: str, seat: Seat) -> list[Repetition]:
@@ -80,7 +79,7 @@ def _untried(connection: Connection, owner: Caller, most: int) -> list[Repetitio
         select(matches.c.id, credentials.c.seat, entries.c.payload)
         .select_from(credentials.join(matches).join(reviews).join(entries))
         .where(credentials.c.digest == owner.digest, credentials.c.seat.in_(SEATS))
-        .where(reviews.c.done == reviews.c.total, entries.c.seq == _JOIN_SEQ)
+        .where(reviews.c.done == reviews.c.total, entries.c.seq == JOIN_SEQ)
         .order_by(matches.c.updated_at.desc(), matches.c.id)
     )
     found: list[Repetition] = []

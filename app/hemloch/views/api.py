@@ -72,7 +72,7 @@ def view_json(match: Match, you: Seat | None, uptime: int, stalled: bool = False
 def _clock(match: Match, uptime: int) -> ClockView | None:
     if not (clock := match.clock_at(uptime)):
         return None
-    seat = None if match.is_stopped else match.timed_seat
+    seat = match.ticking_seat
     running, first_move = (None, seat) if clock.unmoved else (seat, None)
     pause = match.paused, match.pause_asked_by, match.starts_in(uptime)
     return ClockView(clock.orange, clock.blue, running, first_move, *pause)

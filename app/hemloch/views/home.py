@@ -123,8 +123,8 @@ def _details(match: Summary, seat: HeldSeat, league: str | None, uptime: int) ->
         influence_in(match, seat) if match.status != Status.CLOSED else None,
         league,
         {it.seat: it.left for it in faces},
-        None if match.is_stopped else match.timed_seat,
+        match.ticking_seat,
         match.paused,
         match.pause_asked_by,
-        {seat: until for seat, until in match.vacations.items() if until},
+        match.on_vacation,
     )

@@ -140,7 +140,7 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         paused=match.paused,
         stops=match.stops,
         resumes_at=resumes_at(match, live.uptime),
-        vacations={seat: until for seat, until in match.vacations.items() if until},
+        vacations=match.on_vacation,
         awarded=award_reason(match) or resign_reason(match),
         named=tuple(match.named_players),
         rated=match.rated,

@@ -5,18 +5,13 @@ from ipaddress import ip_address
 
 from fastapi import Request
 
-from hemloch.settings import Settings
 from hemloch.text import is_local_url
-
-
-def _settings(request: Request) -> Settings:
-    settings: Settings = request.scope["state"]["runtime"].settings
-    return settings
+from hemloch.web.http.dependencies import runtime_of
 
 
 def origin_of(request: Request) -> str:
     """Where links that leave the site should point, like `https://example.org`."""
-    settings = _settings(request)
+    settings = runtime_of(request).settings
     if settings.public_address:
         return settings.public_address
     if settings.network_url and is_at_the_server(request):
@@ -52,4 +47,5 @@ def ignored_proxy(request: Request) -> str:
 
 def needs_secure_cookies(request: Request) -> bool:
     """A tunnel does not count: its host plays over plain http, at the server's own address."""
-    return request.url.scheme == "https" or _settings(request).public_url.startswith("https:")
+    configured = runtime_of(request).settings.public_url
+    return request.url.scheme == "https" or configured.startswith("https:")

@@ -43,17 +43,15 @@ _CODES_BY_STATUS: Final = {
     403: "not-seated not-your-turn wrong-invite wrong-link no-cookie no-hints no-chat cross-site "
     "still-running not-finished/review no-name blocked silenced suspended no-invitation "
     "no-webhooks not-organiser not-admin no-report not-your-set",
-    404: "no-such-webhook "
-    "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
+    404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
-    "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part",
+    "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part "
+    "no-such-webhook",
     405: "method-not-allowed",
-    409: "played-on "
-    "league-waiting withdrawn not-paced round-running "
-    "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
-    "no-pause no-notes "
+    409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "
-    "name-taken signed-in league-begun league-over league-full league-played too-few no-abort",
+    "name-taken signed-in league-begun league-over league-full league-played too-few no-abort "
+    "played-on league-waiting withdrawn not-paced round-running no-pause no-notes",
     413: "too-large",
     414: "too-large/address",
     422: "no-takeback/limit no-gift/limit",
