@@ -1,13 +1,15 @@
 """Whole matches in Chromium, from the home page to the final Influence."""
 
 import random
+from itertools import count
 
 import httpx
 from playwright.sync_api import expect
 
+from hemloch.engine import result
 from tests.support.api import bearer
 from tests.support.browser import force_goto
-from tests.support.table import WAIT_FOR_ANSWER, Player
+from tests.support.table import WAIT_FOR_ANSWER, Player, StoredMatch, house_match
 
 SMALL = {"viewport": {"width": 1024, "height": 640}}
 
@@ -21,9 +23,21 @@ def start(server, page, button):
 
 def assert_result_shown(server, page):
     match_id = page.url.split("/m/")[1].split("?")[0]
-    result = server.http.get(f"/api/v1/matches/{match_id}").json()["result"]
-    for seat, parts in result["influence"].items():
-        expect(page.locator(f".final .{seat} td")).to_have_text([str(n) for n in parts.values()])
+    view = server.http.get(f"/api/v1/matches/{match_id}").json()
+    for seat, parts in view["result"]["influence"].items():
+        cells = {name: str(points) for name, points in parts.items()}
+        if view["result"]["reason"] != "influence":
+            placed = sum(len(it[seat]["markers"]) for it in view["board"]["districts"])
+            cells["markers"] += f" {placed} placed"
+        expect(page.locator(f".final .{seat} td")).to_have_text(list(cells.values()))
+
+
+def test_a_level_match_shows_how_many_markers_each_has_placed(server, new_page):
+    plays = map(house_match, count())
+    level = next(it for it in plays if result(it.state).reason == "markers")
+    match, page = StoredMatch(server, level), new_page(**SMALL)
+    page.goto(f"{server.url}/m/{match.id}")
+    assert_result_shown(server, page)
 
 
 def test_a_remote_match_between_two_pages(server, new_page):
