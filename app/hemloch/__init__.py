@@ -1,7 +1,7 @@
 """Hemloch's public Python interface, which docs/python.md describes. All else here is private."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from hemloch.engine.lookahead import whole_moves
 from hemloch.engine.seats import CHANCE, SEATS, Actor, Seat
 from hemloch.engine.view import board
 from hemloch.formats import cards as card_sets
-from hemloch.formats.api_view import record_from_view
+from hemloch.formats.api_view import as_known_to, record_from_view
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import Record, read_record
 from hemloch.formats.shipped import SHIPPED, default_cards, shipped_cards
@@ -24,9 +24,12 @@ from hemloch.wording.mistakes import mistakes_text, unknown_district
 from hemloch.wording.refusals import refusal_text
 from hemloch.wording.steps import fault_text
 
+if TYPE_CHECKING:
+    from hemloch.environment.aec import HemlochEnv
+
 __all__ = [
     "CardSet", "CardSetError", "IllegalStep", "Position", "RecordError", "ViewError",
-    "house_card_set", "read_card_set",
+    "house_card_set", "pettingzoo_env", "read_card_set",
 ]  # fmt: skip
 
 
@@ -79,6 +82,23 @@ def read_card_set(text: bytes | str) -> CardSet:
         raise CardSetError(mistakes_text(bad.mistakes)) from None
 
 
+def pettingzoo_env(
+    cards: CardSet | None = None, agendas: bool = False, render_mode: str | None = None
+) -> "HemlochEnv":
+    """A PettingZoo AEC environment, with `house-1` unless other cards are given."""
+    try:
+        from hemloch.environment.aec import wrapped_env
+    except ModuleNotFoundError as missing:
+        if (missing.name or "").partition(".")[0] not in ("pettingzoo", "gymnasium", "numpy"):
+            raise
+        raise ModuleNotFoundError(
+            "pettingzoo_env needs the extra pettingzoo. In your clone of Hemloch, run:"
+            ' pip install -c constraints.txt ".[pettingzoo]"',
+            name=missing.name,
+        ) from None
+    return wrapped_env(default_cards() if cards is None else cards, agendas, render_mode)
+
+
 class Position:
     """A match after some steps. It never changes: `after` gives the next position."""
 
@@ -99,6 +119,11 @@ class Position:
         position = cls.__new__(cls)
         position._record = Record(record.play, record.forfeit)
         return position
+
+    @classmethod
+    def _for_seat_to_act(cls, play: Playthrough) -> "Position":
+        """As `from_view` would give it to that seat. At the end nothing is secret."""
+        return cls._at(Record(as_known_to(play.state.seat_to_act, play) if play.to_act else play))
 
     @classmethod
     def from_record(cls, text: str | bytes) -> "Position":

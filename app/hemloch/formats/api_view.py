@@ -7,12 +7,13 @@ from typing import Any, Final
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hemloch.engine import BadStep, CardSet, Playthrough, Setup, parse, setup_of
 from hemloch.engine.cards import DEALT
 from hemloch.engine.ending import Forfeit, Outcome, Reason, opposite_outcome
 from hemloch.engine.seats import SEATS, Seat, rival_of
-from hemloch.engine.view import board
+from hemloch.engine.view import SETUP_STEPS, board, visible_steps
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.records import Record
 
@@ -57,6 +58,22 @@ def record_from_view(data: object, cards: CardSet, rival_agenda: str | None) -> 
             if _agrees(play, view):
                 return Record(play, _forfeit(play, view.result))
     raise BadDocument.because("view-of-other-cards", value=cards.id)
+
+
+def as_known_to(seat: Seat, play: Playthrough) -> Playthrough:
+    """What the seat's view would give, without replaying the whole match. A seat must be to act."""
+    setup, steps = play.state.setup, play.steps[:SETUP_STEPS]
+    known = _with_agenda(list(visible_steps(steps, [seat])), setup, None)
+    if "deal orange" in known:
+        dealt = slice(first := known.index("deal orange"), first + len(DEALT))
+        known[dealt] = sorted(steps[dealt])
+    opening = Playthrough.of(setup, known)
+    return Playthrough(
+        replace(play.state, agendas=opening.state.agendas),
+        opening.steps + play.steps[SETUP_STEPS:],
+        play.actors,
+        opening.events + play.events[SETUP_STEPS:],
+    )
 
 
 def _with_agenda(steps: list[str], setup: Setup, supposed: str | None) -> list[str]:

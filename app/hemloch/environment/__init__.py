@@ -1,0 +1,1 @@
+"""The PettingZoo environment, which docs/pettingzoo.md describes. It needs an extra."""
