@@ -1,7 +1,8 @@
 """One player against another: `python -m benchmarks.strength hard uct-100 --matches 100`.
 
 A player is a level, `random`, `forecast` (the best forecast on the screen) or `uct-N` (N random
-playouts a decision). Each deal is played twice, with the seats swapped. A draw counts half.
+playouts a decision). The matches and the score are those of `hemloch arena`. This adds the players
+and the card sets that only benchmarks need, and times each move.
 """
 
 import argparse
@@ -16,9 +17,11 @@ from typing import Any
 
 from benchmarks.forecast_player import forecast_player
 from benchmarks.uct import uct_step, whole_move
+from hemloch.bots import arena
 from hemloch.bots.levels import LEVELS
-from hemloch.bots.selfplay import MoveChooser, computer_player, play_out, wilson_interval
-from hemloch.engine import SEATS, CardSet, Playthrough, Setup, result, setup_of
+from hemloch.bots.selfplay import MoveChooser, computer_player
+from hemloch.cli.arena import score_lines
+from hemloch.engine import CardSet, Playthrough, Setup, setup_of
 from hemloch.formats.shipped import SHIPPED, default_cards, shipped_cards
 
 
@@ -65,11 +68,10 @@ SETUPS: dict[str, Callable[[int], Setup]] = {
 
 def play_match(names: list[str], cards: str, number: int) -> dict[str, Any]:
     """The first player's points and lead, and each player's CPU time for each move."""
-    seats = SEATS if number % 2 else SEATS[::-1]
     seconds: list[list[float]] = [[], []]
 
-    def timed(index: int) -> MoveChooser:
-        move_for = player(names[index], Random(f"{number} {index}"))
+    def timed(index: int, rng: Random) -> MoveChooser:
+        move_for = player(names[index], rng)
 
         def move(play: Playthrough) -> tuple[str, ...]:
             began = time.process_time()
@@ -79,25 +81,14 @@ def play_match(names: list[str], cards: str, number: int) -> dict[str, Any]:
 
         return move
 
-    players = {seat: timed(index) for index, seat in enumerate(seats)}
-    play = play_out(Playthrough.of(SETUPS[cards](number // 2)), players, Random(number // 2))
-    outcome = result(play.state)
-    assert outcome is not None and outcome.influence is not None
-    return {
-        "points": {seats[0]: 1, "draw": 0.5, seats[1]: 0}[outcome.winner],
-        "lead": outcome.influence[seats[0]].total - outcome.influence[seats[1]].total,
-        "seconds": seconds,
-    }
+    players = [partial(timed, 0), partial(timed, 1)]
+    played = arena.play_match(SETUPS[cards](number // 2), players, seed=1, number=number)
+    return {"points": played.points, "lead": played.lead, "seconds": seconds}
 
 
 def report(names: list[str], matches: list[dict[str, Any]]) -> str:
-    points, count = sum(match["points"] for match in matches), len(matches)
-    low, high = wilson_interval(points, count)
-    lead = sum(match["lead"] for match in matches) / count
-    lines = [
-        f"{names[0]} against {names[1]}: {points:g} of {count}, {points / count:.1%}"
-        f" (95%: {low:.1%} to {high:.1%}), mean lead {lead:+.1f}"
-    ]
+    score = arena.score_of([arena.Played(match["points"], match["lead"]) for match in matches])
+    lines = score_lines(names, score)
     for index, name in enumerate(names):
         moves = [seconds for match in matches for seconds in match["seconds"][index]]
         mean = sum(moves) / len(moves)
@@ -112,6 +103,8 @@ def main() -> None:
     parser.add_argument("--cards", choices=SETUPS, default="house", help="house: each in turn")
     parser.add_argument("--log", type=Path, help="keeps each result, and resumes from them")
     arguments = parser.parse_args()
+    if arguments.matches < 2 or arguments.matches % 2:
+        parser.error("--matches must be an even number from 2 up, as each deal is played twice")
     log: Path | None = arguments.log
     matches = list(map(json.loads, log.read_text().splitlines())) if log and log.exists() else []
     for number in range(len(matches), arguments.matches):
@@ -119,7 +112,7 @@ def main() -> None:
         if log:
             with log.open("a") as file:
                 print(json.dumps(matches[-1]), file=file)
-    print(report(arguments.players, matches))
+    print(report(arguments.players, matches[: arguments.matches]))
 
 
 if __name__ == "__main__":

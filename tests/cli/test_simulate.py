@@ -3,12 +3,14 @@ import json
 import pytest
 
 from hemloch.bots.balance import BalanceSpec, Tally, play_matches
+from hemloch.bots.paired_deals import ComparisonSpec, play_deals
 from hemloch.bots.selfplay import wilson_interval
-from hemloch.cli.balance_report import balance_report
+from hemloch.cli.balance_report import balance_report, comparison_report
 from hemloch.cli.main import run
 from hemloch.engine import SEATS, result
-from hemloch.formats.shipped import default_cards
+from hemloch.formats.shipped import default_cards, shipped_cards
 from hemloch.views.balance import balance_data
+from hemloch.views.comparison import comparison_data, comparison_view
 from tests.support.cardsets import random_card_data, random_card_set
 from tests.support.selfplay import sensible_match
 
@@ -79,8 +81,27 @@ def test_a_bad_count_is_refused(count, capsys):
     [
         (["--backs", "moon"], 'unknown District "moon"'),
         (["--cards", "none.toml"], "cannot be read"),
+        (["--against", "none.toml"], "cannot be read"),
+        (["--cards", "-", "--against", "-"], "only one of --cards and --against"),
     ],
 )
 def test_bad_options_are_explained(flags, reason, capsys):
     assert run(["simulate", "--matches", "1", *flags]) == 1
     assert reason in capsys.readouterr().err
+
+
+@pytest.mark.slow
+def test_a_comparison_does_not_depend_on_how_the_work_is_shared(capsys):
+    command = ["simulate", "--cards", "house-2", "--against", "house-1", "--level", "0"]
+    assert run([*command, "--matches", "30", "--backs", "spires", "--json", "--jobs", "2"]) == 0
+    balance = BalanceSpec(shipped_cards("house-2"), "0", 1, ("spires",))
+    spec = ComparisonSpec(balance, default_cards())
+    tally = play_deals(spec, range(30))
+    data = json.loads(capsys.readouterr().out)
+    assert data == comparison_data(spec, tally)
+    assert {"kind": "item", "name": "Trinket", "against": "Trinket", "change": "changed"} in data[
+        "changes"
+    ]
+    report = "\n".join(comparison_report(data, comparison_view(spec, tally)))
+    assert report.startswith("house-2 compared with house-1: 30 deals, level 0 against itself")
+    assert "The Spires, back" in report and "The Spires, front" not in report

@@ -1,9 +1,10 @@
-"""The balance report, in plain text."""
+"""The balance report and the comparison of two sets, in plain text."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from hemloch.text import plural, printable
+from hemloch.views.comparison import ComparisonView, Row
 
 
 def _percent(share: float | None) -> str:
@@ -27,11 +28,14 @@ def _first_player_row(title: str, rate: dict[str, Any]) -> tuple[object, ...]:
     return title, rate["matches"], _percent(rate["wins"]), interval
 
 
+def _who_played(data: dict[str, Any]) -> str:
+    level = f"level {data['level']}" if data["level"].isdigit() else data["level"]
+    return f"{level} against itself, seed {data['seed']}"
+
+
 def balance_report(data: dict[str, Any]) -> Iterator[str]:
     """The lines of the report on `balance_data`."""
-    matches = plural(data["matches"], "match")
-    level = f"level {data['level']}" if data["level"].isdigit() else data["level"]
-    yield f"{data['cards']}: {matches}, {level} against itself, seed {data['seed']}"
+    yield f"{data['cards']}: {plural(data['matches'], 'match')}, {_who_played(data)}"
     yield f"Decided by placed Markers: {data['tie_breaks']}. Drawn: {data['draws']}."
     rates = {
         "All matches": data["first_player"],
@@ -74,3 +78,33 @@ def balance_report(data: dict[str, Any]) -> Iterator[str]:
             for goal in agenda["goals"]
         ]
     yield from _columns(("Agenda", "dealt", "met", "holder wins"), *rows)
+
+
+def _difference_row(row: Row) -> tuple[str, ...]:
+    style = ".1%" if row.is_share else ".2f"
+    figures = (format(it, style) for it in (row.against, row.value))
+    gap, low, high = (format(it, f"+z{style}") for it in (row.difference, row.low, row.high))
+    label = f"  {row.label}" if row.label else row.heading
+    return label, *figures, gap, f"{low} to {high}", "clear" if row.is_clear else ""
+
+
+def comparison_report(data: dict[str, Any], view: ComparisonView) -> Iterator[str]:
+    """The lines of the report on `comparison_data`."""
+    deals = plural(data["matches"], "deal")
+    yield f"{data['cards']} compared with {data['against']}: {deals}, {_who_played(data)}"
+    yield from map(printable, view.changes)
+    yield ""
+    yield view.verdict
+    yield from (printable(f"  {it.finding}") for it in view.findings)
+    rows: list[tuple[str, ...]] = []
+    for some in view.by_kind.values():
+        if some[0].label:
+            rows.append((some[0].heading, *[""] * 5))
+        rows += map(_difference_row, some)
+    if rows:
+        yield from _columns(("", "--against", "--cards", "difference", "interval", ""), *rows)
+        yield ""
+        yield "The intervals are widened so that all of them hold together in 95% of comparisons."
+        yield "A figure not marked clear may still differ, by as much as its interval allows."
+        if view.has_house_set:
+            yield "The general network played both sets, so a house set's own report differs."

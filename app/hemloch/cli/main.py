@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import Final
 
-from hemloch.cli import advise, cards, doctor, maintenance, matches, replay, serve, simulate
+from hemloch.cli import advise, arena, cards, doctor, maintenance, matches, replay, serve, simulate
 from hemloch.errors import Fatal
 
 # As in pyproject.toml. A checkout that is not installed has no package metadata to ask.
@@ -19,7 +19,7 @@ def parser() -> argparse.ArgumentParser:
     )
     root.add_argument("--version", action="version", version=f"hemloch {VERSION}")
     subcommands = root.add_subparsers(required=True, metavar="COMMAND")
-    for module in (serve, doctor, replay, advise, simulate, cards, matches, maintenance):
+    for module in (serve, doctor, replay, advise, simulate, arena, cards, matches, maintenance):
         module.register(subcommands)
     return root
 

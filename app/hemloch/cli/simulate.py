@@ -2,25 +2,30 @@
 
 import argparse
 import json
-from concurrent.futures import BrokenExecutor, as_completed
-from typing import Final
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
 
 from hemloch.bots.balance import BalanceSpec, Tally, play_matches
+from hemloch.bots.differences import PairedTally
 from hemloch.bots.kernel import kernel
 from hemloch.bots.levels import LEVELS
-from hemloch.cli import Subcommands, int_in_range
-from hemloch.cli.balance_report import balance_report
+from hemloch.bots.paired_deals import ComparisonSpec, play_deals
+from hemloch.cli import Subcommands
+from hemloch.cli.balance_report import balance_report, comparison_report
 from hemloch.cli.files import read_cards, require_automatic_cards
-from hemloch.engine import UnknownDistrict, setup_of
+from hemloch.cli.many_matches import (
+    add_shared_options,
+    in_batches,
+    match_count,
+    read_setup,
+    workers,
+)
 from hemloch.errors import Fatal
-from hemloch.formats.shipped import default_cards
-from hemloch.text import printable
 from hemloch.views.balance import balance_data
-from hemloch.wording.mistakes import unknown_district
+from hemloch.views.comparison import comparison_data, comparison_view
 
-_MOST_MATCHES: Final = 1_000_000
-_MOST_JOBS: Final = 1024
-_MOST_BATCHES: Final = 5_000
+T = TypeVar("T")
 
 
 def register(subcommands: Subcommands) -> None:
@@ -32,45 +37,45 @@ def register(subcommands: Subcommands) -> None:
         " faces, so that every card is tried.",
     )
     add = parser.add_argument
-    cards_help = "a card set, or house-2; - is standard input (default: house-1)"
-    add("--cards", metavar="FILE", help=cards_help)
-    add("--matches", metavar="N", type=int_in_range(1, _MOST_MATCHES), required=True)
+    against_help = "compare with this card set, or house set: each plays the same N deals"
+    add("--against", metavar="FILE", help=against_help)
+    add("--matches", metavar="N", type=match_count, required=True)
     add("--level", choices=LEVELS, default="normal", help="of both seats (default: normal)")
     add("--backs", metavar="DISTRICT", nargs="*", help="show just these backs in every match")
     add("--agendas", action=argparse.BooleanOptionalAction, help="in every match, or in none")
-    add("--seed", type=int, default=1, help="the same seed gives the same matches (default: 1)")
-    job_count = int_in_range(1, _MOST_JOBS)
-    add("--jobs", metavar="N", type=job_count, help="processes (default: all cores)")
-    add("--json", action="store_true", help="print the figures as one JSON object")
+    add_shared_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    cards = default_cards() if arguments.cards is None else read_cards(arguments.cards)
-    require_automatic_cards(cards)
-    try:
-        backs = None if arguments.backs is None else setup_of(cards, arguments.backs).backs
-    except UnknownDistrict as unknown:
-        raise Fatal(f"--backs: {printable(unknown_district(*unknown.args))}") from None
-    spec = BalanceSpec(cards, arguments.level, arguments.seed, backs, arguments.agendas)
-    data = balance_data(spec, _play(spec, arguments.matches, arguments.jobs))
-    print(json.dumps(data) if arguments.json else "\n".join(balance_report(data)))
+    if arguments.cards == arguments.against == "-":
+        raise Fatal("only one of --cards and --against can be standard input")
+    setup = read_setup(arguments)
+    backs = None if arguments.backs is None else setup.backs
+    spec = BalanceSpec(setup.cards, arguments.level, arguments.seed, backs, arguments.agendas)
+    report = _balance if arguments.against is None else _comparison
+    print(report(spec, arguments))
 
 
-def _play(spec: BalanceSpec, matches: int, jobs: int | None) -> Tally:
-    from tqdm import tqdm
-
-    from hemloch.runtime.processes import Pool, cores
-
-    size = matches // _MOST_BATCHES + 1
-    batches = (range(matches)[first : first + size] for first in range(0, matches, size))
+def _balance(spec: BalanceSpec, arguments: argparse.Namespace) -> str:
     total = Tally()
+    for tally in _play(partial(play_matches, spec), arguments.matches, arguments.jobs, "match"):
+        total.add(tally)
+    data = balance_data(spec, total)
+    return json.dumps(data) if arguments.json else "\n".join(balance_report(data))
+
+
+def _comparison(balance: BalanceSpec, arguments: argparse.Namespace) -> str:
+    spec, total = ComparisonSpec(balance, read_cards(arguments.against)), PairedTally()
+    require_automatic_cards(spec.against)
+    for tally in _play(partial(play_deals, spec), arguments.matches, arguments.jobs, "deal"):
+        total.add(tally)
+    data = comparison_data(spec, total)
+    lines = comparison_report(data, comparison_view(spec, total))
+    return json.dumps(data) if arguments.json else "\n".join(lines)
+
+
+def _play(job: Callable[[range], T], count: int, jobs: int | None, unit: str) -> Iterator[T]:
     kernel()  # If it cannot run, one line says so before any worker or progress bar starts.
-    with Pool(min(jobs or cores(), matches)) as pool, tqdm(total=matches, unit="match") as bar:
-        try:
-            for done in as_completed([pool.submit(play_matches, spec, batch) for batch in batches]):
-                total.add(done.result())
-                bar.update(done.result().leads.total())
-        except BrokenExecutor:
-            raise Fatal("a worker process was killed, so the simulation is incomplete") from None
-    return total
+    with workers(jobs, count) as pool:
+        yield from in_batches(pool, job, count, unit)
