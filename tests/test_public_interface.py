@@ -1,10 +1,7 @@
 import doctest
 import inspect
 import json
-import os
 import re
-import subprocess
-import sys
 from operator import attrgetter
 
 import msgspec
@@ -15,9 +12,7 @@ from hemloch.bots.review import move_spans
 from hemloch.engine import SEATS, result, rival_of
 from hemloch.engine.view import board, visible_steps
 from hemloch.formats.shipped import DEFAULT_SET, shipped_text
-from tests.support.api import ApiMatch
 from tests.support.cardsets import by_hand_data, random_card_set, random_match, random_setup
-from tests.support.programs import eventually
 from tests.support.selfplay import sensible_match
 from tests.support.server import ROOT
 
@@ -156,26 +151,3 @@ def test_a_record_names_either_house_set():
     assert hemloch.Position.from_record(json.dumps(position.record())).record() == position.record()
     with pytest.raises(ValueError, match="house-1 and house-2"):
         hemloch.house_card_set("house-3")
-
-
-def test_the_documented_bot_finds_a_table_and_plays_it_to_the_end(own_server):
-    server, manual = own_server(), (ROOT / "docs" / "python.md").read_text()
-    options = {"public": True, "agendas": True, "backs": ["spires"], "cards": "house-2"}
-    match = ApiMatch(server, join=False, **options)
-    (program,) = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    command, env = [sys.executable, "-c", program, server.url], os.environ | {"no_proxy": "*"}
-
-    def hosts_turn():
-        assert bot.poll() in (None, 0)
-        view = match.view("orange")
-        return (view["to_act"] == "orange" or view["result"]) and view
-
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as bot:
-        try:
-            while not (view := eventually(hosts_turn))["result"]:
-                position = hemloch.Position.from_view(view, hemloch.house_card_set("house-2"))
-                body = {"seq": view["seq"], "steps": next(position.moves())}
-                assert match.post("/moves", "orange", **body).status_code == 200
-            assert bot.communicate(timeout=60)[0] == "The winner: blue\n"
-        finally:
-            bot.kill()

@@ -21,6 +21,7 @@ from hemloch.formats.cards import LARGEST_CARD_SET, card_set_from
 from hemloch.formats.packed import pack
 from hemloch.formats.records import LARGEST_RECORD, Record
 from hemloch.formats.shipped import default_cards
+from hemloch.formats.vocabulary import LONGEST_TEXT
 from hemloch.model.companion import MAX_LOG_ENTRIES
 from hemloch.model.moves import MAX_STEPS_PER_MOVE
 from hemloch.web.http.dependencies import PLAYER_COOKIE
@@ -33,24 +34,27 @@ COOKIE: Final = {"Cookie": f"{PLAYER_COOKIE}={secrets.token_urlsafe(24)}"}
 
 
 class CostlyRequest(NamedTuple):
-    """It is a POST if it has a body."""
+    """It is a POST if it has a body. A stream is left once it begins."""
 
     path: str
     body: bytes | None = None
     media: str = FORM
+    token: str = ""
 
     async def send(self, http: aiohttp.ClientSession, headers: dict[str, str]) -> tuple[int, str]:
         """The status, and where a redirect leads."""
+        bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         async with http.request(
             "GET" if self.body is None else "POST",
             self.path,
             data=self.body,
-            headers={**headers, "Content-Type": self.media},
+            headers={**headers, **bearer, "Content-Type": self.media},
             allow_redirects=False,
             auto_decompress=False,
             raise_for_status=False,
         ) as answer:
-            await answer.read()
+            if answer.content_type != "text/event-stream":
+                await answer.read()
             return answer.status, answer.headers.get("Location", "")
 
 
@@ -272,6 +276,21 @@ async def editor(http: aiohttp.ClientSession) -> list[CostlyRequest]:
 
 
 @load
+async def printed_set(http: aiohttp.ClientSession) -> list[CostlyRequest]:
+    """The most cards, each with the longest text."""
+    effects = [{"do": "by-hand", "text": "W" * LONGEST_TEXT}] * 4
+    data = _by_hand().to_data()
+    data["supply"] = dict.fromkeys(data["supply"], 50)
+    data["items"] = dict.fromkeys(data["items"], effects)
+    for spoil in data["spoils"]:
+        spoil["ability"] = effects
+    for district in data["districts"]:
+        district["front"]["scheme"] = district["back"]["scheme"] = effects
+    fields = _form(cards="_own", cards_text=json.dumps(data))
+    return [CostlyRequest(f"{await _made(http, CostlyRequest('/sets', fields))}/print")]
+
+
+@load
 async def companion(http: aiohttp.ClientSession) -> list[CostlyRequest]:
     """With a full log, written from many addresses to stay within their limits."""
     path = await _made(http, CostlyRequest("/companions", _form(game="seekers", spent="removed")))
@@ -283,6 +302,21 @@ async def companion(http: aiohttp.ClientSession) -> list[CostlyRequest]:
         status, _ = await action.send(http, {"X-Forwarded-For": f"127.0.2.{seq // 100}"})
         assert status == 303, status
     return [CostlyRequest(path), CostlyRequest(f"{path}/log")]
+
+
+@load
+async def own_events(http: aiohttp.ClientSession) -> list[CostlyRequest]:
+    """Connecting to a bot's stream while 500 challenges wait, which came from many addresses."""
+    bot = {"name": "Raven", "password": "a long password", "bot": True}
+    async with http.post("/api/v1/players", json=bot) as answer:
+        token = (await answer.json())["token"]
+    challenge = CostlyRequest("/new", _form(name="Ann", challenge="Raven"))
+    for number in range(500):
+        status, _ = await challenge.send(
+            http, {"X-Forwarded-For": f"127.0.2.{number // 100}", **COOKIE}
+        )
+        assert status == 303, status
+    return [CostlyRequest("/api/v1/me/events", token=token)]
 
 
 @load

@@ -12,6 +12,11 @@ from hemloch.services.editor import sets
 
 HOUSE = set_draft_of(shipped_cards(NEWEST_SET))
 BY_HAND = {"ability.0.do": "by-hand", "ability.0.text": "Look at a rival’s Cohort"}
+OVERPOWERED = {
+    f"ability.{at}.{key}": word
+    for at in range(3)
+    for key, word in (("do", "mark"), ("where", "anywhere"))
+}
 
 
 def edited_draft(set_draft, slug, fields, now=1, **more):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from hypothesis.stateful import invariant
 
 from hemloch.engine import SEATS, rival_of
+from hemloch.formats.bot_mark import bot_seats, unmarked
 from hemloch.model.credentials import CredentialKind
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.leagues import knockout
@@ -38,7 +39,9 @@ class Invariants(World):
     @awaited
     async def no_deleted_name_shows(self):
         """Only the audit log and an open report may still have it, or that player's words."""
-        if self.lag or not (names := [self.names[it] for it in self.deleted if it in self.names]):
+        if self.lag or not (
+            names := [unmarked(self.names[it]) for it in self.deleted if it in self.names]
+        ):
             return
 
         def stored(connection):
@@ -68,11 +71,13 @@ class Invariants(World):
 
     @invariant()
     def nobody_is_put_in_two_live_matches_unasked(self):
-        """An offer that is older than the live match that they are in no longer counts."""
+        """An offer that is older than the live match that they are in no longer counts.
+        A bot's does, since it plays many at once."""
         live = [it for it in self.matches.values() if it.is_live and it.status == Status.PLAYING]
         for new in (it for it in self.just_begun() if it.is_live and not it.league):
             for other in (it for it in live if it is not new):
-                for owner in (owners(new) & owners(other)) - self.acting:
+                bots = {it.digest for it in other.credentials if it.seat in bot_seats(other.names)}
+                for owner in (owners(new) & owners(other)) - self.acting - bots:
                     assert self.last_offer[owner] > self.began[other.id], (new.id, other.id)
 
     @invariant()

@@ -21,12 +21,13 @@ class LeagueActions(World):
         paced = self.dice.random() < 0.5
         format_ = self.one_of(Format)
         final = None if format_ == Format.KNOCKOUT else self.one_of([None, *FINALS])
-        rounds = self.one_of([None, 1])
-        wish = organiser.NewLeague("Dusk", format_, options, rounds, True, paced, final)
+        rounds, plays = self.one_of([None, 1]), not (caller.is_bot and options.rated)
+        wish = organiser.NewLeague("Dusk", format_, options, rounds, plays, paced, final)
         league = await self.send(organiser.create, wish, caller, "client", new_secret())
         self.invites[league.id] = invite_for(caller.player, league.id)
         for browser in self.dice.sample(self.named(), min(5, len(self.named()))):
-            await self.send(membership.join, league.id, browser.caller, self.invites[league.id])
+            if not (browser.caller.is_bot and options.rated):
+                await self.send(membership.join, league.id, browser.caller, self.invites[league.id])
         if self.often():
             await self.send(organiser.start, league.id, caller)
 

@@ -1,11 +1,11 @@
 """What people do with their names and devices, and to each other."""
 
-import asyncio
 from contextlib import contextmanager
 from unittest.mock import AsyncMock, patch
 
 from hemloch.bots.review import move_spans
 from hemloch.engine import SEATS
+from hemloch.formats.bot_mark import marked
 from hemloch.model.credentials import tag
 from hemloch.model.moderation import Sanction
 from hemloch.model.progress import ReviewState
@@ -15,13 +15,7 @@ from hemloch.services.matches import reporting
 from hemloch.services.players import accounts, blocking, deletion, device_links, devices
 from hemloch.services.players.progress import past_matches
 from hemloch.storage import schema
-from tests.support.verdicts import made_up_verdict
 from tests.use_cases.world import World, action, rare_action
-
-
-async def judge_at_once(job, position, move):
-    start = len(position.steps)
-    return made_up_verdict(start, start + len(move), position.play().to_act)
 
 
 class PlayerActions(World):
@@ -31,10 +25,13 @@ class PlayerActions(World):
         await self.recognise(browser)
         self.asks(browser.caller, offer=True)
 
-    async def register(self, browser):
+    async def register(self, browser, bot=False):
         name, password = f"Name {new_id()}", new_secret()
-        welcome = await self.send(accounts.register, name, password, browser.newcomer())
-        self.names[welcome.player.id], self.passwords[welcome.player.id] = name, password
+        welcome = await self.send(accounts.register, name, password, browser.newcomer(), "", bot)
+        player = welcome.player
+        self.names[player.id], self.passwords[player.id] = player.name, password
+        if player.bot:
+            self.bots.add(player.id)
         await self.let_in(browser, welcome.session)
 
     def note_signed_out(self, player_id, but=None):
@@ -149,18 +146,17 @@ class PlayerActions(World):
         with self.perhaps_cut_short(sanctions):
             await self.send(sanctions.impose, player, sanction, "Rude", "admin", name)
         if sanction == Sanction.RENAME:
-            self.names[player.id] = name
+            self.names[player.id] = marked(name) if player.id in self.bots else name
 
     @rare_action
     async def look_at_progress(self):
         _, caller = self.seated(lambda it: it.result and it.has_chat)
-        with patch.object(self.runtime.workers.background, "run", judge_at_once):
+        async with self.reviewing_at_once():
             await past_matches(self.runtime, caller.owner)
-            await asyncio.gather(*self.runtime.tasks.running("spare-reviews").values())
-            for past in await past_matches(self.runtime, caller.owner):
-                match = self.matches[past.id]
-                if match.result and past.seat in SEATS:
-                    spans = [it for it in move_spans(match.play) if it[0] >= len(match.join.steps)]
-                    own = [start for start, _ in spans if match.play.actors[start] == past.seat]
-                    assert (past.state, past.moves) == (ReviewState.REVIEWED, len(own)), past
+        for past in await past_matches(self.runtime, caller.owner):
+            match = self.matches[past.id]
+            if match.result and past.seat in SEATS:
+                spans = [it for it in move_spans(match.play) if it[0] >= len(match.join.steps)]
+                own = [start for start, _ in spans if match.play.actors[start] == past.seat]
+                assert (past.state, past.moves) == (ReviewState.REVIEWED, len(own)), past
         assert not await self.rows(schema.review_requests)

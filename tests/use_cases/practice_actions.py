@@ -34,7 +34,8 @@ class PracticeActions(World):
         step = self.one_of(it for it in found if found[it].seat == match.seat_held_by(caller))
         exercise = Exercise.at(match, Review(verdicts, len(verdicts)), step, caller)
         await self.send(practice.record_try, exercise, caller, self.often())
-        offered = await practice.next_to_practise(self.runtime, caller, self.steps)
+        async with self.reviewing_at_once():
+            offered = await practice.next_to_practise(self.runtime, caller, self.steps)
         assert not offered or self.matches[offered.match_id].seat_held_by(caller) == offered.seat
 
     @invariant()

@@ -9,6 +9,8 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis.stateful import initialize, run_state_machine_as_test
 
 from hemloch.model.refusal import Refusal
+from tests.use_cases.bot_actions import BotActions
+from tests.use_cases.editor_actions import EditorActions
 from tests.use_cases.host_actions import HostActions
 from tests.use_cases.invariants import Invariants
 from tests.use_cases.league_actions import LeagueActions
@@ -29,8 +31,10 @@ class UseCases(
     PlayerActions,
     LeagueActions,
     PracticeActions,
+    EditorActions,
     HostActions,
     WebhookActions,
+    BotActions,
     Invariants,
 ):
     @initialize(seed=SEEDS)
@@ -39,6 +43,7 @@ class UseCases(
         self.dice = random.Random(seed)
         for browser in self.browsers[:NAMED]:
             await self.register(browser)
+        await self.register(self.browsers[NAMED], bot=True)
         for act in (UseCases.new_league, *[UseCases.new_match] * 4):
             await self.take_step(act)
         await self.take_step(UseCases.share_seats)

@@ -5,9 +5,10 @@ import random
 import secrets
 import time
 from collections import Counter
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import wraps
+from unittest.mock import patch
 
 import pytest
 from hypothesis import note, strategies
@@ -27,6 +28,7 @@ from hemloch.settings import Settings
 from hemloch.storage import schema
 from tests.support.matches import advance_uptime, new_browser
 from tests.support.server import ADMIN_TOKEN
+from tests.support.verdicts import made_up_verdict
 
 BROWSERS = 8
 NTFY = "https://ntfy.invalid"
@@ -71,6 +73,11 @@ def awaited(method):
     return wraps(method)(lambda self, **drawn: self.run(method(self, **drawn)))
 
 
+async def _judge_at_once(job, position, move):
+    start = len(position.steps)
+    return made_up_verdict(start, start + len(move), position.play().to_act)
+
+
 class World(RuleBasedStateMachine):
     """Nothing runs in the background, and no time passes, unless a step says so."""
 
@@ -90,6 +97,7 @@ class World(RuleBasedStateMachine):
         self.passwords, self.names, self.words, self.invites = {}, {}, {}, {}
         self.deleted, self.suspended, self.blocks, self.erased = set(), set(), set(), set()
         self.acting, self.last_offer, self.began = set(), {}, {}
+        self.bots, self.followers = set(), {}
         self.run(self.start_server())
 
     def _make_repeatable(self):
@@ -106,6 +114,7 @@ class World(RuleBasedStateMachine):
 
     async def start_server(self):
         await self.server.aclose()
+        self.followers.clear()
         opening = open_runtime(self.settings, migrated=True)
         self.runtime = await self.server.enter_async_context(opening)
         self.uptime = await advance_uptime(self.runtime, 0)
@@ -123,6 +132,17 @@ class World(RuleBasedStateMachine):
         if not self.lag:
             await self.catch_up()
         await self.look()
+
+    @asynccontextmanager
+    async def reviewing_at_once(self):
+        """The reviews that a step asks for end with it. Time stands still here, so the claim of
+        one that a restart cut short would never lapse.
+        """
+        with patch.object(self.runtime.workers.background, "run", _judge_at_once):
+            try:
+                yield
+            finally:
+                await asyncio.gather(*self.runtime.tasks.running("spare-reviews").values())
 
     async def catch_up(self):
         """What the scheduler would do."""

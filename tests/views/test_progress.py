@@ -38,7 +38,7 @@ def test_results_go_by_level_and_by_rival():
         ("Level 4", False, 1, 1, 2, 38, 9, 78),
         ("Played on from a position", False, 1, 0, 0, 100, 21, 100),
     ]
-    assert [it[:5] for it in results.rivals[:2]] == [
+    assert [it[:5] for it in results.people[:2]] == [
         ("Ada", True, 1, 0, 1),
         ("Ada", False, 1, 0, 0),
     ]

@@ -8,6 +8,7 @@ from msgspec import Struct
 from hemloch import engine
 from hemloch.engine import RULES_VERSION, SEATS, Actor, BadStep, BySeat, CardSet, Playthrough, Setup
 from hemloch.engine.ending import OUTCOMES, Forfeit, Outcome, Reason, opposite_outcome
+from hemloch.formats.bot_mark import bot_seats, marked, unmarked
 from hemloch.formats.cards import card_set_from
 from hemloch.formats.fields import MISSING, Field, intended_word, keyword
 from hemloch.formats.mistakes import BadDocument, Mistake
@@ -57,8 +58,11 @@ def record_data(
     }
     if forfeit:
         data[_ENDINGS[forfeit.reason]] = _ending_side(forfeit.reason, forfeit.seat)
-    given = {seat: name for seat, name in names.items() if name}
-    return data | ({"names": given} if given else {})
+    if given := {seat: unmarked(name) for seat, name in names.items() if name}:
+        data["names"] = given
+    if bots := bot_seats(names):
+        data["bot_seats"] = list(bots)
+    return data
 
 
 def read_record(raw: bytes | str) -> Record:
@@ -90,9 +94,14 @@ def record_from(data: object) -> Record:
     if forfeit and play.state.over:
         code = "resigned-too-late" if forfeit.reason == Reason.RESIGNED else "ended-too-late"
         raise BadDocument.because(code, seat=forfeit.seat, key=_ENDINGS[forfeit.reason])
-    # Names only label a record, so one that cannot be shown is left out.
-    names = BySeat.of(lambda seat: Field(top["names"].peek(seat), seat, "", []).name())
+    names = BySeat.of(lambda seat: _name(top["names"], root.peek("bot_seats"), seat))
     return Record(play, forfeit, names)
+
+
+def _name(names: Field, bots: object, seat: str) -> str:
+    """Names only label a record, so one that cannot be shown is left out."""
+    name = Field(names.peek(seat), seat, "", []).name()
+    return marked(name) if name and isinstance(bots, list) and seat in bots else name
 
 
 def _fits(key: str, value: object) -> bool:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS, Playthrough, Seat, rival_of
+from hemloch.formats.bot_mark import is_marked
 from hemloch.model.clock import RESUME_NOTICE, Clock
 from hemloch.model.credentials import Caller, Credential, CredentialKind, HeldSeat, owner_tags
 from hemloch.model.ending import ENDING_KINDS, Status, match_status_after
@@ -55,7 +56,8 @@ class Change:
     def owner_tags(self) -> set[str]:
         """The tags of the owners whose lists of matches must be updated."""
         before, after = self.before, self.after
-        if before.version == after.version and before.credentials is after.credentials:
+        same = before.version == after.version and before.offer == after.offer
+        if same and before.credentials is after.credentials:
             return set()
         return owner_tags(before.credentials + after.credentials)
 
@@ -162,7 +164,10 @@ class Change:
         self._set(credentials=(*self.after.credentials, granted))
 
     def grant_seat(self, caller: Caller, seat: HeldSeat) -> None:
-        """Grant the seat to the caller's player, or to the browser if another player has it."""
+        """Grant the seat to the caller's player, or to the browser if another player has it.
+
+        This gives the seat a named player's own name, and so a bot's mark.
+        """
         if not caller.player or self.after.player_at(seat) not in (None, caller.player.id):
             self.grant(caller, seat)
             return
@@ -171,6 +176,8 @@ class Change:
             self._name_seat(seat, caller.name)
             orange, blue = self.after.player_ids.replacing(seat, caller.player.id).values()
             self._set(orange_player=orange, blue_player=blue)
+        elif caller.name and is_marked(caller.name):
+            self._name_seat("orange", caller.name)
 
     def challenge(self, player: Player) -> None:
         self.grant(Caller(CredentialKind.CHALLENGE, digest=player.id), "blue")

@@ -73,6 +73,10 @@ class Caller(Struct, frozen=True, gc=False):
         """The player's registered name, or None for a guest."""
         return self.player.name if self.player else None
 
+    @property
+    def is_bot(self) -> bool:
+        return bool(self.player and self.player.bot)
+
     @classmethod
     def from_secret(cls, kind: CredentialKind, secret: str) -> "Caller":
         return cls(kind, secret, digest(secret))

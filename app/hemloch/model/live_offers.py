@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from hemloch.engine import SEATS
+from hemloch.formats.bot_mark import bot_seats
 from hemloch.model.change import Change
 from hemloch.model.credentials import CredentialKind, HeldSeat
 from hemloch.model.ending import Status
@@ -12,9 +13,12 @@ from hemloch.model.offers import Offer, OfferKind
 
 
 def _seats_by_owner(match: Match) -> dict[str, HeldSeat]:
-    """Only players and browsers: a seat's token belongs to one match, so it has no other offers."""
+    """Only players and browsers: a seat's token belongs to one match, so it has no other offers.
+    A bot is left out, since it plays many matches at once.
+    """
     kinds = CredentialKind.PLAYER, CredentialKind.BROWSER
-    return {it.digest: it.seat for it in match.credentials if it.kind in kinds}
+    people = (it for it in match.credentials if it.seat not in bot_seats(match.names))
+    return {it.digest: it.seat for it in people if it.kind in kinds}
 
 
 def owners_going_live(changes: Iterable[Change]) -> set[str]:

@@ -9,13 +9,15 @@ from typing import Final, NamedTuple
 from confusable_homoglyphs.utils import load
 
 from hemloch.engine import Seat
+from hemloch.formats.bot_mark import BOT_MARK
 from hemloch.model.match import Match, Mode
 from hemloch.model.refusal import Refusal
 from hemloch.model.user_text import BLANK_LETTERS, NAME_LENGTH, clean_text
-from hemloch.text import search_form
+from hemloch.text import search_form, tidy
 
 DELETED_NAME: Final = "(deleted)"
 _GUEST: Final = " (guest)"
+_LIKE_BOT_MARK: Final = re.compile(r"\W*\(\W*bot\W*\)")
 _STROKES: Final = frozenset("il|")
 _ACCENTED: Final = ("LATIN", "GREEK", "CYRILLIC")
 _POINTED: Final = ("ARABIC", "HEBREW", "SYRIAC")
@@ -45,11 +47,26 @@ def are_same(one: str, other: str) -> bool:
 
 
 def clean_player_name(typed: str) -> str:
-    """Parentheses are refused, so that nobody can imitate "(guest)" or "(deleted)"."""
+    """Parentheses are refused, so that nobody can imitate "(guest)", "(deleted)" or "(BOT)"."""
     name = clean_text(typed, "name")
     if {"(", ")"} & set(NameKeys.of(name).look):
         raise Refusal("bad-name")
     return name
+
+
+def clean_guest_name(typed: str) -> str:
+    """A name that begins like a bot's loses its parentheses, and is marked as a guest's."""
+    name = clean_text(typed, "name")
+    if not _LIKE_BOT_MARK.match(_skeleton(name)):
+        return name
+    bare = "".join(" " if {"(", ")"} & set(_skeleton(it)) else it for it in name)
+    return with_guest_suffix(tidy(bare))
+
+
+def without_typed_mark(name: str) -> str:
+    """A bot's name may be typed or pasted as it is shown."""
+    mark, _, rest = tidy(name).partition(" ")
+    return rest if mark.upper() == BOT_MARK.strip() else name
 
 
 def is_deleted(match: Match, seat: Seat) -> bool:

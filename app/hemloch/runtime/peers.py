@@ -24,10 +24,16 @@ class Peers:
     def start(self) -> None:
         runtime, soon = self._runtime, asyncio.get_running_loop().call_soon_threadsafe
         runtime.db.notices.listen(
-            lambda it: soon(self._on_notices, it), partial(soon, self._compare_soon)
+            lambda it: soon(self._on_notices, it), partial(soon, self._on_connected)
         )
         runtime.scheduler.every(0, self._send_presence)
         runtime.scheduler.every(_COMPARE_SECONDS, self._compare)
+
+    def _on_connected(self) -> None:
+        """Notices may have been missed until now."""
+        self._compare_soon()
+        for tag in self._runtime.topics.ids("owner"):
+            self._runtime.topics.wake(owner_topic(tag))
 
     async def _send_presence(self) -> None:
         db, streams = self._runtime.db, self._runtime.topics.listening

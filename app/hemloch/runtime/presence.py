@@ -1,4 +1,4 @@
-"""Which seats are connected, on any server. Nothing here is stored."""
+"""Which seats and bots are connected, on any server. Nothing here is stored."""
 
 import time
 from collections import Counter
@@ -15,6 +15,8 @@ LEASE_SECONDS: Final = 40
 GRACE_SECONDS: Final = 4  # so that a reload does not show as leaving
 _RENEW_SECONDS: Final = 15
 VISIBLE_SECONDS: Final = 6
+BOT_LEASE: Final = "bot"
+"""The lease of a connected bot. It is held on the player's id, in place of a match's."""
 
 
 def visible_lease(seat: HeldSeat) -> str:
@@ -27,6 +29,7 @@ class Presence:
 
     def __init__(self, changed: Callable[[str], None], server: str) -> None:
         self._changed, self._server = changed, server
+        self.bots: set[str] = set()
         self._leases: dict[tuple[str, str], float] = {}
         self._streams: Counter[tuple[str, str]] = Counter()
         self._unsent: dict[tuple[str, str], int] = {}
@@ -84,6 +87,8 @@ class Presence:
             elif self._leases[key] < now:
                 del self._leases[key]
                 self._left[key] = clock.now()
+                if key[1] == BOT_LEASE:
+                    self.bots.discard(key[0])
                 self._changed(key[0])
         self._counts = {server: said for server, said in self._counts.items() if said[1] > now}
         notices = [f"seat {id_} {seat} {seconds}" for (id_, seat), seconds in self._unsent.items()]
@@ -100,5 +105,7 @@ class Presence:
     def _lease(self, key: tuple[str, str], seconds: int) -> None:
         arrived = key not in self._leases
         self._leases[key] = time.monotonic() + seconds
+        if key[1] == BOT_LEASE:
+            self.bots.add(key[0])
         if arrived:
             self._changed(key[0])

@@ -24,10 +24,11 @@ from hemloch.storage.connection import (
 )
 from hemloch.storage.deletion_replay import DeletionReplay, unrecorded_deletions
 from hemloch.storage.deletions import DeletionKind, record_deletion
+from hemloch.storage.editor.sets import clear_withdrawn_links
 from hemloch.storage.matches import load, revs
 from hemloch.storage.migrations import migrate, revision
 from hemloch.storage.players import as_restored, with_id
-from hemloch.storage.schema import TRANSIENT, UPTIME, leagues, matches, metadata, players
+from hemloch.storage.schema import TRANSIENT, UPTIME, leagues, matches, metadata, my_sets, players
 
 _ROWS_AT_ONCE: Final = 2000
 _MATCHES_AT_ONCE: Final = 40
@@ -43,9 +44,18 @@ _OF_A_LEAGUE: Final = (
     schema.league_pairings.c.league_id,
     schema.idempotency.c.league_id,
 )
-_CHILD_TABLES: Final = [it.table.name for it in (*_OF_A_PLAYER, *_OF_A_LEAGUE)]
-_MERGED_SEPARATELY: Final = ("uptime", "recounts", "deletions", "follow_ups", "players", "leagues")
-"""A restore does not simply copy these, nor the child tables of players and leagues."""
+_OF_A_SET: Final = (schema.set_versions.c.set_id,)
+_CHILD_TABLES: Final = [it.table.name for it in (*_OF_A_PLAYER, *_OF_A_LEAGUE, *_OF_A_SET)]
+_MERGED_SEPARATELY: Final = (
+    "uptime",
+    "recounts",
+    "deletions",
+    "follow_ups",
+    "players",
+    "leagues",
+    "my_sets",
+)
+"""A restore does not simply copy these, nor the child tables of players, leagues and user sets."""
 
 Progress = Callable[[int], object]
 
@@ -117,6 +127,7 @@ def merge(path: Path, destination: URL, progress: Progress) -> MergeCounts:
     ):
         _merge_deletions(origin, engine)
         _merge_players(origin, engine)
+        _merge_sets(origin, engine)
         _copy_whole(origin, engine, first)
         listed = select(matches.c.id, matches.c.rev, matches.c.league)
         for batch in origin.execute(listed).mappings().partitions(_MATCHES_AT_ONCE):
@@ -167,6 +178,19 @@ def _merge_players(origin: Connection, engine: Engine) -> None:
             new = [as_restored(target, it) for it in restorable]
             _insert(target, players, new)
             _copy_child_rows(origin, target, _OF_A_PLAYER, [it["id"] for it in new])
+
+
+def _merge_sets(origin: Connection, engine: Engine) -> None:
+    """One that is already there keeps its cards and versions. No withdrawn link comes back."""
+    for batch in origin.execute(select(my_sets)).mappings().partitions(_MATCHES_AT_ONCE):
+        ids = [it["id"] for it in batch]
+        with writing_beside_a_server(engine) as target:
+            there = set(target.scalars(select(my_sets.c.id).where(my_sets.c.id.in_(ids))))
+            lacking = [it for it in batch if it["id"] not in there]
+            new = DeletionReplay(origin, target).restorable(my_sets, lacking)
+            _insert(target, my_sets, new)
+            _copy_child_rows(origin, target, _OF_A_SET, [it["id"] for it in new])
+            clear_withdrawn_links(target, ids)
 
 
 def _merge_leagues(origin: Connection, engine: Engine) -> None:

@@ -39,6 +39,7 @@ class DeletionKind(StrEnum):
     WEBHOOK = auto()  # its id
     BLOCK = auto()  # the ids of the player and of the blocked
     KEPT_SET = auto()  # a user set's id
+    SET_LINK = auto()  # a user set's link, when it is withdrawn
     INSTALLED_SET = auto()  # its id
     LEAGUE = auto()  # its id
     MEMBER = auto()  # the ids of the league and of the player
@@ -52,6 +53,13 @@ def record_deletion(connection: Connection, kind: DeletionKind, *keys: Key, heir
         )
         rows = [{"kind": kind, "key": it, "heir": heir, "times": 1} for it in digests]
         connection.execute(adding, rows)
+
+
+def ever_deleted(connection: Connection, kind: DeletionKind, keys: Iterable[K]) -> set[K]:
+    asked = {_digest_of(it): it for it in keys}
+    return {
+        asked[it.key] for it in connection.execute(_RECORDED, {"kind": kind, "keys": list(asked)})
+    }
 
 
 def _digest_of(key: Key) -> str:

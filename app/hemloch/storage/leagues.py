@@ -203,15 +203,18 @@ def replace_member(
 
 
 def hand_over(connection: Connection, guest_id: str, heir: str) -> list[str]:
-    """Give a guest's places and results to the player whom they signed in as. Where that player has
-    a place already, the guest leaves. Returns the leagues' ids."""
+    """Give a guest's places and results to the player whom they signed in as. Where that player
+    has a place already, or is a bot and the league has begun, the guest leaves. Returns the
+    leagues' ids.
+    """
+    is_bot = connection.scalar(select(players.c.bot).where(players.c.id == heir))
     joined = select(members.c.league_id).where(members.c.player_id == guest_id)
     ids = sorted(connection.scalars(joined))
     for league_id in ids:
         lock_and_update(connection, league_id, due=True)
         if not (league := load(connection, league_id)) or not (guest := league.member(guest_id)):
             continue
-        if not league.member(heir):
+        if not league.member(heir) and not (is_bot and league.status == Status.PLAYING):
             replace_member(connection, league_id, guest_id, heir)
             continue
         _update_member(connection, league_id, guest_id, heir=heir)

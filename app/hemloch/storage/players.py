@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 from sqlalchemy import (
     ColumnElement,
     Connection,
+    case,
     delete,
     exists,
     func,
@@ -16,7 +17,8 @@ from sqlalchemy import (
     update,
 )
 
-from hemloch.model.names import NameKeys, are_same
+from hemloch.formats.bot_mark import marked, unmarked
+from hemloch.model.names import NameKeys, are_same, without_typed_mark
 from hemloch.model.player import Login, Player
 from hemloch.model.refusal import Refusal
 from hemloch.storage.deletions import DeletionKind, record_deletion
@@ -39,12 +41,14 @@ def give_name(connection: Connection, player_id: str, name: str) -> bool:
 
 def rename(connection: Connection, player_id: str, name: str) -> bool:
     """False if it is theirs already. It is refused if the name is another's."""
-    return _set_name(connection, player_id, name, players.c.name != name)
+    return _set_name(connection, player_id, name, players.c.name.not_in([name, marked(name)]))
 
 
 def _set_name(connection: Connection, player_id: str, name: str, only: ColumnElement[bool]) -> bool:
     naming = update(players).where(players.c.id == player_id, only)
-    named = connection.execute(naming.values(name=name, **NameKeys.of(name)._asdict())).rowcount > 0
+    shown = case((players.c.bot, marked(name)), else_=name)
+    naming = naming.values(name=shown, **NameKeys.of(name)._asdict())
+    named = connection.execute(naming).rowcount > 0
     if named and _is_name_taken(connection, name, player_id):
         raise Refusal("name-taken")
     return named
@@ -55,7 +59,7 @@ def _is_name_taken(connection: Connection, name: str, player_id: str) -> bool:
     if connection.dialect.name == "postgresql":
         connection.execute(_NAMES_LOCK)
     others = (it.player for it in _with_similar_name(connection, name) if it.player.id != player_id)
-    return any(are_same(it.name or "", name) for it in others)
+    return any(are_same(unmarked(it.name or ""), name) for it in others)
 
 
 def set_flag(connection: Connection, player_id: str, flag: str, to: bool) -> bool:
@@ -79,9 +83,12 @@ def with_id(connection: Connection, player_id: str) -> Player | None:
 
 
 def find_by_name(connection: Connection, name: str, or_nearly: bool = False) -> Login | None:
-    """The player with this name or a look-alike; if `or_nearly`, else one that shares a key."""
-    near = _with_similar_name(connection, name)
-    same = (it for it in near if are_same(it.player.name or "", name))
+    """The player with this name or a look-alike; if `or_nearly`, else one that shares a key.
+    A bot is found with or without its mark.
+    """
+    bare = without_typed_mark(name)
+    near = [it for it in _with_similar_name(connection, bare) if bare == name or it.player.bot]
+    same = (it for it in near if are_same(unmarked(it.player.name or ""), bare))
     return next(same, near[0] if near and or_nearly else None)
 
 
@@ -122,5 +129,5 @@ def erase_guest_names(connection: Connection, player_id: str) -> None:
 
 def as_restored(connection: Connection, row: Mapping[str, Any]) -> Mapping[str, Any]:
     """A backup's player becomes a guest if another has taken the name here."""
-    taken = row["name"] and _is_name_taken(connection, row["name"], row["id"])
+    taken = row["name"] and _is_name_taken(connection, unmarked(row["name"]), row["id"])
     return {**row, **dict.fromkeys(_ACCOUNT_COLUMNS)} if taken else row

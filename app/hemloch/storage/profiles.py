@@ -15,11 +15,12 @@ _ACTIVE: Final = ratings.c.active == true()
 
 
 def leaders(connection: Connection, since: int, most: int) -> list[Leader]:
-    """Those whose ratings have settled come first."""
+    """People only. Those whose ratings have settled come first."""
     best = ratings.c.settled.desc(), ratings.c.rating.desc(), ratings.c.player_id.desc()
     # Adding 0 keeps the planner off the index by time, whose rows it would have to sort.
     shown = _ACTIVE, ratings.c.at + 0 >= since, players.c.suspended == false()
-    query = select(ratings, players.c.name).join(players).where(*shown, players.c.name.is_not(None))
+    people = players.c.name.is_not(None), players.c.bot == false()
+    query = select(ratings, players.c.name).join(players).where(*shown, *people)
     rows = connection.execute(query.order_by(*best).limit(most))
     return [Leader(row.name, rating_in(row)) for row in rows]
 

@@ -17,7 +17,15 @@ from hemloch.model.log import Kind
 from hemloch.model.match import Mode
 from hemloch.storage import schema
 from hemloch.storage.matches import after_removing
-from hemloch.storage.schema import credentials, devices, leagues, matches, my_sets, players
+from hemloch.storage.schema import (
+    credentials,
+    devices,
+    leagues,
+    matches,
+    my_sets,
+    players,
+    set_versions,
+)
 from hemloch.storage.schema import league_members as members
 from hemloch.storage.schema import league_pairings as pairings
 
@@ -105,6 +113,7 @@ def _idle_set(before: int) -> Condition:
         my_sets.c.at < before,
         my_sets.c.rev == UNEDITED_REV,
         ~_has(schema.trials, schema.trials.c.set_id == my_sets.c.id),
+        ~_has(set_versions, set_versions.c.set_id == my_sets.c.id, set_versions.c.tested),
         ~_has(players, players.c.id == my_sets.c.holder, players.c.name.is_not(None)),
         ~_is_active(my_sets.c.holder, before),
     )

@@ -98,6 +98,8 @@ matches = Table(
     Index("ix_matches_rematch", "rematch"),
     Index("ix_matches_orange", "orange_player", "public", "created_at", "id"),
     Index("ix_matches_blue", "blue_player", "public", "created_at", "id"),
+    Index("ix_matches_orange_pending", "orange_player", "status", "offer"),
+    Index("ix_matches_blue_pending", "blue_player", "status", "offer"),
     Index("ix_matches_orange_vacation", "orange_vacation"),
     Index("ix_matches_blue_vacation", "blue_vacation"),
 )
@@ -172,6 +174,7 @@ players = Table(
     _flag("silenced"),
     _flag("suspended"),
     Column("language", Text),
+    _flag("bot"),
     Index("ix_players_key", "key"),
     Index("ix_players_look", "look"),
     Index("ix_players_at", "at", "id"),
@@ -493,14 +496,44 @@ my_sets = Table(
     *map(_text, ("holder", "name", "manuscript", "stamps")),
     *map(_count, ("mistakes", "rev")),
     _time(),
+    Column("link", Text),
     Index("ix_my_sets_holder", "holder"),
+    Index("ix_my_sets_link", "link"),
+)
+
+
+def _set_id() -> Column[str]:
+    return Column("set_id", Text, ForeignKey("my_sets.id", ondelete="CASCADE"), primary_key=True)
+
+
+set_versions = Table(
+    "set_versions",
+    metadata,
+    _set_id(),
+    _key("id"),
+    _count("number"),
+    _text("set_draft"),
+    Column("origin", Text),
+    _flag("tested"),
+    _time(),
+)
+
+comparisons = Table(
+    "comparisons",
+    metadata,
+    _set_id(),
+    *map(_text, ("id", "cards", "baseline", "tally", "status")),
+    *map(_count, ("played", "spent")),
+    _time(),
+    Index("ix_comparisons_status", "status", "at"),
+    info=TRANSIENT,
 )
 
 # Balance runs.
 trials = Table(
     "trials",
     metadata,
-    Column("set_id", Text, ForeignKey("my_sets.id", ondelete="CASCADE"), primary_key=True),
+    _set_id(),
     *map(_text, ("id", "cards", "tally", "status")),
     *map(_count, ("played", "spent")),
     _time(),

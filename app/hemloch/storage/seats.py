@@ -1,20 +1,21 @@
 """The matches in which one token, browser or player holds a seat."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Final, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy import ColumnElement, Connection, and_, case, func, select
+from sqlalchemy import ColumnElement, Connection, and_, bindparam, case, func, select
 
-from hemloch.engine import DRAW
+from hemloch.engine import DRAW, SEATS
 from hemloch.model.credentials import BOTH, Caller, Credential, CredentialKind, HeldSeat
 from hemloch.model.ending import OPEN, Status
 from hemloch.model.log import Close, CloseCause, Entry
 from hemloch.model.match import Mode, Summary
 from hemloch.model.offers import OfferKind
 from hemloch.model.player import Rivalry
-from hemloch.storage.matches import credential_of, summary_of
-from hemloch.storage.schema import credentials, deadlines, entries, leagues, matches
+from hemloch.model.player_events import OwnSeat
+from hemloch.storage.matches import IDS_IN_A_QUERY, credential_of, summary_of
+from hemloch.storage.schema import PLAYER_COLUMNS, credentials, deadlines, entries, leagues, matches
 
 
 class SeatedSummary(NamedTuple):
@@ -55,6 +56,33 @@ _SORT_KEY: Final = case(
     else_=matches.c.updated_at,
 )
 
+_PLAYER: Final = bindparam("player", type_=sa.Text)
+_SINCE: Final = bindparam("since", type_=sa.BigInteger)
+_REMATCH_OFFERED: Final = matches.c.offer.in_([f"{OfferKind.REMATCH} {seat}" for seat in SEATS])
+_IS_CURRENT: Final = _STATUS.in_(OPEN) | _REMATCH_OFFERED | (matches.c.updated_at >= _SINCE)
+_PENDING: Final = (
+    matches.c.status.in_(OPEN),
+    (matches.c.status == Status.FINISHED) & _REMATCH_OFFERED,
+)
+# A challenge or a match on one screen has no player's column, but its credential is new.
+_MAYBE_NEW: Final = sa.union_all(
+    select(credentials.c.match_id).where(
+        credentials.c.digest == _PLAYER, credentials.c.at >= _SINCE
+    ),
+    *(
+        select(matches.c.id).where(column == _PLAYER, pending)
+        for column in PLAYER_COLUMNS.values()
+        for pending in _PENDING
+    ),
+)
+_AMONG: Final = (
+    select(matches, credentials.c.seat, _SORT_KEY.label("place"))
+    .select_from(credentials.join(matches).outerjoin(deadlines))
+    .where(credentials.c.match_id.in_(bindparam("ids", expanding=True)))
+    # Concatenating keeps the planner off the index of all the player's seats.
+    .where(credentials.c.digest + "" == _PLAYER, _IS_CURRENT)
+)
+
 
 def _of(owner: Caller, *columns: Any) -> sa.Select[*tuple[Any, ...]]:
     kinds = [owner.kind]
@@ -78,6 +106,30 @@ def listed(
         SeatedSummary(summary_of(row), row.seat, row.place, causes.get(row.id), row.league_name)
         for row in rows
     ]
+
+
+def current(connection: Connection, owner: Caller, since: int) -> list[OwnSeat]:
+    """Every match that is open, has a rematch on offer or has ended lately, the most urgent first.
+    This reads all of the owner's matches.
+    """
+    query = _of(owner, matches, credentials.c.seat).where(_IS_CURRENT)
+    rows = connection.execute(query.order_by(_SORT_KEY.desc()), {"since": since})
+    return [OwnSeat(summary_of(row), row.seat) for row in rows]
+
+
+def current_again(
+    connection: Connection, player_id: str, since: int, known: Iterable[str]
+) -> list[OwnSeat]:
+    """As `current`, for a player who was told of the `known` matches after `since`. This reads
+    none of their old matches.
+    """
+    ids = sorted({*known, *connection.scalars(_MAYBE_NEW, {"player": player_id, "since": since})})
+    rows: list[sa.Row[*tuple[Any, ...]]] = []
+    for start in range(0, len(ids), IDS_IN_A_QUERY):
+        some = ids[start : start + IDS_IN_A_QUERY]
+        rows += connection.execute(_AMONG, {"player": player_id, "since": since, "ids": some})
+    rows.sort(key=lambda row: -row.place)
+    return [OwnSeat(summary_of(row), row.seat) for row in rows]
 
 
 def _causes(connection: Connection, closed: Sequence[str]) -> dict[str, CloseCause]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hemloch.engine import Actor, BySeat, Playthrough, Result, Seat, view
 from hemloch.engine.view import Board, DistrictView, board
+from hemloch.formats.bot_mark import bot_seats, unmarked_names
 from hemloch.model.ending import Status
 from hemloch.model.match import Match
 from hemloch.model.moves import Preview
@@ -54,6 +55,7 @@ class View(Struct, frozen=True, gc=False):
     voided: bool
     league: str | None
     vacations: BySeat[int | None]
+    bot_seats: tuple[Seat, ...]
     computer_stalled: bool
     clock: ClockView | None
 
@@ -111,8 +113,8 @@ def _fields(
     options = play.state.decision.options if you and you == to_act else ()
     return (
         match.id, match.status, match.seq, you, to_act, options, steps, match.result, shown,
-        match.mode, match.names, close_reason(match), award_reason(match), match.rated,
-        match.voided, match.league, match.vacations,
+        match.mode, unmarked_names(match.names), close_reason(match), award_reason(match),
+        match.rated, match.voided, match.league, match.vacations, bot_seats(match.names),
     )  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from hemloch.engine import SEATS
+from hemloch.formats.bot_mark import bot_seats, unmarked, unmarked_names
 from hemloch.formats.records import record_data
 from hemloch.model.credentials import Caller, Credential, CredentialKind, tag
 from hemloch.model.data_export import ExportedMatch
@@ -57,13 +58,14 @@ def player_data(caller: Caller, devices: list[Device]) -> dict[str, Any]:
         {"user_agent": it.agent, "signed_in": utc_time(it.at), "last_seen": utc_time(it.seen_at)}
         for it in devices
     ]
-    return {"name": caller.name, "since": since, "devices": listed}
+    name = caller.name and unmarked(caller.name)
+    return {"name": name, "bot": caller.is_bot, "since": since, "devices": listed}
 
 
 def club_data(rating: Rating, blocked: list[str], leagues: list[Listing]) -> dict[str, Any]:
     return {
         "rating": rating.shown if rating.matches else None,
-        "blocked": blocked,
+        "blocked": [unmarked(it) for it in blocked],
         "leagues": [{"id": it.id, "name": it.name} for it in leagues],
     }
 
@@ -84,7 +86,8 @@ def match_data(history: ExportedMatch, uptime: int) -> dict[str, Any]:
     data: dict[str, Any] = {
         "id": match.id,
         "seat": seat,
-        "names": match.names,
+        "names": unmarked_names(match.names),
+        "bot_seats": bot_seats(match.names),
         "status": match.status,
         "result": match.result,
         "created": utc_time(match.created_at),

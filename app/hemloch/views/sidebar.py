@@ -6,6 +6,7 @@ from typing import Final
 from msgspec import Struct
 
 from hemloch.engine import BySeat, Seat, rival_of
+from hemloch.formats.bot_mark import is_marked
 from hemloch.model.clock import MINUTE, Clock
 from hemloch.model.credentials import Caller, HeldSeat
 from hemloch.model.ending import Status
@@ -37,6 +38,13 @@ class TunnelStatus(Struct, frozen=True):
     has_ended: bool = False
     stranded: bool = False
     may_give_back: bool = False
+
+
+class AwaitedBot(Struct, frozen=True):
+    """The bot that has yet to answer the viewer's challenge."""
+
+    name: str
+    is_connected: bool
 
 
 class Sidebar(Struct, frozen=True):
@@ -83,6 +91,7 @@ class Sidebar(Struct, frozen=True):
     chat_count: int
     computer_stalled: bool
     tunnel: TunnelStatus | None
+    awaited_bot: AwaitedBot | None
 
 
 class LiveStatus(Struct, frozen=True):
@@ -100,6 +109,12 @@ def _last_seen(match: Match, seat: HeldSeat, live: LiveStatus) -> int:
     acted = next((it.at for it in reversed(match.entries) if it.actor == seat), 0)
     spoke = next((it.at for it in reversed(match.chat) if it.seat == seat), 0)
     return max(acted, spoke, live.left.get(seat, 0))
+
+
+def _awaited_bot(match: Match, live: LiveStatus) -> AwaitedBot | None:
+    if match.status == Status.WAITING and match.challenged and is_marked(match.challenged):
+        return AwaitedBot(match.challenged, "blue" in live.online)
+    return None
 
 
 def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
@@ -151,5 +166,6 @@ def sidebar(match: Match, caller: Caller, live: LiveStatus) -> Sidebar:
         muted=muted,
         computer_stalled=live.computer_stalled,
         tunnel=live.tunnel,
+        awaited_bot=_awaited_bot(match, live) if you else None,
         chat_count=lines[-1].number if has_chat and lines else 0,
     )

@@ -12,7 +12,7 @@ from hemloch.runtime.peers import Peers
 from hemloch.services.alerts import sending
 from hemloch.services.computer import health as computer_health
 from hemloch.services.computer import opponent, spare_reviews
-from hemloch.services.editor import balance_runs
+from hemloch.services.editor import balance_runs, comparisons
 from hemloch.services.hosting import backups
 from hemloch.services.hosting import site as site_texts
 from hemloch.services.leagues import projector, rounds
@@ -30,6 +30,7 @@ from hemloch.web.http.problems import EXPECTED_ERRORS, error_response
 from hemloch.web.http.responses import templates
 from hemloch.web.pages import (
     alerts,
+    bot_players,
     cards,
     editor,
     home,
@@ -40,6 +41,7 @@ from hemloch.web.pages import (
     pairing,
     players,
     practice,
+    printing,
     puzzles,
     ratings,
     reports,
@@ -75,6 +77,7 @@ def create_app(settings: Settings) -> FastAPI:
             vacations.start(runtime)
             recalculation.start(runtime)
             balance_runs.start(runtime)
+            comparisons.start(runtime)
             spare_reviews.start(runtime)
             backups.start(runtime)
             yield {"runtime": runtime}
@@ -86,8 +89,8 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     pages = (table, sidebar, seats, home, learn, puzzles, practice, cards, study, players, alerts)
-    club = (pairing, ratings, leagues, reports)
-    for part in (*pages, language, editor, *club, notes, stranded, site, health, companions, admin):
+    club, sets = (pairing, ratings, leagues, reports, bot_players), (editor, printing)
+    for part in (*pages, language, *sets, *club, notes, stranded, site, health, companions, admin):
         app.include_router(part.router)
     for kind in (*EXPECTED_ERRORS, Exception):
         app.add_exception_handler(kind, error_response)

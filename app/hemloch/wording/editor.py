@@ -11,6 +11,7 @@ from hemloch.wording.cards import kind_name
 from hemloch.wording.effects import effect_title
 from hemloch.wording.language import N_, _, card_name, join_list
 from hemloch.wording.mistakes import mistakes_text
+from hemloch.wording.set_names import set_title
 
 _TITLES: Final = {
     PartKind.BOX: N_("Name and supply"),
@@ -131,6 +132,13 @@ def part_title(part: Part) -> str:
     if part.kind == PartKind.ITEM:
         return kind_name(part.slug)
     return _(_TITLES[part.kind], number=part.at + 1)
+
+
+def version_title(number: int, origin: str | None) -> str:
+    if not origin:
+        return _("Version {number}", number=number)
+    name = set_title(shipped_cards(origin)) if origin in SHIPPED else card_name(origin)
+    return _("{name} (where it began)", name=name)
 
 
 def effect_choices() -> dict[str, dict[str, str]]:

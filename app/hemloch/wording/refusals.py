@@ -172,6 +172,12 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "bad-rated/clock": N_("A rated match needs a clock."),
     "bad-rated/cards": N_("A rated match needs a card set that comes with Hemloch."),
     "no-name": N_("This match is rated, so only a named player can join it."),
+    "bad-rated/bot": N_("A match between a person and a bot cannot be rated."),
+    "bad-rated/bot-table": N_("A bot’s public table cannot be rated. Challenge another bot."),
+    "no-bots": N_("Quick pairing is for people. A bot plays by challenge."),
+    "no-bots/league": N_("A bot can join only a casual league, and only before it starts."),
+    "bot-gone": N_("That bot is no longer connected."),
+    "no-offer/answer": N_("Your rival is no longer asking for that."),
     "no-takeback/rated": N_("A rated match has no takebacks."),
     "no-such-player/name": N_("No player has the name {name}."),
     "blocked": N_("You and this player cannot play each other."),
@@ -231,7 +237,15 @@ REFUSALS: Final[dict[RefusalKey, str]] = {
     "too-few": N_("A league needs at least {least} players to start."),
     "wrong-invite/league": N_("That invite is not for this league."),
     "bad-option/number": N_('"{option}" must be a whole number from {least} to {most}.'),
-    "no-such-set/kept": N_("There is no card set at this address. It may have been deleted."),
+    "no-such-set/kept": N_(
+        "There is no card set at this address. It may have been deleted, or its link withdrawn."
+    ),
+    "by-hand/other": N_(
+        "The set that you chose has cards that are carried out by hand, so the computer cannot "
+        "play it. Choose another to compare with."
+    ),
+    "no-such-set/version": N_("That version is no longer kept."),
+    "bad-cards/version": N_("That version has mistakes, so it cannot be played."),
     "no-such-set/link": N_("That is not the link of a card set on this server."),
     "no-such-part": N_("A card set has no such card."),
     "not-your-set": N_("Only its owner can change this set. Sign in, or make a copy of your own."),

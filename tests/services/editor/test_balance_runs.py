@@ -7,7 +7,7 @@ from hemloch.bots.balance import play_matches
 from hemloch.model.editor.balance_runs import RunStatus
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.workers import Worker, WorkerFailed
-from hemloch.services.editor import balance_runs, sets
+from hemloch.services.editor import balance_runs, runs, sets
 from hemloch.storage.schema import trials
 from hemloch.views.editor.balance import report
 from tests.support.editor import BY_HAND, HOUSE, edit, guest
@@ -17,20 +17,15 @@ pytestmark = pytest.mark.anyio
 
 
 @pytest.fixture
-async def begun(runtime, monkeypatch):
+async def begun(runtime, monkeypatch, jobs_run_here):
     """A report that waits its turn: four matches, stored two at a time, in this process."""
-
-    async def run_here(self, job, *arguments):
-        return job(*arguments)
-
-    monkeypatch.setattr(Worker, "run", run_here)
-    monkeypatch.setattr(balance_runs, "MATCHES_PER_RUN", 4)
-    monkeypatch.setattr(balance_runs, "_MATCHES_PER_BATCH", 2)
+    monkeypatch.setattr(runs, "MATCHES_PER_RUN", 4)
+    monkeypatch.setattr(runs, "MATCHES_PER_BATCH", 2)
     user_set = await sets.create(runtime, owner := guest(), HOUSE, "")
     with monkeypatch.context() as busy:
-        busy.setattr(balance_runs, "_AT_ONCE", 0)
+        busy.setattr(runs, "_AT_ONCE", 0)
         await balance_runs.begin(runtime, user_set.id, owner, "")
-    monkeypatch.setattr(balance_runs, "_ABANDONED_MS", -1000)
+    monkeypatch.setattr(runs, "_ABANDONED_MS", -1000)
     return user_set, owner
 
 
@@ -77,7 +72,7 @@ async def test_changed_cards_take_its_place_and_a_slow_set_is_cut_short(
     runtime, begun, monkeypatch
 ):
     user_set, owner = begun
-    monkeypatch.setattr(balance_runs, "MAX_RUN_MS", 0)
+    monkeypatch.setattr(runs, "MAX_RUN_MS", 0)
     await balance_runs.resume_waiting(runtime)
     await edit(runtime, user_set, owner, "spoil-1", {"name": "Orb"})
     await balance_runs.begin(runtime, user_set.id, owner, "")

@@ -136,7 +136,7 @@ def test_a_set_from_a_file_or_from_another_set_is_somebodys_work(own_server):
 def test_a_set_from_before_uploads_were_marked_stays(database_url):
     migrate(url := parse_url(database_url), to="0016")
     row = {"id": "a" * 16, "holder": "a guest", "rev": 1, "at": 0}
-    blanks = {it.name: it.type.python_type() for it in my_sets.columns}
+    blanks = {it.name: it.type.python_type() for it in my_sets.columns if not it.nullable}
     with open_engine(url) as engine:
         with writing(engine) as connection:
             connection.execute(my_sets.insert(), blanks | row)

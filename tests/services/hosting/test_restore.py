@@ -10,6 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from hemloch.engine import SEATS
+from hemloch.formats.bot_mark import marked
 from hemloch.formats.shipped import default_cards
 from hemloch.model.alerts import Subscription
 from hemloch.model.clock import DAY
@@ -29,7 +30,15 @@ from hemloch.services.editor import sets
 from hemloch.services.hosting import maintenance
 from hemloch.services.leagues import membership, organiser
 from hemloch.services.matches import chat, reporting, seating
-from hemloch.services.players import blocking, deletion, device_links, devices, follow_ups, streaks
+from hemloch.services.players import (
+    accounts,
+    blocking,
+    deletion,
+    device_links,
+    devices,
+    follow_ups,
+    streaks,
+)
 from hemloch.services.ratings import recalculation
 from hemloch.settings import Settings
 from hemloch.storage import leagues, progress, repetitions, schema, subscriptions
@@ -96,6 +105,15 @@ async def signed_in(runtime, browser, player):
 async def subscribe(runtime, device):
     kept = Subscription(f"of {device}", device, "https://push.test", "", "", "", "", now())
     await runtime.db.write(partial(subscriptions.save, subscription=kept))
+
+
+async def test_a_bot_comes_back_as_one_unless_a_person_has_its_name(runtime, backup, lite):
+    for name in ("Raven", "Crow"):
+        await accounts.register(runtime, name, "a long wait", devices.NewDevice("client"), bot=True)
+    await named_players(lite, "crow")
+    await backup().restore(into=lite)
+    found = [await accounts.require_by_name(lite, it) for it in ("Raven", "Crow")]
+    assert [(it.name, it.bot) for it in found] == [(marked("Raven"), True), ("crow", False)]
 
 
 async def test_what_was_taken_away_stays_away(runtime, backup):
@@ -256,7 +274,7 @@ async def test_what_prune_took_comes_back_to_whoever_has_it_now(runtime, backup,
     assert (await devices.recognise(runtime, browser, session)).player == guest.player
     assert [it.name for it in (await club.now()).members] == ["A"]
     assert [(await match.now()).seat_held_by(it) for it in (ada, match.orange)] == ["orange", None]
-    assert (await sets.find(runtime, copy.id)).is_owned_by(ada)
+    assert (await sets.find(runtime, copy.id, ada)).is_owned_by(ada)
 
 
 @sqlite_only

@@ -28,7 +28,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(each_serv
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert "Tested: 18" in run.stdout
+    assert "Tested: 20" in run.stdout
 
 
 @pytest.mark.postgres

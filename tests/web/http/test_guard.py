@@ -12,6 +12,7 @@ from hemloch.runtime.fairness import MOVE
 from hemloch.web.http.guard import Guard
 from hemloch.web.http.protocol import HEAD_BYTES, PIPELINED
 from tests.support.api import ApiMatch, assert_refused, bearer
+from tests.support.bot_players import ApiPlayer
 from tests.support.server import ADMIN_TOKEN
 
 NEW = {"mode": "remote", "name": "Orange"}
@@ -147,9 +148,11 @@ def test_limits_hold_and_ignore_an_untrusted_forwarded_address(own_server):
 
     with ExitStack() as streams:
         client = streams.enter_context(server.client(limits=httpx.Limits()))
-        for _ in range(limits.STREAMS_PER_CLIENT):
+        streams.enter_context((bot := ApiPlayer(server, bot=True)).events())
+        for _ in range(limits.STREAMS_PER_CLIENT - 1):
             assert streams.enter_context(client.stream("GET", f"{match.path}/events")).is_success
         assert_refused(match.get("/events"), 429, "too-many-streams")
+        assert_refused(bot.get("/me/events"), 429, "too-many-streams")
         match.move()
 
     assert match.get("/record", "admin").status_code == 200

@@ -48,6 +48,14 @@ def without_change_marks(set_draft: SetDraft) -> SetDraft:
     }
 
 
+def as_edited_at(set_draft: SetDraft, now: int) -> SetDraft:
+    """A copy in which every group was last changed now, so it wins over any edit still waiting."""
+    return {
+        slug: {**set_draft[slug], **{f"{CHANGED}.{group}": f"{now} " for group in part.groups}}
+        for slug, part in parts.PARTS.items()
+    }
+
+
 def apply_edit(set_draft: SetDraft, edit: Edit, now: int) -> SetDraft:
     part, late = edit.part, conflicting_groups(set_draft, edit)
     before = set_draft[part.slug]

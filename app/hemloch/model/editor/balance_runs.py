@@ -21,25 +21,41 @@ class RunStatus(StrEnum):
     FAILED = auto()
 
 
-class BalanceRun(Struct, frozen=True):
-    """`cards` is a copy, `spent` the milliseconds of work, and `at` when it last made progress."""
+class Run(Struct, frozen=True):
+    """A balance run or a comparison. `cards` is a copy, `spent` the milliseconds of work, and `at`
+    when it last made progress.
+    """
 
     set_id: str
     id: str
     cards: CardSet
-    tally: Tally
     status: RunStatus
     spent: int
     at: int
-    method: int = METHOD_VERSION
+    method: int
 
     def is_current_for(self, cards: CardSet | None) -> bool:
         return self.cards == cards and self.method == METHOD_VERSION
 
+    def can_be_reused_for(self, cards: CardSet) -> bool:
+        return self.is_current_for(cards) and self.status != RunStatus.FAILED
+
     @property
-    def spec(self) -> BalanceSpec:
+    def balance(self) -> BalanceSpec:
         """What `hemloch simulate` plays by default, so that the two give the same figures."""
         return BalanceSpec(self.cards, "normal", 1)
+
+    @property
+    def played(self) -> int:
+        raise NotImplementedError
+
+
+class BalanceRun(Run, frozen=True):
+    tally: Tally
+
+    @property
+    def spec(self) -> BalanceSpec:
+        return self.balance
 
     @property
     def played(self) -> int:

@@ -10,6 +10,11 @@ from hemloch.model.credentials import Caller
 
 MAX_SETS_PER_OWNER: Final = 20
 SET_ID: Final = re.compile(r"[0-9a-f]{16}")
+"""The form of a set's id, and of its link."""
+# No offered set's id has an underscore.
+USER_SET_PREFIX: Final = "set_"
+"""Marks a user set in a choice of cards, as opposed to a shipped or installed one."""
+VERSION_PREFIX: Final = "version_"
 UNEDITED_REV: Final = 1
 """The `rev` of a set that holds nobody's work, which `prune` may take."""
 _MAX_WRITERS: Final = 60
@@ -30,7 +35,10 @@ class EditId(Struct, frozen=True):
 
 
 class UserSet(Struct, frozen=True):
-    """Anyone who knows `id` may view it. `edit_ids` has the last edit of each recent writer."""
+    """Its owner finds it by `id`, and anybody by `link`, which is the id until it is withdrawn.
+
+    `edit_ids` has the last edit of each recent writer.
+    """
 
     id: str
     owner: str
@@ -38,9 +46,13 @@ class UserSet(Struct, frozen=True):
     edit_ids: tuple[EditId, ...]
     rev: int
     at: int
+    link: str | None
 
     def is_owned_by(self, caller: Caller) -> bool:
         return self.owner == caller.owner.digest
+
+    def address_for(self, caller: Caller) -> str | None:
+        return self.id if self.is_owned_by(caller) else self.link
 
     def has_applied(self, edit_id: EditId) -> bool:
         own = (it for it in self.edit_ids if it.writer == edit_id.writer)

@@ -290,7 +290,7 @@ def require_organiser(league: League, caller: Caller) -> None:
         raise Refusal("not-organiser")
 
 
-def why_not_join(league: League, is_named: bool) -> Refusal | None:
+def why_not_join(league: League, caller: Caller) -> Refusal | None:
     """What keeps a newcomer out even with an invite, as far as the league itself can tell."""
     if league.status == Status.CLOSED:
         return Refusal("league-over/cancelled")
@@ -301,8 +301,10 @@ def why_not_join(league: League, is_named: bool) -> Refusal | None:
         return Refusal("league-begun/last-round" if is_swiss else "league-begun/format")
     if len(league.members) >= MEMBERS[-1]:
         return Refusal("league-full", most=MEMBERS[-1])
-    if league.options.rated and not is_named:
+    if league.options.rated and not caller.name:
         return Refusal("no-name/league")
+    if caller.is_bot and (league.options.rated or league.status != Status.WAITING):
+        return Refusal("no-bots/league")
     return None
 
 

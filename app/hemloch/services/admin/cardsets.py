@@ -1,11 +1,9 @@
 """Offering somebody's card set to the whole server, and withdrawing one."""
 
-import re
 from functools import partial
 
 from hemloch.engine import CardSet
-from hemloch.model.credentials import digest
-from hemloch.model.editor.sets import SET_ID
+from hemloch.model.credentials import Caller, digest
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.services import cardsets
@@ -20,20 +18,18 @@ async def installed(runtime: Runtime) -> dict[str, str]:
     return await cardsets.installed_names(runtime)
 
 
-async def cards_from_link(runtime: Runtime, link: str) -> CardSet:
-    """The cards of a user set, from its id or the address of any of its pages."""
-    if not (found := re.search(rf"(?:^|/sets/)({SET_ID.pattern})\b", link.strip()[:500])):
-        raise Refusal("no-such-set/link")
-    return await sets.require_cards(await sets.find(runtime, found[1]))
+async def cards_from_link(runtime: Runtime, link: str, caller: Caller) -> CardSet:
+    """The cards of a user set, from the link to any of its pages."""
+    return await sets.require_cards(await sets.find(runtime, sets.address_in(link), caller))
 
 
 def fingerprint(cards: CardSet) -> str:
     return digest(repr(cards))
 
 
-async def offer(runtime: Runtime, link: str, seen: str, address: str) -> None:
+async def offer(runtime: Runtime, link: str, caller: Caller, seen: str, address: str) -> None:
     """Install a copy over any set with its id. `seen` is the fingerprint that the admin saw."""
-    cards = await cards_from_link(runtime, link)
+    cards = await cards_from_link(runtime, link, caller)
     if fingerprint(cards) != seen:
         raise Refusal("stale/set")
     if await runtime.db.read(stored.find, cards.id) != cards:

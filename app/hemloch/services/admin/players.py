@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from hemloch.formats.bot_mark import unmarked
 from hemloch.model.credentials import derive_secret, digest, link_safe
 from hemloch.model.moderation import Sanction
-from hemloch.model.names import DELETED_NAME, are_same
+from hemloch.model.names import DELETED_NAME, are_same, without_typed_mark
 from hemloch.model.player import Device, DeviceLink, LinkPurpose, Player
 from hemloch.model.refusal import Refusal
 from hemloch.model.user_text import NAME_LENGTH
@@ -20,7 +21,7 @@ from hemloch.text import search_form, tidy
 
 async def find(runtime: Runtime, text: str, before: str = "") -> Page[Player]:
     """The named players with that in their names, newest first."""
-    part = search_form(tidy(text[:500]))
+    part = search_form(without_typed_mark(tidy(text[:500])))
     found = await runtime.db.read(players.newest, part, parse_cursor(before), most=PAGE_SIZE + 1)
     return page_of(found, PAGE_SIZE, lambda it: (it.at, it.id))
 
@@ -53,8 +54,9 @@ async def sanction_target(runtime: Runtime, player_id: str, sanction: Sanction) 
 async def sanction_target_by_name(runtime: Runtime, name: str, sanction: Sanction) -> Player:
     """The player with this name; or, for voiding matches, a deleted one in an open report."""
     if sanction == Sanction.VOID and not await accounts.find(runtime, name):
+        typed = without_typed_mark(tidy(name[: 4 * NAME_LENGTH]))
         for evidence in await runtime.db.read(reports.all_evidence):
-            if evidence.player_id and are_same(evidence.name, tidy(name[: 4 * NAME_LENGTH])):
+            if evidence.player_id and are_same(unmarked(evidence.name), typed):
                 return Player(evidence.player_id, evidence.name, "", 0)
     return await accounts.require_by_name(runtime, name)
 

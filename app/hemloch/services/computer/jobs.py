@@ -7,7 +7,9 @@ from msgspec import Struct
 from hemloch.bots import puzzles
 from hemloch.bots.analysis import Analysis, Judgement, analysis_of, judge_against
 from hemloch.bots.balance import BalanceSpec, Tally, play_matches
+from hemloch.bots.differences import Counts
 from hemloch.bots.levels import Level
+from hemloch.bots.paired_deals import counts_of, play_deal
 from hemloch.bots.player import move_at
 from hemloch.bots.review import Verdict, review_move
 from hemloch.engine import CardSet, Playthrough, State, setup_of
@@ -65,3 +67,7 @@ def judge_tried(
 
 def play_balance_match(spec: BalanceSpec, number: int) -> Tally:
     return play_matches(spec, [number])
+
+
+def play_compared_match(side: BalanceSpec, number: int) -> Counts:
+    return counts_of(play_deal(side, number))

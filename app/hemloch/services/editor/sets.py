@@ -1,5 +1,6 @@
 """Making, finding, changing and deleting a set."""
 
+import re
 from itertools import count
 
 import msgspec
@@ -21,13 +22,14 @@ from hemloch.model.editor.sets import (
     ListedSet,
     UserSet,
 )
+from hemloch.model.editor.versions import SetVersion, version_id
 from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.fairness import in_thread
 from hemloch.runtime.ids import new_secret
-from hemloch.storage.editor import sets
+from hemloch.storage.editor import sets, versions
 
 
 async def list_own(runtime: Runtime, caller: Caller) -> list[ListedSet]:
@@ -35,17 +37,36 @@ async def list_own(runtime: Runtime, caller: Caller) -> list[ListedSet]:
     return await runtime.db.read(sets.of_owner, owner) if owner else []
 
 
-async def find(runtime: Runtime, set_id: str) -> UserSet:
-    """Any user's set: knowing its id is enough to read it."""
-    if SET_ID.fullmatch(set_id) and (found := await runtime.db.read(sets.find, set_id)):
+async def find(runtime: Runtime, address: str, caller: Caller) -> UserSet:
+    """Any user's set by its link, or the caller's own by its id."""
+    found = await _at_address(runtime, address)
+    if address != found.link and not found.is_owned_by(caller):
+        raise Refusal("no-such-set/kept")
+    return found
+
+
+async def require_own(runtime: Runtime, set_id: str, caller: Caller) -> UserSet:
+    """An owner who is signed out is told so even if the link is withdrawn, since a browser drops
+    its unsent edits to a set that is gone."""
+    found = await _at_address(runtime, set_id)
+    if not found.is_owned_by(caller):
+        raise Refusal("not-your-set")
+    if found.id != set_id:
+        raise Refusal("no-such-set/kept")
+    return found
+
+
+async def _at_address(runtime: Runtime, address: str) -> UserSet:
+    if SET_ID.fullmatch(address) and (found := await runtime.db.read(sets.at_address, address)):
         return found
     raise Refusal("no-such-set/kept")
 
 
-async def require_own(runtime: Runtime, set_id: str, caller: Caller) -> UserSet:
-    if not (found := await find(runtime, set_id)).is_owned_by(caller):
-        raise Refusal("not-your-set")
-    return found
+def address_in(link: str) -> str:
+    """From the address alone, or the link to any of the set's pages."""
+    if not (found := re.search(rf"(?:^|/sets/)({SET_ID.pattern})\b", link.strip()[:500])):
+        raise Refusal("no-such-set/link")
+    return found[1]
 
 
 async def read(set_draft: SetDraft) -> CheckedSet:
@@ -67,10 +88,12 @@ async def create(
     client: str,
     key: str = "",
     edited: bool = False,
+    origin: str = "",
 ) -> UserSet:
     """The same `key` and contents give the same set. A name that is in use gains a number.
 
     `edited` means that it begins with somebody's work, of which it may become the only copy.
+    `origin` is the id of the house set that it is started from, if any.
     """
     if not caller.owner.secret:
         raise Refusal("no-cookie/sets")
@@ -87,8 +110,11 @@ async def create(
             raise Refusal("too-many/sets", most=MAX_SETS_PER_OWNER)
         name = _unique_name(checked.name, {it.name for it in others})
         named = start if name == checked.name else renamed(start, name)
-        made = UserSet(set_id, owner.digest, named, (), UNEDITED_REV + edited, now())
+        made = UserSet(set_id, owner.digest, named, (), UNEDITED_REV + edited, now(), set_id)
         sets.add(connection, made, name, len(checked.mistakes))
+        sets.clear_withdrawn_links(connection, [set_id])  # a form sent again after a deletion
+        first = SetVersion(version_id(named), 1, named, origin or checked.name, False, made.at)
+        versions.add(connection, set_id, first)
         return made
 
     with runtime.limits.spending(limits.NEW_SETS, client):

@@ -59,7 +59,7 @@ def _enrol(connection: Connection, league: League, caller: Caller, invite: str, 
         return
     if not (league.is_run_by(caller) or league.accepts_invite(invite)):
         raise Refusal("wrong-invite/league")
-    if refusal := rules.why_not_join(league, bool(caller.name)):
+    if refusal := rules.why_not_join(league, caller):
         raise refusal
     eligibility.require_eligible(connection, player.id)
     both = league.organiser.player_id, player.id

@@ -59,6 +59,8 @@ async def create(
             raise Refusal("bad-option/final")
     if options.rated:
         rateable.require_rateable(Mode.REMOTE, options.pace, options.cards, named=True)
+        if request.plays and player.bot:
+            raise Refusal("no-bots/league")
     seating.set_up(rounds.match_request(options, "", name, name))  # only to check the options
     league_id, fetch = new_id(), partial(lookup.fetch, runtime)
     wanted = (request.rounds or 0) if request.format == Format.SWISS else 0

@@ -5,7 +5,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from hemloch.engine import as_seat, rival_of
+from hemloch.engine import Seat, as_seat, rival_of
+from hemloch.formats.bot_mark import is_marked
 from hemloch.model.change import Change
 from hemloch.model.credentials import SPECTATOR, Caller, CredentialKind
 from hemloch.model.ending import Status
@@ -18,6 +19,7 @@ from hemloch.model.refusal import Refusal
 from hemloch.runtime import limits
 from hemloch.runtime.context import Runtime
 from hemloch.services.computer.health import require_computer
+from hemloch.services.matches.pauses import pause
 from hemloch.services.matches.seating import NewMatch, begin, set_up
 
 TAKEBACKS_PER_MATCH: Final = 200
@@ -68,6 +70,35 @@ async def drop_offer(runtime: Runtime, match_id: str, caller: Caller) -> Match:
     return await runtime.matches.change(match_id, decide)
 
 
+async def answer(
+    runtime: Runtime,
+    match_id: str,
+    caller: Caller,
+    kind: OfferKind,
+    seq: int,
+    accept: bool,
+    client: str,
+) -> Match:
+    """Accept or decline what the rival asked for at `seq`. This never makes an offer."""
+
+    def require_asked(change: Change) -> None:
+        match = change.before
+        you = require_seat(match, caller)
+        if match.seq != seq or match.offer != Offer(kind, rival_of(you)):
+            raise Refusal("no-offer/answer")
+        if not accept:
+            change.set_offer(Offer(kind, rival_of(you), declined=True))
+
+    match = await runtime.matches.change(match_id, require_asked)
+    if not accept:
+        return match
+    if kind == OfferKind.TAKEBACK:
+        return await accept_takeback(runtime, match_id, caller, seq)
+    if kind == OfferKind.PAUSE:
+        return await pause(runtime, match_id, caller, may_ask=False)
+    return await rematch(runtime, match_id, caller, client, may_ask=False)
+
+
 def _take_back(change: Change, keep: int) -> None:
     play = change.before.play
     change.append(Kind.TAKEBACK, play.actors[keep], Takeback(keep), play.until(keep))
@@ -76,7 +107,12 @@ def _take_back(change: Change, keep: int) -> None:
 
 
 async def rematch(
-    runtime: Runtime, match_id: str, caller: Caller, client: str, up: bool = False
+    runtime: Runtime,
+    match_id: str,
+    caller: Caller,
+    client: str,
+    up: bool = False,
+    may_ask: bool = True,
 ) -> Match:
     """Offer a rematch, or accept the rival's. Once it is on, `rematch` is the new match's id.
 
@@ -97,6 +133,8 @@ async def rematch(
         if is_deleted(match, rival_of(you)):
             raise Refusal("blocked")
         if match.mode == Mode.REMOTE and match.offer != Offer(OfferKind.REMATCH, rival_of(you)):
+            if not may_ask:
+                raise Refusal("no-offer/answer")
             change.set_offer(Offer(OfferKind.REMATCH, you))
         else:
             require_playable(match)
@@ -135,6 +173,8 @@ def _new_rematch(match: Match, uptime: int, up: bool) -> Change:
         if held.kind in (CredentialKind.TOKEN, CredentialKind.BROWSER, CredentialKind.LINK):
             change.grant(Caller(held.kind, digest=held.digest), held.seat)
         elif held.kind == CredentialKind.PLAYER:
-            name = match.names[held.seat] if held.seat in match.named_players else None
+            seat: Seat = "blue" if held.seat == "blue" else "orange"
+            is_own = held.seat in match.named_players or is_marked(match.names[seat])
+            name = match.names[seat] if is_own else None
             change.grant_seat(Caller.for_player(held.digest, name), held.seat)
     return change

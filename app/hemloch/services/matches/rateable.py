@@ -23,3 +23,9 @@ def require_rateable(
         raise Refusal("bad-rated/clock")
     if not is_shipped(cards):
         raise Refusal("bad-rated/cards")
+
+
+def require_same_kind(one_is_bot: bool, other_is_bot: bool) -> None:
+    """People's ratings and bots' never meet, so no bot can feed points to a person."""
+    if one_is_bot != other_is_bot:
+        raise Refusal("bad-rated/bot")

@@ -2,6 +2,7 @@
 
 from hemloch.engine import SEATS, Playthrough, Seat, parse, rival_of
 from hemloch.engine.seats import BLUE
+from hemloch.formats.bot_mark import is_marked
 from hemloch.formats.records import Record
 from hemloch.model.computer import level_from_name
 from hemloch.model.credentials import Caller
@@ -57,9 +58,9 @@ def with_seats_swapped(play: Playthrough) -> Playthrough:
 
 
 def _name_at(record: Record, seat: Seat, new_seat: Seat | None = None) -> str:
-    """Whoever takes over from the computer or a deleted player does not take their name."""
+    """Whoever takes over from the computer, a bot or a deleted player does not take their name."""
     name = record.names[seat]
-    is_person = name and name != DELETED_NAME and not level_from_name(name)
+    is_person = name and name != DELETED_NAME and not (level_from_name(name) or is_marked(name))
     return name if is_person else colour_name(new_seat or seat)
 
 

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from hemloch.bots.levels import LEVELS
 from hemloch.engine import RULES_VERSION, SEATS, CardSet, Playthrough, UnknownDistrict, setup_of
 from hemloch.engine.playthrough import CHECKPOINT_STEPS
+from hemloch.formats.bot_mark import is_marked, unmarked
 from hemloch.model import guards
 from hemloch.model.change import Change
 from hemloch.model.clock import Clock, TimeControl, require_time_control
@@ -18,7 +19,7 @@ from hemloch.model.credentials import BOTH, SPECTATOR, Caller, CredentialKind, H
 from hemloch.model.ending import Status
 from hemloch.model.log import Kind, Start, Steps, encode_cards
 from hemloch.model.match import HEMLOCH, Match, Mode
-from hemloch.model.names import with_guest_suffix
+from hemloch.model.names import clean_guest_name, with_guest_suffix
 from hemloch.model.player import Player
 from hemloch.model.refusal import Refusal
 from hemloch.model.user_text import clean_text, require_one_of
@@ -27,6 +28,7 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.fairness import in_thread_if
 from hemloch.runtime.ids import new_id
+from hemloch.runtime.presence import GRACE_SECONDS
 from hemloch.services.computer.health import require_computer
 from hemloch.services.matches import rateable
 from hemloch.services.matches.idempotency import add_receipt, at_most_once
@@ -73,6 +75,10 @@ async def create(
         if request.mode == Mode.BOT:
             require_computer(runtime)
         challenged = await _find_challenged(runtime, request, host)
+        if request.rated and challenged:
+            rateable.require_same_kind(host.is_bot, challenged.bot)
+        elif request.rated and request.public and host.is_bot:
+            raise Refusal("bad-rated/bot-table")
         shown, uptime = await _with_shown_names(runtime, request, host), await runtime.uptime.now()
         long = len(request.steps) >= CHECKPOINT_STEPS
         change = await in_thread_if(long, set_up, shown, uptime, host)
@@ -82,7 +88,11 @@ async def create(
         _seat(change, host, BOTH if request.mode == Mode.HOTSEAT else "orange")
         add_receipt(change, receipt)
         with runtime.limits.spending(limits.NEW_MATCHES, client):
-            return await runtime.matches.commit(change)
+            match = await runtime.matches.commit(change)
+        if challenged and challenged.id in runtime.presence.bots:
+            # The host's page may load before the bot's stream has seen the challenge.
+            runtime.presence.touch(match.id, "blue", GRACE_SECONDS)
+        return match
 
     return await at_most_once(
         runtime, key, "create", request, browser, attempt, runtime.matches.fetch
@@ -101,9 +111,11 @@ async def _find_challenged(runtime: Runtime, request: NewMatch, host: Caller) ->
 
 
 async def _with_shown_names(runtime: Runtime, request: NewMatch, host: Caller) -> NewMatch:
-    """Guests' names are checked only if a stranger will see them. A challenge is never public."""
+    """Guests' names are looked up only if a stranger will see them. A challenge is never public."""
     if request.mode != Mode.REMOTE and not request.public:
-        return replace(request, name=host.name or request.name)
+        name, rival = host.name or clean_guest_name(request.name), request.rival
+        shared = request.mode == Mode.HOTSEAT
+        return replace(request, name=name, rival=clean_guest_name(rival) if shared else rival)
     name, rival = await name_for(runtime, request.name, host), request.rival
     if request.mode == Mode.HOTSEAT:
         rival = await name_for(runtime, rival, SPECTATOR)
@@ -115,7 +127,7 @@ async def name_for(runtime: Runtime, typed: str, caller: Caller) -> str:
     """A named player's own name, or the typed one, marked as a guest's if a player has it."""
     if caller.name:
         return caller.name
-    name = clean_text(typed, "name")
+    name = clean_guest_name(typed)
     return with_guest_suffix(name) if await accounts.find(runtime, name) else name
 
 
@@ -134,7 +146,7 @@ def set_up(request: NewMatch, uptime: int = 0, host: Caller = SPECTATOR) -> Chan
         setup = setup_of(request.cards, request.backs, request.agendas)
     except UnknownDistrict as unknown:
         raise Refusal("bad-option/backs", district=unknown.args) from None
-    mode, name = Mode(request.mode), clean_text(request.name, "name")
+    mode, name = Mode(request.mode), _bare_name(request.name)
     cards = encode_cards(request.cards)
     if mode == Mode.BOT:
         guards.require_no_by_hand_cards(request.cards)
@@ -150,10 +162,15 @@ def set_up(request: NewMatch, uptime: int = 0, host: Caller = SPECTATOR) -> Chan
     change.set_names(name)
     change.append(Kind.START, "orange", start, Playthrough.of(setup))
     if mode == Mode.HOTSEAT:
-        begin(change, clean_text(request.rival, "name"), request.first, request.steps)
+        begin(change, _bare_name(request.rival), request.first, request.steps)
     elif mode == Mode.BOT:
         begin(change, f"Computer ({level})", request.first, request.steps)
     return change
+
+
+def _bare_name(name: str) -> str:
+    """A bot's mark comes only with its seat, from `Change.grant_seat`."""
+    return clean_text(unmarked(name), "name")
 
 
 def begin(
@@ -165,7 +182,7 @@ def begin(
     play = change.after.play.after(steps).after_chance(secrets.randbelow)
     change.set_names(change.after.orange, name)
     player = blue.owner.digest if change.after.rated else ""
-    joined = Steps(steps, chance=play.steps[len(steps) :], name=name, player=player)
+    joined = Steps(steps, chance=play.steps[len(steps) :], name=unmarked(name), player=player)
     change.append(Kind.JOIN, "blue", joined, play)
 
 
@@ -204,7 +221,10 @@ async def join(
                 raise Refusal("no-name")
             if change.before.rated and change.before.start.player == guest.owner.digest:
                 raise Refusal("own-table")
-            begin(change, clean_text(shown, "name"), change.before.start.first, blue=guest)
+            if change.before.rated:
+                rateable.require_same_kind(is_marked(change.before.orange), guest.is_bot)
+            own = guest.name or clean_text(shown, "name")
+            begin(change, own, change.before.start.first, blue=guest)
             _seat(change, guest, "blue")
             add_receipt(change, receipt)
 

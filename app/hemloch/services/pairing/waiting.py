@@ -37,6 +37,8 @@ async def begin(
 ) -> Seek | None:
     """It replaces the caller's other seek. One who has just been paired is given that match, so a
     second tap makes no second one. `typed` is a guest's name, if they have one."""
+    if caller.is_bot:
+        raise Refusal("no-bots")
     require_one_of("clock", clock, PRESETS)
     if not caller.secret:
         raise Refusal("no-cookie")

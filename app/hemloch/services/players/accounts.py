@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
+from hemloch.formats.bot_mark import marked
 from hemloch.model.credentials import Caller, derive_secret, digest
 from hemloch.model.guards import require_player
 from hemloch.model.names import clean_player_name
@@ -34,8 +35,8 @@ class SignIn(NamedTuple):
     code: str = ""
 
 
-def new_player() -> Player:
-    return Player(new_id(), None, new_secret(), now())
+def new_player(bot: bool = False) -> Player:
+    return Player(new_id(), None, new_secret(), now(), bot=bot)
 
 
 def add_guest(connection: Connection, who: NewDevice, session: str) -> Player:
@@ -74,9 +75,14 @@ async def require_invitation(runtime: Runtime, invitation: str) -> list[str]:
 
 
 async def register(
-    runtime: Runtime, typed: str, password: str, who: NewDevice, invitation: str = ""
+    runtime: Runtime,
+    typed: str,
+    password: str,
+    who: NewDevice,
+    invitation: str = "",
+    bot: bool = False,
 ) -> SignIn:
-    """A guest who has linked devices stays signed in on them all."""
+    """A guest who has linked devices stays signed in on them all. Only a new player is a `bot`."""
     name, code = clean_player_name(typed), _new_code(who)
     if not await find(runtime, name):
         who.require_no_name()
@@ -84,7 +90,7 @@ async def register(
         with runtime.limits.spending(limits.NEW_PLAYERS, who.client):
             secrets = {"password": await passwords.hash_of(password), "recovery": _digest(code)}
         guest = who.browser.player if who.browser else None
-        player = guest or new_player()
+        player = guest or new_player(bot)
         session = who.session(player.id)
 
         def work(connection: Connection) -> None:
@@ -99,7 +105,7 @@ async def register(
 
         try:
             await sign_out_devices(runtime, player.id, work)
-            return SignIn(replace(player, name=name), session, code)
+            return SignIn(replace(player, name=marked(name) if player.bot else name), session, code)
         except (Conflict, Refusal) as error:
             if isinstance(error, Refusal) and error.why != "name-taken":
                 raise

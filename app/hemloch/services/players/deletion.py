@@ -47,7 +47,7 @@ async def export_matches(runtime: Runtime, caller: Caller) -> AsyncIterator[list
 async def export_sets(runtime: Runtime, caller: Caller) -> AsyncIterator[UserSet]:
     for listed in await sets.list_own(runtime, caller):
         with suppress(Refusal):
-            yield await sets.find(runtime, listed.id)
+            yield await sets.require_own(runtime, listed.id, caller)
 
 
 async def export_club(runtime: Runtime, caller: Caller) -> tuple[Rating, list[str], list[Listing]]:

@@ -36,7 +36,7 @@ async def until_for(runtime: Runtime, name: str) -> int | None:
     """Until when the player of that name, if there is one, is on vacation."""
     if not name:
         return None
-    found = await runtime.db.read(players.find_by_name, tidy(name[:NAME_LENGTH]))
+    found = await runtime.db.read(players.find_by_name, tidy(name[: 4 * NAME_LENGTH]))
     return (await allowance_of(runtime, found.player)).until if found else None
 
 

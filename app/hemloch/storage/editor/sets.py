@@ -7,7 +7,7 @@ import msgspec
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from hemloch.model.editor.sets import EditId, ListedSet, UserSet
-from hemloch.storage.deletions import DeletionKind, record_deletion
+from hemloch.storage.deletions import DeletionKind, ever_deleted, record_deletion
 from hemloch.storage.schema import my_sets
 
 
@@ -19,15 +19,24 @@ def of_owner(connection: Connection, owner: str) -> list[ListedSet]:
 
 
 def find(connection: Connection, set_id: str) -> UserSet | None:
-    if not (row := connection.execute(select(my_sets).where(my_sets.c.id == set_id)).first()):
+    return _find(connection, my_sets.c.id == set_id)
+
+
+def at_address(connection: Connection, address: str) -> UserSet | None:
+    """The one with this id or link."""
+    return _find(connection, (my_sets.c.id == address) | (my_sets.c.link == address))
+
+
+def _find(connection: Connection, which: ColumnElement[bool]) -> UserSet | None:
+    if not (row := connection.execute(select(my_sets).where(which)).first()):
         return None
     set_draft = msgspec.json.decode(row.manuscript, type=dict[str, dict[str, str]])
     edit_ids = msgspec.json.decode(row.stamps, type=tuple[EditId, ...])
-    return UserSet(row.id, row.holder, set_draft, edit_ids, row.rev, row.at)
+    return UserSet(row.id, row.holder, set_draft, edit_ids, row.rev, row.at, row.link)
 
 
 def add(connection: Connection, user_set: UserSet, name: str, mistakes: int) -> None:
-    fixed = {"id": user_set.id, "holder": user_set.owner}
+    fixed = {"id": user_set.id, "holder": user_set.owner, "link": user_set.link}
     connection.execute(insert(my_sets), fixed | _row(user_set, name, mistakes))
 
 
@@ -47,6 +56,25 @@ def _row(user_set: UserSet, name: str, mistakes: int) -> dict[str, Any]:
         "rev": user_set.rev,
         "at": user_set.at,
     }
+
+
+def give_link(connection: Connection, set_id: str, link: str) -> None:
+    without = my_sets.c.id == set_id, my_sets.c.link.is_(None)
+    connection.execute(update(my_sets).where(*without).values(link=link))
+
+
+def withdraw_link(connection: Connection, set_id: str, link: str) -> None:
+    record_deletion(connection, DeletionKind.SET_LINK, link)
+    clear_withdrawn_links(connection, [set_id])
+
+
+def clear_withdrawn_links(connection: Connection, set_ids: Collection[str]) -> None:
+    """No link is given out twice, so one that was ever withdrawn must not work."""
+    which = my_sets.c.id.in_(set_ids)
+    links = filter(None, connection.scalars(select(my_sets.c.link).where(which)))
+    if withdrawn := ever_deleted(connection, DeletionKind.SET_LINK, links):
+        clearing = update(my_sets).where(which, my_sets.c.link.in_(withdrawn))
+        connection.execute(clearing.values(link=None))
 
 
 def transfer(connection: Connection, former_owners: Collection[str], owner: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from hemloch.bots.selfplay import wilson_interval
+from hemloch.formats.bot_mark import is_marked
 from hemloch.model.progress import PastMatch
 from hemloch.wording.language import _
 from hemloch.wording.viewer import shown_name
@@ -26,11 +27,12 @@ class Score(NamedTuple):
 
 
 class Results(NamedTuple):
-    """`other_rivals` counts those who are not among `rivals`."""
+    """`other_rivals` counts those who are among neither `people` nor `bots`."""
 
     total: Score
     levels: list[Score]
-    rivals: list[Score]
+    people: list[Score]
+    bots: list[Score]
     other_rivals: int
 
 
@@ -49,16 +51,18 @@ def results(matches: Sequence[PastMatch]) -> Results:
             by_level[int(it.level)].append(it)
         else:
             by_rival[it.rival, bool(it.rival_id)].append(it)
-    most_played = sorted(by_rival.items(), key=lambda it: -len(it[1]))[:RIVALS_SHOWN]
+    most_played = sorted(by_rival, key=lambda it: -len(by_rival[it]))
+
+    def scores(of_bots: bool) -> list[Score]:
+        shown = [it for it in most_played if is_marked(it[0]) == of_bots][:RIVALS_SHOWN]
+        return [_score(shown_name(name), by_rival[name, named], named) for name, named in shown]
+
+    people, bots = scores(of_bots=False), scores(of_bots=True)
     levels = [_score(_("Level {number}", number=it), by_level[it]) for it in sorted(by_level)]
     if played_on:
         levels.append(_score(_("Played on from a position"), played_on))
-    return Results(
-        _score("", matches),
-        levels,
-        [_score(shown_name(name), theirs, named) for (name, named), theirs in most_played],
-        len(by_rival) - len(most_played),
-    )
+    others = len(by_rival) - len(people) - len(bots)
+    return Results(_score("", matches), levels, people, bots, others)
 
 
 def _score(label: str, matches: Sequence[PastMatch], named: bool = False) -> Score:

@@ -22,7 +22,7 @@ async def _list_page(call: PageCall, link: str = "", refusal: Refusal | None = N
 
 async def _confirm_offer_page(call: PageCall, link: str, why: Refusal | None = None) -> Response:
     try:
-        cards = await cardsets.cards_from_link(call.runtime, link)
+        cards = await cardsets.cards_from_link(call.runtime, link, call.browser)
     except Refusal as refusal:
         return await _list_page(call, link, refusal)
     replaced = (await cardsets.installed(call.runtime)).get(cards.id)
@@ -43,7 +43,7 @@ async def ask_to_offer(call: PageCall, q: str = "") -> Response:
 @router.post("/offer")
 async def offer(call: PageCall, link: Text = "", seen: Text = "") -> Response:
     try:
-        await cardsets.offer(call.runtime, link, seen, call.client)
+        await cardsets.offer(call.runtime, link, call.browser, seen, call.client)
     except Refusal as refusal:
         return await _confirm_offer_page(call, link, refusal)
     return redirect(call.request, router.prefix)

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
-from hemloch.engine import BySeat
+from hemloch.engine import BySeat, Seat
+from hemloch.formats.bot_mark import bot_seats, unmarked, unmarked_names
 from hemloch.model.credentials import ADMIN
 from hemloch.model.moderation import INVITATION_USES, Invitation, ReportDetails, Sanction
 from hemloch.model.refusal import Refusal
@@ -32,6 +33,7 @@ class OpenReport(Struct, frozen=True):
     match: str
     seat: str
     names: BySeat[str]
+    bot_seats: tuple[Seat, ...]
     reason: str
     at: int
     chat: list[Line]
@@ -60,6 +62,7 @@ class Sanctioned(Struct, frozen=True):
     name: str
     silenced: bool
     suspended: bool
+    bot: bool
 
 
 class Recounting(Struct, frozen=True):
@@ -93,7 +96,15 @@ async def _require_admin(call: ApiCall) -> None:
 def _open_report(case: ReportDetails) -> OpenReport:
     report, names = case.report, case.match.names
     lines = [Line(it.seat, it.text, it.hidden, it.at) for it in case.chat]
-    return OpenReport(report.match_id, report.seat, names, report.reason, report.at, lines)
+    return OpenReport(
+        report.match_id,
+        report.seat,
+        unmarked_names(names),
+        bot_seats(names),
+        report.reason,
+        report.at,
+        lines,
+    )
 
 
 @operation("GET", "/admin/reports", OpenReports, refusals=(403, 422), paged=True)
@@ -124,7 +135,9 @@ async def sanction(call: ApiCall) -> Response:
     await sanctions.impose(call.runtime, player, body.action, reason, call.client, new_name)
     if body.action != Sanction.VOID:
         player, _ = await found_players.load_with_devices(call.runtime, player.id)
-    return json_response(Sanctioned(player.name or "", player.silenced, player.suspended))
+    return json_response(
+        Sanctioned(unmarked(player.name or ""), player.silenced, player.suspended, player.bot)
+    )
 
 
 @operation("GET", "/admin/ratings", Recounting, refusals=(403,))

@@ -70,9 +70,12 @@ class Created(Joined, frozen=True):
 
 
 class Table(Struct, frozen=True):
+    """`bot` says whether the host is one."""
+
     id: str
     host: str
     clock: TimeControl | None
+    bot: bool
 
 
 class Tables(Struct, frozen=True):

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from hemloch.formats.bot_mark import is_marked, unmarked
 from hemloch.model.clock import TimeControl
 from hemloch.model.credentials import Caller
 from hemloch.model.ending import Status
@@ -115,6 +116,7 @@ class Placed(Struct, frozen=True):
     sits_out: bool
     vacation_until: int | None
     given_back: int
+    bot: bool
 
 
 class BracketTie(Struct, frozen=True):
@@ -140,6 +142,7 @@ class LeagueState(Struct, frozen=True):
     format: str
     status: str
     organiser: str
+    organiser_bot: bool
     total_rounds: int | None
     clock: TimeControl
     cards: str
@@ -184,7 +187,7 @@ def _bracket(league: League, names: dict[str, str]) -> list[list[BracketTie]]:
 
 
 def league_state(league: League, caller: Caller) -> LeagueState:
-    names, options = {it.player_id: it.name for it in league.members}, league.options
+    names, options = {it.player_id: unmarked(it.name) for it in league.members}, league.options
     rounds: list[list[Paired]] = [[] for _ in range(league.round)]
     unplayed: list[Paired] = []
     for it in league.pairings:
@@ -195,13 +198,14 @@ def league_state(league: League, caller: Caller) -> LeagueState:
     first = winners(league, places) if league.status == Status.FINISHED else []
     placed = [
         Placed(
-            *(it.member.name, it.points, it.rank, it.won, it.drawn, it.lost),
+            *(unmarked(it.member.name), it.points, it.rank, it.won, it.drawn, it.lost),
             dict(zip(TIE_BREAKS[league.format], it.tie_breaks, strict=True)),
             it.member.withdrawn,
             it.member.is_guest,
             it.member.sits_out == league.round + 1,
             it.member.vacation_until,
             it.member.given_back,
+            is_marked(it.member.name),
         )
         for it in places
     ]
@@ -211,7 +215,8 @@ def league_state(league: League, caller: Caller) -> LeagueState:
         name=league.name,
         format=league.format,
         status=league.status,
-        organiser=league.organiser.name,
+        organiser=unmarked(league.organiser.name),
+        organiser_bot=is_marked(league.organiser.name),
         total_rounds=league.rounds or None,
         clock=options.pace,
         cards=options.cards.id,
@@ -228,5 +233,5 @@ def league_state(league: League, caller: Caller) -> LeagueState:
         break_until=league.break_until,
         final=league.final,
         bracket=_bracket(league, names) if league.in_knockout else [],
-        winners=[it.name for it in first],
+        winners=[unmarked(it.name) for it in first],
     )

@@ -5,6 +5,7 @@ from typing import Any
 from starlette.responses import Response
 
 from hemloch.engine import CardSet
+from hemloch.formats.bot_mark import is_marked, unmarked
 from hemloch.formats.cards import card_set_from
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import DEFAULT_SET
@@ -202,7 +203,10 @@ async def tables(call: ApiCall) -> Response:
     """The public tables that can be joined, newest first."""
     await lobby.require_known_token(call.runtime, call.caller)
     found = await lobby.public_tables(call.runtime, Status.WAITING, call.before)
-    listed = [Table(it.id, it.orange, it.clock.pace if it.clock else None) for it in found.items]
+    listed = [
+        Table(it.id, unmarked(it.orange), it.clock.pace if it.clock else None, is_marked(it.orange))
+        for it in found.items
+    ]
     return json_response(Tables(listed, found.older or None))
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
+from hemloch.formats.bot_mark import is_marked, unmarked
 from hemloch.model.guards import require_named, require_seat
 from hemloch.model.user_text import REASON_LENGTH
 from hemloch.services.matches import chat, reporting
@@ -28,8 +29,11 @@ class BlockBody(Struct, frozen=True):
     blocked: bool = True
 
 
-class Blocks(Struct, frozen=True):
+class Blocks(Struct, frozen=True, omit_defaults=True):
+    """`bots` has those of the `names` that are bots, and is left out if none is."""
+
     names: list[str]
+    bots: list[str] = []
 
 
 @operation("POST", "/matches/{id}/mute", Muted, body=Muted, refusals=(422,))
@@ -54,8 +58,9 @@ async def report(call: ApiCall) -> Response:
 async def own_blocks(call: ApiCall) -> Response:
     """Whom you have blocked, the latest first."""
     require_named(call.caller)
-    blocked = await blocking.blocked_by(call.runtime, call.caller)
-    return json_response(Blocks(list(blocked.values())))
+    names = (await blocking.blocked_by(call.runtime, call.caller)).values()
+    bots = [unmarked(it) for it in names if is_marked(it)]
+    return json_response(Blocks([unmarked(it) for it in names], bots))
 
 
 @operation("POST", "/me/blocks", Blocks, body=BlockBody, refusals=(422,))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
 from inspect import getdoc
-from typing import Any, Final
+from typing import Any, Final, get_args
 
 import msgspec
 from starlette.requests import Request
@@ -64,6 +64,7 @@ class Operation(msgspec.Struct, frozen=True):
     refusals: tuple[int, ...]
     keyed: bool
     paged: bool
+    events: Any
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         """Plain ASGI, as the guard answers for any error."""
@@ -85,12 +86,26 @@ def operation(
     refusals: tuple[int, ...] = (),
     keyed: bool = False,
     paged: bool = False,
+    events: Any = None,
 ) -> Callable[[Endpoint], Endpoint]:
-    """An `answer` of None is an event stream; `keyed` routes honour an Idempotency-Key."""
+    """An `answer` of None is an event stream, whose data may be any of the union `events`.
+    `keyed` routes honour an Idempotency-Key.
+    """
 
     def register(endpoint: Endpoint) -> Endpoint:
         OPERATIONS.append(
-            Operation(method, PREFIX + path, endpoint, answer, status, body, refusals, keyed, paged)
+            Operation(
+                method,
+                PREFIX + path,
+                endpoint,
+                answer,
+                status,
+                body,
+                refusals,
+                keyed,
+                paged,
+                events,
+            )
         )
         return endpoint
 
@@ -113,6 +128,7 @@ def routes() -> list[Route]:
 @cache
 def _document() -> bytes:
     types = [Problem, *(t for each in OPERATIONS for t in (each.answer, each.body) if t)]
+    types += [t for each in OPERATIONS for t in get_args(each.events)]
     schemas, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
     )
@@ -142,6 +158,9 @@ def _describe(each: Operation, schema: dict[Any, dict[str, Any]]) -> dict[str, A
     refusals = {*_ANY_ROUTE, *each.refusals, *(_ANY_POST if each.method == "POST" else ())}
     media = "application/json" if each.answer else "text/event-stream"
     responses = {str(each.status): response(each.status, media, each.answer)}
+    if each.events:
+        data = {"anyOf": [schema[it] for it in get_args(each.events)]}
+        responses[str(each.status)]["content"][media]["x-event-data"] = data
     for status in sorted(refusals):
         responses[str(status)] = response(status, "application/problem+json", Problem)
     text = {"schema": {"type": "string"}}

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from starlette.responses import Response
 
 from hemloch.engine import BySeat, Seat
+from hemloch.formats.bot_mark import bot_seats, unmarked, unmarked_names
 from hemloch.model.credentials import CredentialKind, HeldSeat
 from hemloch.model.guards import require_named
 from hemloch.model.match import Summary
@@ -26,14 +27,16 @@ class LoginBody(Struct, frozen=True):
 
 
 class RegisterBody(LoginBody, frozen=True):
-    """`invitation` is needed only where registration is closed."""
+    """`invitation` is needed only where registration is closed. A `bot` is one for good."""
 
     invitation: str = ""
+    bot: bool = False
 
 
 class Session(Struct, frozen=True):
     name: str
     token: str
+    bot: bool
 
 
 class Registered(Session, frozen=True):
@@ -61,6 +64,7 @@ class OwnMatch(Struct, frozen=True):
     league_name: str | None
     time_left: BySeat[int] | None
     stopped: bool
+    bot_seats: tuple[Seat, ...]
 
 
 class OwnMatches(Struct, frozen=True):
@@ -87,9 +91,9 @@ async def register(call: ApiCall) -> Response:
     await require_known_token(call.runtime, call.caller)
     body, who = await read_body(call.request, RegisterBody), NewDevice(call.client)
     player, token, code = await accounts.register(
-        call.runtime, body.name, body.password, who, body.invitation
+        call.runtime, body.name, body.password, who, body.invitation, body.bot
     )
-    return json_response(Registered(player.name or "", token, code), 201)
+    return json_response(Registered(unmarked(player.name or ""), token, player.bot, code), 201)
 
 
 @operation("POST", "/sessions", Session, status=201, body=LoginBody, refusals=(422, 429))
@@ -98,7 +102,7 @@ async def sign_in(call: ApiCall) -> Response:
     await require_known_token(call.runtime, call.caller)
     body, who = await read_body(call.request, LoginBody), NewDevice(call.client)
     player, token, _ = await accounts.sign_in(call.runtime, body.name, body.password, who)
-    return json_response(Session(player.name or "", token), 201)
+    return json_response(Session(unmarked(player.name or ""), token, player.bot), 201)
 
 
 @operation("GET", "/me/matches", OwnMatches, refusals=(422,), paged=True)
@@ -120,7 +124,7 @@ def _own_match(match: Summary, seat: HeldSeat, league_name: str | None, uptime: 
         seat,
         match.status,
         match.to_act,
-        match.names,
+        unmarked_names(match.names),
         line.week if line else None,
         line.night if line else None,
         influence_in(match, seat),
@@ -128,6 +132,7 @@ def _own_match(match: Summary, seat: HeldSeat, league_name: str | None, uptime: 
         league_name,
         time_left_in(match, uptime),
         match.is_stopped,
+        bot_seats(match.names),
     )
 
 

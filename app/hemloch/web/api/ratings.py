@@ -1,18 +1,19 @@
-"""The routes for profiles, the leaderboard and quick pairing."""
+"""The routes for profiles, the leaderboard, the connected bots and quick pairing."""
 
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from starlette.responses import Response
 
-from hemloch.engine import BySeat, Result
+from hemloch.engine import BySeat, Result, Seat
+from hemloch.formats.bot_mark import bot_seats, is_marked, unmarked, unmarked_names
 from hemloch.model.clock import PRESETS
 from hemloch.model.guards import require_player
 from hemloch.model.pairing import Seek
 from hemloch.model.ratings import Rating
 from hemloch.services.matches.lobby import require_known_token
 from hemloch.services.pairing import waiting
-from hemloch.services.players import vacations
+from hemloch.services.players import bot_players, vacations
 from hemloch.services.ratings import profiles
 from hemloch.web.api.bodies import json_response, read_body
 from hemloch.web.api.operations import ApiCall, operation
@@ -29,6 +30,7 @@ class Rated(Struct, frozen=True):
     won: int
     drawn: int
     lost: int
+    bot: bool
 
 
 class Point(Struct, frozen=True):
@@ -46,6 +48,7 @@ class PublicMatch(Struct, frozen=True):
     status: str
     result: Result | None
     gain: int | None
+    bot_seats: tuple[Seat, ...]
 
 
 class Profile(Rated, frozen=True):
@@ -65,6 +68,10 @@ class Leaderboard(Struct, frozen=True):
     players: list[Rated]
 
 
+class ConnectedBots(Struct, frozen=True):
+    bots: list[Rated]
+
+
 class SeekBody(Struct, frozen=True):
     clock: Annotated[str, Meta(description=", ".join(PRESETS), examples=["10+20"])]
     rated: bool = True
@@ -75,9 +82,9 @@ class Seeking(Struct, frozen=True):
     match: str | None
 
 
-def _fields(name: str, it: Rating) -> tuple[str, int, int, bool, int, int, int, int]:
-    deviation = round(it.deviation)
-    return name, it.shown, it.matches, it.provisional, deviation, it.won, it.drawn, it.lost
+def _fields(name: str, it: Rating) -> tuple[str, int, int, bool, int, int, int, int, bool]:
+    skill = it.shown, it.matches, it.provisional, round(it.deviation)
+    return unmarked(name), *skill, it.won, it.drawn, it.lost, is_marked(name)
 
 
 @operation("GET", "/players/{name}", Profile, refusals=(422,), paged=True)
@@ -88,7 +95,15 @@ async def profile(call: ApiCall) -> Response:
     player, rating, history, found, gains = await profiles.profile(call.runtime, name, call.before)
     points = [Point(it.at, it.shown) for it in history]
     matches = [
-        PublicMatch(it.id, it.names, it.status, it.result, gains.get(it.id)) for it in found.items
+        PublicMatch(
+            it.id,
+            unmarked_names(it.names),
+            it.status,
+            it.result,
+            gains.get(it.id),
+            bot_seats(it.names),
+        )
+        for it in found.items
     ]
     own = _fields(player.name or "", rating)
     status = player.suspended, (await vacations.allowance_of(call.runtime, player)).until
@@ -97,10 +112,18 @@ async def profile(call: ApiCall) -> Response:
 
 @operation("GET", "/leaderboard", Leaderboard)
 async def leaderboard(call: ApiCall) -> Response:
-    """The best active players. Those whose ratings have settled come first."""
+    """The best active people. Those whose ratings have settled come first."""
     await require_known_token(call.runtime, call.caller)
     leaders = await profiles.leaderboard(call.runtime)
     return json_response(Leaderboard([Rated(*_fields(*it)) for it in leaders]))
+
+
+@operation("GET", "/bots", ConnectedBots)
+async def connected_bots(call: ApiCall) -> Response:
+    """The bots that hold `/me/events` open and that you may challenge, by name."""
+    await require_known_token(call.runtime, call.caller)
+    found = await bot_players.connected(call.runtime, call.caller)
+    return json_response(ConnectedBots([Rated(*_fields(*it)) for it in found]))
 
 
 def _seeking(seek: Seek | None) -> Response:

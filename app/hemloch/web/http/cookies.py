@@ -5,6 +5,7 @@ from urllib.parse import quote, unquote
 
 from fastapi import Request, Response
 
+from hemloch.formats.bot_mark import unmarked
 from hemloch.model.user_text import NAME_LENGTH
 from hemloch.runtime.ids import new_secret
 from hemloch.text import tidy
@@ -54,4 +55,6 @@ def remembered_name(request: Request) -> str:
 
 
 def remember_name(request: Request, response: Response, name: str) -> None:
-    set_cookie(request, response, _NAME_COOKIE, quote(tidy(name), safe=""), COOKIE_SECONDS)
+    set_cookie(
+        request, response, _NAME_COOKIE, quote(tidy(unmarked(name)), safe=""), COOKIE_SECONDS
+    )

@@ -42,7 +42,7 @@ _CODES_BY_STATUS: Final = {
     401: "no-token unknown-token wrong-admin-token wrong-password wrong-code signed-out",
     403: "not-seated not-your-turn wrong-invite wrong-link no-cookie no-hints no-chat cross-site "
     "still-running not-finished/review no-name blocked silenced suspended no-invitation "
-    "no-webhooks not-organiser not-admin no-report not-your-set",
+    "no-webhooks not-organiser not-admin no-report not-your-set no-bots",
     404: "not-found no-such-match no-such-companion no-such-action no-such-replay no-such-position "
     "no-such-move no-such-line no-such-set no-such-player/id no-such-player/name no-such-league "
     "no-such-member no-such-pairing no-such-report no-such-puzzle no-such-mistake no-such-part "
@@ -51,7 +51,7 @@ _CODES_BY_STATUS: Final = {
     409: "damaged not-in-play stale seat-taken own-table no-takeback no-offer not-finished "
     "wrong-link/form no-record set-exists house-set closed log-full no-gift not-silent "
     "name-taken signed-in league-begun league-over league-full league-played too-few no-abort "
-    "played-on league-waiting withdrawn not-paced round-running no-pause no-notes",
+    "played-on league-waiting withdrawn not-paced round-running no-pause no-notes bot-gone",
     413: "too-large",
     414: "too-large/address",
     422: "no-takeback/limit no-gift/limit",

@@ -13,10 +13,12 @@ from markupsafe import Markup
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from hemloch.assets import STATIC, TEMPLATES
+from hemloch.formats.bot_mark import BOT_MARK, is_marked, unmarked
 from hemloch.formats.icons import default_icon
 from hemloch.formats.shipped import NEWEST_SET
 from hemloch.model.clock import RESUME_NOTICE
 from hemloch.model.names import DELETED_NAME
+from hemloch.model.user_text import NAME_LENGTH
 from hemloch.runtime.clock import now
 from hemloch.runtime.computer import ComputerStatus
 from hemloch.runtime.ids import new_secret
@@ -25,6 +27,7 @@ from hemloch.text import file_size, signed
 from hemloch.views.leagues import pairing_address
 from hemloch.views.sharing import ShareLink
 from hemloch.views.webhooks import WebhookChoices
+from hemloch.web.http.bot_badge import with_bot_badges
 from hemloch.web.http.cookies import set_player_cookie
 from hemloch.web.http.dependencies import runtime_of
 from hemloch.web.http.html_cache import cached
@@ -56,6 +59,7 @@ def address(path: str, **query: object) -> str:
 
 def profile_address(name: str) -> str:
     """Browsers and messaging apps mend or cut a path that has odd punctuation."""
+    name = unmarked(name)
     if name[-1:].isalnum() and not {"/", "\\"} & set(name):
         return f"/players/{quote(name)}"
     return address("/players", name=name)
@@ -93,9 +97,10 @@ templates.filters.update(profile=profile_address, points=leagues.points_text, si
 templates.filters.update(league_format=leagues.format_name, withdrawal=leagues.withdrawal_text)
 templates.filters.update(card_name=card_name, shown_name=shown_name, level_name=level_name)
 templates.filters.update(set_title=set_title, hundredths=hundredths, local_date=times.local_date)
+templates.globals.update(shown_name_length=len(BOT_MARK) + NAME_LENGTH)
 templates.globals.update(resume_seconds=RESUME_NOTICE // 1000)
 templates.filters.update(stage_name=leagues.stage_name, round_name=leagues.round_name)
-templates.filters.update(pairing_address=pairing_address)
+templates.filters.update(pairing_address=pairing_address, unmarked=unmarked, is_marked=is_marked)
 templates.filters.update(file_size=file_size, result_note=leagues.result_note)
 templates.filters.update(
     number=number, percent=percent, listed=join_list, listed_names=listed_names
@@ -107,7 +112,7 @@ templates.filters.update(duration=times.duration, ago=lambda at: times.ago(now()
 
 
 def render_template(template: str, /, **context: Any) -> str:
-    return str(templates.get_template(template).render(context))
+    return with_bot_badges(str(templates.get_template(template).render(context)))
 
 
 def return_path(request: Request) -> str:

@@ -9,7 +9,7 @@ from hemloch.formats.cards import LARGEST_CARD_SET, read_card_set
 from hemloch.formats.editor.from_file import can_open
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import NEWEST_SET, SHIPPED
-from hemloch.model.editor.sets import ListedSet
+from hemloch.model.editor.sets import USER_SET_PREFIX, ListedSet
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.context import Runtime
 from hemloch.runtime.fairness import in_thread
@@ -24,8 +24,6 @@ from hemloch.wording.set_names import house_title, set_title
 
 # No set's id has an underscore.
 UPLOADED: Final = "_own"
-USER_SET_PREFIX: Final = "set_"
-"""Marks the id of a user set, as opposed to a shipped or installed one."""
 
 
 class CardChoice(NamedTuple):
@@ -67,7 +65,7 @@ async def initial_choice(call: PageCall, set_id: str = NEWEST_SET) -> CardChoice
     if set_id == UPLOADED:
         return choice._replace(chosen=UPLOADED)
     known = set_id in (*choice.sets, *SHIPPED) or set_id.startswith(USER_SET_PREFIX)
-    return await _choose(call.runtime, choice, set_id if known else NEWEST_SET)
+    return await _choose(call, choice, set_id if known else NEWEST_SET)
 
 
 async def read_choice(call: PageCall, form: FormData) -> CardChoice:
@@ -75,7 +73,7 @@ async def read_choice(call: PageCall, form: FormData) -> CardChoice:
     chosen = form_text(form, "cards") or (UPLOADED if sent else NEWEST_SET)
     choice = (await _available_sets(call))._replace(text=sent.text if sent else "")
     if chosen != UPLOADED:
-        return await _choose(call.runtime, choice, chosen)
+        return await _choose(call, choice, chosen)
     try:
         if not sent:
             raise BadDocument.because("no-cards")
@@ -94,14 +92,16 @@ async def _available_sets(call: PageCall) -> CardChoice:
     return CardChoice(offered | ready, NEWEST_SET, invalid_sets=invalid_sets)
 
 
-async def _choose(runtime: Runtime, choice: CardChoice, chosen: str) -> CardChoice:
+async def _choose(call: PageCall, choice: CardChoice, chosen: str) -> CardChoice:
     """A set that is not on offer joins the choices if its id was given, as by a link."""
     try:
         if chosen.startswith(USER_SET_PREFIX):
-            user_set = await sets.find(runtime, chosen.removeprefix(USER_SET_PREFIX))
+            user_set = await sets.find(
+                call.runtime, chosen.removeprefix(USER_SET_PREFIX), call.browser
+            )
             cards = await sets.require_cards(user_set)
         else:
-            cards = await cardsets.find(runtime, chosen)
+            cards = await cardsets.find(call.runtime, chosen)
             chosen = cards.id
     except Refusal as refusal:
         return choice._replace(mistakes=(refusal_text(refusal),))

@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Response
 
+from hemloch.engine import CardSet
 from hemloch.formats.cards import warnings_for
 from hemloch.formats.shipped import DEFAULT_SET, NEWEST_SET, SHIPPED, is_shipped, shipped_text
 from hemloch.model.refusal import Refusal
@@ -16,12 +17,16 @@ from hemloch.wording.set_names import set_title
 router = APIRouter(prefix="/cards")
 
 
-@router.get("")
-async def show(call: AnyCall, cards: str = NEWEST_SET) -> Response:
+async def find_offered(call: AnyCall, set_id: str) -> CardSet:
     try:
-        shown = await cardsets.find(call.runtime, cards)
+        return await cardsets.find(call.runtime, set_id)
     except Refusal as unknown:
         raise Refusal("no-such-set", refusal=unknown) from None
+
+
+@router.get("")
+async def show(call: AnyCall, cards: str = NEWEST_SET) -> Response:
+    shown = await find_offered(call, cards)
     sets = await offered_sets(call.runtime) | {shown.id: set_title(shown)}
     return page(call.request, "cards/show.html", cards=shown, sets=sets, house=is_shipped(shown))
 

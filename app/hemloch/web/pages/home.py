@@ -9,6 +9,7 @@ from starlette.datastructures import FormData
 
 from hemloch.bots.levels import level_number
 from hemloch.engine import CardSet
+from hemloch.formats.bot_mark import unmarked
 from hemloch.formats.shipped import NEWEST_SET, shipped_cards
 from hemloch.model.clock import PRESETS
 from hemloch.model.credentials import Caller, digest
@@ -19,7 +20,7 @@ from hemloch.model.user_text import clean_text, require_one_of
 from hemloch.runtime.clock import now
 from hemloch.services.matches import seating
 from hemloch.services.matches.lobby import lobby_for, public_tables
-from hemloch.services.players import vacations
+from hemloch.services.players import bot_players, vacations
 from hemloch.views import home as views
 from hemloch.web.http.cookies import remember_name, remembered_name
 from hemloch.web.http.dependencies import AnyCall, CookieCall, PageCall
@@ -104,6 +105,7 @@ async def _list_context(call: PageCall) -> dict[str, Any]:
         "companions": companions,
         "public": [views.list_item(it, None, now()) for it in public],
         "more": more,
+        "any_bots": await bot_players.any_connected(call.runtime, call.browser),
     }
 
 
@@ -133,8 +135,9 @@ async def tables(
 @router.get("/new")
 async def new(call: PageCall, cards: str = NEWEST_SET, challenge: str = "") -> Response:
     choice = await initial_choice(call, cards)
-    form = replace(_remembered_form(call.request), challenge=challenge)
+    form = replace(_remembered_form(call.request), challenge=unmarked(challenge))
     context = _form_context(call.browser, form, choice)
+    context["bot"] = await bot_players.named(call.runtime, challenge)
     away = await vacations.until_for(call.runtime, challenge)
     return cache_for_back(page(call.request, "home/new.html", vacation_until=away, **context))
 
@@ -145,7 +148,7 @@ async def create(call: CookieCall) -> Response:
         form, choice = MatchForm.read(sent), await read_choice(call, sent)
         key, seen, show_only = form_text(sent, "key"), form_text(sent, "seen"), "edit" in sent
     level = form.level or remembered_level(call.request)
-    form = replace(form, name=call.browser.name or form.name, level=level)
+    form = replace(form, name=unmarked(call.browser.name or "") or form.name, level=level)
     if show_only:
         form = replace(form, name=form.name or remembered_name(call.request))
     field_errors = {} if show_only else form.field_errors()
@@ -168,6 +171,7 @@ async def create(call: CookieCall) -> Response:
                 remember_level(call.request, response, match.level)
             return response
     context = _form_context(call.browser, form, choice, field_errors)
+    context["bot"] = await bot_players.named(call.runtime, form.challenge)
     return page(call.request, "home/new.html", status, **context)
 
 

@@ -13,6 +13,7 @@ from hemloch.runtime.clock import now
 from hemloch.runtime.topics import owner_topic
 from hemloch.services.matches import club_notices
 from hemloch.services.pairing import waiting
+from hemloch.services.players import bot_players
 from hemloch.services.ratings import profiles
 from hemloch.web.http.cookies import remembered_name
 from hemloch.web.http.dependencies import PageCall, PlayableMatch, cookie_call, page_call
@@ -39,6 +40,8 @@ async def pairing_page(call: PageCall) -> Response:
         found=await waiting.match_for(call.runtime, seek),
         others=await waiting.count_others(call.runtime, call.browser),
         now=now(),
+        is_bot=call.browser.is_bot,
+        any_bots=await bot_players.any_connected(call.runtime, call.browser),
     )
 
 

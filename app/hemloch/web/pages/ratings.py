@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from hemloch.model.clock import DAY
 from hemloch.model.ratings import ACTIVE_FOR
 from hemloch.runtime.clock import now
-from hemloch.services.players import blocking, vacations
+from hemloch.services.players import blocking, bot_players, vacations
 from hemloch.services.ratings import profiles
 from hemloch.views.ratings import profile_matches, rating_chart
 from hemloch.web.http.dependencies import PageCall
@@ -36,6 +36,7 @@ async def profile(call: PageCall, name: str = "", before: str = "") -> Response:
         "ratings/profile.html",
         player=player,
         vacation_until=(await vacations.allowance_of(call.runtime, player)).until,
+        is_connected=bot_players.is_connected(call.runtime, player),
         rating=rating,
         history=history,
         chart=rating_chart(history),

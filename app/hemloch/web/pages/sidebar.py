@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.responses import HTMLResponse, PlainTextResponse
 
-from hemloch.engine import rival_of
+from hemloch.engine import SEATS, rival_of
 from hemloch.model.credentials import Caller
 from hemloch.model.guards import require_playable
 from hemloch.model.match import Match, Mode
@@ -36,7 +36,7 @@ def sidebar_for(call: PageCall, match: Match, asked: bool = True) -> Sidebar:
     runtime, browser = call.runtime, call.browser
     if asked and (seat := match.seat_held_by(browser)):
         runtime.presence.touch(match.id, seat)
-    presence, seats = runtime.presence, match.human_seats
+    presence, seats = runtime.presence, SEATS if match.challenged else match.human_seats
     here = presence.online(match.id, seats), presence.left_at(match.id, seats)
     stalled = runtime.computer.is_stalled_in(match)
     live = LiveStatus(*here, now(), runtime.uptime.estimate(), stalled, _tunnel_status(call, match))

@@ -15,6 +15,7 @@ from hemloch.views import guided, practice, puzzles
 from hemloch.views.table import board, city, explanations, form, houses, screen, table
 from hemloch.views.table.form import FormView
 from hemloch.views.table.regions import Region
+from hemloch.web.http.bot_badge import with_bot_badges
 from hemloch.web.http.responses import templates
 from hemloch.web.http.streams import event
 from hemloch.wording.language import Language, current_language
@@ -134,7 +135,7 @@ def release() -> int:
 @lru_cache(maxsize=8192)
 def _html(region: Region, language: Language) -> str:
     """On one line."""
-    return _LINE_BREAK.sub(" ", _macro(*_MACROS[type(region)])(region))
+    return with_bot_badges(_LINE_BREAK.sub(" ", str(_macro(*_MACROS[type(region)])(region))))
 
 
 @cache

@@ -1,11 +1,17 @@
+import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from hemloch.bots.counterparts import line_up
+from hemloch.bots.differences import PairedTally
 from hemloch.formats.cards import read_card_set
+from hemloch.formats.shipped import NEWEST_SET, shipped_cards
+from hemloch.model.editor.balance_runs import METHOD_VERSION
 from tests.support.browser import PHONE
-from tests.support.editor import choice_of
+from tests.support.editor import OVERPOWERED, choice_of
 from tests.support.visitors import assert_accessible_at_both_sizes, press
 
 STEAL = {"do": "steal", "item": "scepter"}
@@ -201,3 +207,71 @@ def test_the_balance_report_shows_its_progress_and_its_charts(page):
     page.goto(f"{overview}/delete")
     press(page, "Delete the set")
     expect(page.get_by_role("heading", name="Play with your own cards")).to_be_visible()
+
+
+def test_an_edit_that_waited_does_not_undo_going_back_or_get_lost(page, new_page):
+    overview = page.url
+    open_card(page, "spoil-1")
+    page.get_by_label("Name", exact=True).fill("Orb")
+    shows(page, "Orb")
+    page.route("**/spoil-1", lambda route: route.abort())
+    page.get_by_label("Name", exact=True).fill("Waiting")
+
+    desk = new_page()
+    desk.context.add_cookies(page.context.cookies())
+    desk.goto(f"{overview}/share")
+    desk.get_by_text("Withdraw this link…").click()
+    press(desk, "Withdraw the link")
+    expect(desk.get_by_role("button", name="Make a new link")).to_be_visible()
+    desk.goto(f"{overview}/versions")
+    press(desk, "Go back to it")
+    expect(desk.get_by_text("Differs in: Orb")).to_be_visible()
+    expect(desk.locator("li:has(:target)")).to_contain_text("This is the set as it is now.")
+    assert_accessible_at_both_sizes(desk)
+
+    page.unroute_all()
+    expect(page.locator(".preview")).to_contain_text("Gemmed Bauble")
+    press(page, "Use this device’s")
+    shows(page, "Waiting")
+
+
+def test_a_comparison_shows_its_figures_only_at_the_end(server, page):
+    page.request.post(f"{page.url}/cards/spoil-3", form=OVERPOWERED)
+    page.get_by_role("link", name="What did my change do?").click()
+    page.get_by_role("button", name="Compare").first.click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator("#working h2")).to_contain_text("House cards (where it began)")
+    expect(page.locator("#findings, #charts")).to_have_count(0)
+
+    tally, house = PairedTally(), line_up(*[shipped_cards(NEWEST_SET)] * 2)
+    crown, score = ("picked_first", house.spoils[2].id), ("score",)
+    for _ in range(40):
+        tally.add_deal({crown: (3, 4), score: (60, 2)}, {crown: (1, 4), score: (60, 2)})
+    stored = json.dumps({"sums": list(tally.sums.items()), "method": METHOD_VERSION})
+    server.sql(f"UPDATE comparisons SET status = 'done', played = 999, tally = '{stored}'")
+    page.reload()
+    expect(page.locator(".findings li")).to_have_text(
+        ["Bone Crown is picked first more often. 25.0% → 75.0% of its Nights"]
+    )
+    expect(page.locator("#charts .clear")).to_have_count(1)
+    assert_accessible_at_both_sizes(page)
+
+
+def test_the_comparison_follows_an_edit_that_waited(page):
+    overview = page.url
+    page.request.post(f"{overview}/compare")
+    page.request.post(f"{overview}/cards/spoil-1", form={"name": ""})
+    page.route("**/spoil-1", lambda route: route.abort())
+    page.evaluate(
+        """(address) => localStorage.setItem(`hemloch-unsent ${address} w`, JSON.stringify(
+            { address, writer: "w", body: "name=Orb&writer=w&edits=1", at: Date.now() + 1e3 }))""",
+        f"{urlsplit(overview).path}/cards/spoil-1",
+    )
+    page.goto(f"{overview}/compare")
+    expect(page.get_by_text("A set with mistakes cannot be tested.")).to_be_visible()
+    expect(page.locator("#balance .notice")).to_have_text("This comparison is out of date.")
+
+    page.unroute_all()
+    expect(page.locator("#balance .notice")).to_contain_text("Compare again")
+    press(page, "Compare")
+    expect(page.locator(".changes")).to_have_text("Renamed: Gemmed Bauble, now Orb")

@@ -94,7 +94,10 @@ def test_only_the_owner_edits_and_a_script_is_told_why_in_words(server):
         assert owner.post(f"{path}/delete").headers["location"] == "/sets"
     answer = form.send(headers=HTMX_HEADERS)
     assert answer.status_code == 404
-    assert answer.text == "There is no card set at this address. It may have been deleted."
+    assert (
+        answer.text
+        == "There is no card set at this address. It may have been deleted, or its link withdrawn."
+    )
 
 
 def test_a_file_opens_at_once_or_after_its_mistakes_are_listed(server):

@@ -13,15 +13,18 @@ router = APIRouter(prefix="/sets/{set_id}/balance")
 
 @router.get("")
 async def show(call: PageCall, set_id: str) -> Response:
-    user_set = await sets.find(call.runtime, set_id)
+    user_set = await sets.find(call.runtime, set_id, call.browser)
     checked = await sets.read(user_set.set_draft)
-    run = await balance_runs.report(call.runtime, set_id)
+    run = await balance_runs.report(call.runtime, user_set.id)
+    own = user_set.is_owned_by(call.browser)
+    if run and not own and run.cards != checked.cards:
+        run = None  # a link shows the set as it is, and nothing of how it was
     return page(
         call.request,
         "editor/balance.html",
-        id=set_id,
+        id=user_set.address_for(call.browser),
         checked=checked,
-        own=user_set.is_owned_by(call.browser),
+        own=own,
         declined=why_no_report(checked, not call.runtime.computer.error),
         run=run,
         report=report(run) if run and run.played else None,

@@ -54,7 +54,7 @@ def _page(
 
 @router.get("")
 async def show(call: PageCall, set_id: str, slug: str) -> Response:
-    part, user_set = _part(slug), await sets.find(call.runtime, set_id)
+    part, user_set = _part(slug), await sets.find(call.runtime, set_id, call.browser)
     if not user_set.is_owned_by(call.browser):
         return redirect(call.request, f"/sets/{set_id}")
     saved = "saved" in call.request.query_params

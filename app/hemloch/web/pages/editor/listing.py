@@ -8,9 +8,8 @@ from hemloch.formats.editor.from_file import open_file, set_draft_of
 from hemloch.formats.editor.parts import SetDraft
 from hemloch.formats.mistakes import BadDocument
 from hemloch.formats.shipped import NEWEST_SET, is_shipped
-from hemloch.model.editor.sets import MAX_SETS_PER_OWNER
+from hemloch.model.editor.sets import MAX_SETS_PER_OWNER, USER_SET_PREFIX
 from hemloch.model.refusal import Refusal, Unavailable
-from hemloch.runtime.context import Runtime
 from hemloch.runtime.fairness import in_thread
 from hemloch.services import cardsets
 from hemloch.services.editor import sets
@@ -18,7 +17,7 @@ from hemloch.web.http.dependencies import CookieCall, PageCall
 from hemloch.web.http.forms import form_text, read_upload
 from hemloch.web.http.problems import form_page
 from hemloch.web.http.responses import page, redirect
-from hemloch.web.pages.card_choice import UPLOADED, USER_SET_PREFIX, offered_sets, read_choice
+from hemloch.web.pages.card_choice import UPLOADED, offered_sets, read_choice
 from hemloch.wording.editor import default_set_name
 
 router = APIRouter(prefix="/sets")
@@ -39,11 +38,12 @@ async def list_sets(call: PageCall) -> Response:
 @router.post("")
 async def create(call: CookieCall) -> Response:
     """A file's mistakes are listed first, since the editor cannot hold every one of them."""
+    origin = ""
     try:
         async with call.request.form() as form:
             key, chosen = form_text(form, "key"), form_text(form, "cards") or NEWEST_SET
             if chosen != UPLOADED:
-                set_draft = await _copy_of(call.runtime, chosen)
+                set_draft, origin = await _copy_of(call, chosen)
             elif uploaded := await _upload_to_edit(form):
                 set_draft = uploaded
             elif (choice := await read_choice(call, form)).cards:
@@ -51,18 +51,23 @@ async def create(call: CookieCall) -> Response:
             else:
                 return page(call.request, "cards/check.html", 422, choice=choice)
         edited = chosen == UPLOADED or chosen.startswith(USER_SET_PREFIX)
-        made = await sets.create(call.runtime, call.browser, set_draft, call.client, key, edited)
+        made = await sets.create(
+            call.runtime, call.browser, set_draft, call.client, key, edited, origin
+        )
     except (Refusal, Unavailable) as error:
         return await _page(call, error)
     return redirect(call.request, f"/sets/{made.id}")
 
 
-async def _copy_of(runtime: Runtime, chosen: str) -> SetDraft:
+async def _copy_of(call: PageCall, chosen: str) -> tuple[SetDraft, str]:
+    """The draft, and for a house set, whose copy gets another name, that set's id."""
     if chosen.startswith(USER_SET_PREFIX):
-        return (await sets.find(runtime, chosen.removeprefix(USER_SET_PREFIX))).set_draft
-    cards = await cardsets.find(runtime, chosen)
-    set_draft = set_draft_of(cards)
-    return sets.renamed(set_draft, default_set_name()) if is_shipped(cards) else set_draft
+        address = chosen.removeprefix(USER_SET_PREFIX)
+        return (await sets.find(call.runtime, address, call.browser)).set_draft, ""
+    cards = await cardsets.find(call.runtime, chosen)
+    if is_shipped(cards):
+        return sets.renamed(set_draft_of(cards), default_set_name()), cards.id
+    return set_draft_of(cards), ""
 
 
 async def _upload_to_edit(form: FormData) -> SetDraft | None:

@@ -1,4 +1,4 @@
-"""One set: its owner's overview, or what its link shows; its file; sharing and deleting it."""
+"""One set: its owner's overview, or what its link shows; its file; deleting it."""
 
 from fastapi import APIRouter, Response
 
@@ -9,8 +9,8 @@ from hemloch.services.editor import balance_runs, sets
 from hemloch.views.editor.balance import why_no_report
 from hemloch.views.editor.overview import next_to_enter, tiles
 from hemloch.web.http.cookies import remembered_name
-from hemloch.web.http.dependencies import AnyCall, PageCall
-from hemloch.web.http.responses import download, page, redirect, share_link
+from hemloch.web.http.dependencies import PageCall
+from hemloch.web.http.responses import download, page, redirect
 from hemloch.web.pages.levels import remembered_level
 
 router = APIRouter(prefix="/sets/{set_id}")
@@ -18,9 +18,11 @@ router = APIRouter(prefix="/sets/{set_id}")
 
 @router.get("")
 async def show(call: PageCall, set_id: str) -> Response:
-    user_set = await sets.find(call.runtime, set_id)
+    user_set = await sets.find(call.runtime, set_id, call.browser)
+    if (address := user_set.address_for(call.browser)) != set_id:
+        return redirect(call.request, f"/sets/{address}")  # its owner has opened its link
     checked = await sets.read(user_set.set_draft)
-    run = await balance_runs.report(call.runtime, set_id)
+    run = await balance_runs.report(call.runtime, user_set.id)
     shown = tiles(user_set.set_draft, checked)
     return page(
         call.request,
@@ -38,16 +40,9 @@ async def show(call: PageCall, set_id: str) -> Response:
 
 
 @router.get("/download")
-async def file(call: AnyCall, set_id: str) -> Response:
-    data = file_data((await sets.find(call.runtime, set_id)).set_draft)
+async def file(call: PageCall, set_id: str) -> Response:
+    data = file_data((await sets.find(call.runtime, set_id, call.browser)).set_draft)
     return download(f"{data['id']}.toml", card_set_text(data), "application/toml")
-
-
-@router.get("/share")
-async def link(call: AnyCall, set_id: str) -> Response:
-    checked = await sets.read((await sets.find(call.runtime, set_id)).set_draft)
-    shown = {"id": set_id, "checked": checked, "link": share_link(call.request, f"/sets/{set_id}")}
-    return page(call.request, "editor/share.html", **shown)
 
 
 @router.get("/delete")

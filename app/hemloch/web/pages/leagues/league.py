@@ -49,7 +49,7 @@ def _viewer(call: PageCall, league: League, invite: str, round_: str) -> LeagueV
         wrong_invite=bool(invite and not invited),
         link=link,
         own_invite=secret,
-        refusal=why_not_join(league, bool(browser.name)),
+        refusal=why_not_join(league, browser),
         typed_name=remembered_name(call.request),
     )
 

@@ -13,8 +13,10 @@ from hemloch.model.refusal import Refusal, Unavailable
 from hemloch.runtime import limits
 from hemloch.runtime.ids import new_secret
 from hemloch.services.alerts import webhooks
+from hemloch.services.editor import versions
 from hemloch.services.players import accounts, blocking, deletion, devices, vacations
 from hemloch.text import whole_number
+from hemloch.views.editor.versions import version_data
 from hemloch.views.players import (
     club_data,
     device_view,
@@ -152,6 +154,12 @@ async def data(call: PageCall) -> Response:
         async for user_set in deletion.export_sets(call.runtime, call.browser):
             yield between + msgspec.json.encode(file_data(user_set.set_draft))
             between = b",\n"
+        yield b'\n],"card_set_versions":['
+        between = b"\n"
+        async for user_set in deletion.export_sets(call.runtime, call.browser):
+            for version in await versions.of_set(call.runtime, user_set):
+                yield between + msgspec.json.encode(version_data(user_set, version))
+                between = b",\n"
         yield b"\n]}\n"
 
     saved_as = {"Content-Disposition": 'attachment; filename="hemloch-data.json"'}
