@@ -12,13 +12,14 @@ import tempfile
 from hashlib import sha256
 from pathlib import Path
 
-from tests.released import belongings
+from tests.released.belongings import LATER, players, read_later
 from tests.released.probes import PROBES
 from tests.support.api import ApiMatch
 from tests.support.cardsets import random_card_data
 from tests.support.programs import eventually
 from tests.support.server import ADMIN_TOKEN, Server, hemloch
 from tests.support.visitors import create, guest_of, value_of, visitor
+from tests.support.webhooks import WebhookServices
 
 
 def new_matches(server, cards):
@@ -103,7 +104,8 @@ def fill(server, folder):
         "cookies": dict(browser.cookies),
         "session": server.sql("SELECT digest FROM admin_sessions")[0][0],
         "idempotency_key": key,
-        "belongings": belongings.store(server),
+        "belongings": players.store(server),
+        "later": {subject: module.store(server) for subject, module in LATER.items()},
         "card_set": cards["id"],
         "addresses": {
             "LINK": link,
@@ -125,11 +127,14 @@ def on_a_server(work, database=None):
     with tempfile.TemporaryDirectory() as folder:
         if database:
             shutil.copy(database, f"{folder}/hemloch.db")
-        server = Server(f"sqlite:///{folder}/hemloch.db").start()
+        services = WebhookServices()
+        server = Server(f"sqlite:///{folder}/hemloch.db", webhook_hosts=services.origin).start()
+        server.webhook_services = services
         try:
             return work(server, folder)
         finally:
             server.close()
+            services.close()
 
 
 def main(name):
@@ -142,8 +147,9 @@ def main(name):
 
     stored = on_a_server(fill_and_back_up)
     stored["found"] = on_a_server(
-        lambda server, _: belongings.read(server, stored["belongings"]), backup
+        lambda server, _: players.read(server, stored["belongings"]), backup
     )
+    stored["found later"] = on_a_server(lambda server, _: read_later(server, stored), backup)
     stored["notes"] = {
         subject: on_a_server(lambda server, _, probe=probe: probe(server, stored), backup)
         for subject, probe in PROBES.items()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.released import belongings
+from tests.released.belongings import players, read_later
 from tests.released.probes.notes import as_released
 from tests.support.api import ApiMatch, bearer
 from tests.support.server import ADMIN_TOKEN, hemloch
@@ -28,7 +28,9 @@ def test_a_released_database_opens_and_plays_on(file, database_url, own_server):
     assert ApiMatch(server, cards=expected["card_set"]).view()["status"] == "playing"
 
     if then := expected.get("found"):
-        assert as_released(belongings.read(server, expected["belongings"]), then) == then
+        assert as_released(players.read(server, expected["belongings"]), then) == then
+    if then := expected.get("found later"):
+        assert as_released(read_later(server, expected), then) == then
 
     matches = {}
     for name, then in expected["matches"].items():

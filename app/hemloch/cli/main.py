@@ -10,7 +10,7 @@ from hemloch.cli import advise, arena, cards, doctor, maintenance, matches, repl
 from hemloch.errors import Fatal
 
 # As in pyproject.toml. A checkout that is not installed has no package metadata to ask.
-VERSION: Final = "1.1.0"
+VERSION: Final = "1.2.0"
 
 
 def parser() -> argparse.ArgumentParser:

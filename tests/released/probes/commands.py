@@ -50,6 +50,9 @@ def probe(server, stored):
     def shapes(text):
         return shape(lines(text))
 
+    def keys(text):
+        return each(json.loads(text))
+
     with tempfile.TemporaryDirectory() as folder:
         files = {name.upper(): match["record"] for name, match in stored["matches"].items()}
         files |= {"SET": files["OWN CARDS"]["cards"] | {"id": "another"}, "BAD": {}}
@@ -68,6 +71,11 @@ def probe(server, stored):
         note("simulate --matches 2 --level easy --seed 3 --jobs 1 --agendas --json", simulated)
         note("simulate --matches 1 --level easy --cards SET --backs --no-agendas")
         note("simulate --matches 0")
+        if "later" in stored:
+            for command in ("arena", "doctor"):
+                note(f"{command} --help", lambda text: each(re.findall(r"--[a-z-]+", text)))
+            note("arena 0 easy --matches 2 --cards house-2 --jobs 1 --json", shapes)
+            note("simulate --matches 1 --level easy --against house-2 --jobs 1 --json", keys)
         note("cards template", lambda text: 'id = "house-1"' in text)
         for line in ("check SET", "check BAD", "install SET", "install SET --replace"):
             note(f"cards {line}")

@@ -1,6 +1,7 @@
 """The addresses that people send, bookmark or find in the user docs."""
 
 import re
+from urllib.parse import urlencode
 
 from tests.released.probes.notes import each
 from tests.support.api import bearer
@@ -22,6 +23,7 @@ LINKS = """
     /admin /admin/sign-in /admin/verify /admin/audit /admin/matches /admin/matches/RUNNING
     /admin/matches/RUNNING/record /admin/players /admin/reports /admin/invitations /admin/ratings
 """
+LATER_LINKS = "/strategy /me/progress /privacy /legal /bots /cards/print?cards=house-2"
 
 
 def probe(server, stored):
@@ -39,6 +41,12 @@ def probe(server, stored):
     for link in LINKS.split():
         answer = get(link)
         notes[link] = [answer.status_code, answer.headers.get("content-type", "").partition(";")[0]]
+    if "later" in stored:
+        steps = stored["matches"]["finished"]["record"]["steps"]
+        begin = next(at for at, step in enumerate(steps) if step.startswith("spoil "))
+        line = urlencode({"from": begin, "line": steps[begin]})
+        for link in (*LATER_LINKS.split(), f"/m/FINISHED/replay?{line}"):
+            notes[link] = get(link).status_code
     # A puzzle's number must go on meaning the same puzzle, which its Spoils tell from any other.
     for number in range(1, 372, 37):
         page = get(f"/puzzles/{number}").text

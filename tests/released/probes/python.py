@@ -1,7 +1,8 @@
-"""The names on docs/python.md."""
+"""The names on docs/python.md and docs/pettingzoo.md."""
 
 import inspect
 import json
+from hashlib import sha256
 
 import hemloch
 from tests.released.probes.notes import each
@@ -22,6 +23,21 @@ def seen(position):
     return {name: getattr(position, name) for name in fields} | boards | position.record()
 
 
+def environment(position):
+    """A trained agent relies on what each action and each number of an observation means."""
+    env = hemloch.pettingzoo_env(cards=None, agendas=True, render_mode=None)
+    env.reset(seed=1)
+    steps = [env.step_of(action, seat="blue") for action in range(3197)]
+    observed = env.observation_of(position)
+    return {
+        "agents": env.possible_agents,
+        "actions": sha256("\n".join(steps).encode()).hexdigest(),
+        "legal": observed["action_mask"].nonzero()[0].tolist(),
+        "observation": observed["observation"].tolist(),
+        "parts": {name: part.shape for name, part in env.parts_of(observed).items()},
+    }
+
+
 def probe(server, stored):
     Position = hemloch.Position
     records = {name: match["record"] for name, match in stored["matches"].items()}
@@ -31,7 +47,10 @@ def probe(server, stored):
     callables = (Position, Position.from_record, Position.after, Position.board)
     illegal = raised(lambda: start.after("supremacy blue", "pass"), "step", "index", "reason")
     mistaken = raised(lambda: hemloch.read_card_set('{"format": 1}'), "mistakes")
+    running = Position.from_record(json.dumps(records["running"]))
     return {
+        "pettingzoo": environment(running),
+        "analysis": each(running.analyse(lines=1)[0]),
         "names": each(hemloch.__all__),
         "arguments": {
             it.__qualname__: dict(enumerate(inspect.signature(it).parameters))

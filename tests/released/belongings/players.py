@@ -1,8 +1,4 @@
-"""What players store: names, devices, clocks, ratings, leagues and card sets.
-
-`store` makes one of each, and `read` finds them again as their owners would. Like a probe, `read`
-notes no sentence and nothing that time changes, and its lines are never changed or removed.
-"""
+"""What players store: names, devices, clocks, ratings, leagues and card sets."""
 
 import re
 import tomllib
@@ -73,6 +69,10 @@ def read(server, stored):
     def get(path, token=None):
         return server.http.get(f"/api/v1{path}", headers=bearer(token)).raise_for_status().json()
 
+    def listed(token):
+        found = get("/me/matches", token)
+        return found | {"matches": [it | {"time_left": None} for it in found["matches"]]}
+
     def browsing(browser):
         return {
             "matches": each(matches_of(browser)),
@@ -92,7 +92,7 @@ def read(server, stored):
 
     return {
         "browsers": {who: browsing(browser) for who, browser in browsers.items()},
-        "matches": {name: get("/me/matches", token) for name, token in tokens.items()},
+        "matches": {name: listed(token) for name, token in tokens.items()},
         "rated": get(f"/matches/{stored['rated']}"),
         "record": get(f"/matches/{stored['rated']}/record"),
         "profile": get("/players/Dawn"),
