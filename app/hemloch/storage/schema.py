@@ -518,28 +518,23 @@ set_versions = Table(
     _time(),
 )
 
-comparisons = Table(
-    "comparisons",
-    metadata,
-    _set_id(),
-    *map(_text, ("id", "cards", "baseline", "tally", "status")),
-    *map(_count, ("played", "spent")),
-    _time(),
-    Index("ix_comparisons_status", "status", "at"),
-    info=TRANSIENT,
-)
 
-# Balance runs.
-trials = Table(
-    "trials",
-    metadata,
-    _set_id(),
-    *map(_text, ("id", "cards", "tally", "status")),
-    *map(_count, ("played", "spent")),
-    _time(),
-    Index("ix_trials_status", "status", "at"),
-    info=TRANSIENT,
-)
+def _run_table(name: str, *copies: str) -> Table:
+    """Each user set's latest run of one kind, as `storage.editor.runs` reads and writes it."""
+    return Table(
+        name,
+        metadata,
+        _set_id(),
+        *map(_text, ("id", "cards", *copies, "tally", "status")),
+        *map(_count, ("played", "spent")),
+        _time(),
+        Index(f"ix_{name}_status", "status", "at"),
+        info=TRANSIENT,
+    )
+
+
+comparisons = _run_table("comparisons", "baseline")
+trials = _run_table("trials")  # Balance runs.
 
 # An audit line outlives the match that it is about, so it has no foreign key.
 audit = Table(
