@@ -4,9 +4,10 @@ import pytest
 
 from hemloch.bots.paired_deals import play_deals
 from hemloch.model.editor.balance_runs import RunStatus
+from hemloch.model.editor.versions import VERSIONS_KEPT, version_id
 from hemloch.model.refusal import Refusal
 from hemloch.runtime.workers import Worker, WorkerFailed
-from hemloch.services.editor import comparisons, links, runs, sets, versions
+from hemloch.services.editor import balance_runs, comparisons, links, runs, sets, versions
 from hemloch.views.comparison import comparison_view
 from hemloch.views.editor.versions import default_choice, listed_versions
 from tests.support.editor import BY_HAND, HOUSE, OVERPOWERED, edit, guest
@@ -58,6 +59,23 @@ async def test_the_default_is_its_origin_and_then_its_last_tested_version(runtim
     renamed = await compared_by_default(runtime, own, owner)
     assert (renamed.baseline.cards, renamed.played) == (first.cards, 0)
     assert "same rules" in comparison_view(renamed.spec, renamed.tally).verdict
+
+
+async def test_one_that_is_reused_keeps_its_version_again(runtime, changed, monkeypatch):
+    monkeypatch.setattr(runs, "_AT_ONCE", 0)
+    own, owner = changed
+    own = await edit(runtime, own, owner, "spoil-1", {"name": "Orb"})
+    await comparisons.begin(runtime, own.id, owner, "house-2", "")
+    first, compared = await comparisons.latest(runtime, own), version_id(own.set_draft)
+    for number in range(VERSIONS_KEPT):
+        await edit(runtime, own, owner, "spoil-1", {"name": f"Orb {number}"})
+        await balance_runs.begin(runtime, own.id, owner, "")
+    assert compared not in [it.id for it in await versions.of_set(runtime, own)]
+
+    await edit(runtime, own, owner, "spoil-1", {"name": "Orb"})
+    await comparisons.begin(runtime, own.id, owner, "house-2", "")
+    assert (await comparisons.latest(runtime, own)).id == first.id
+    assert compared in [it.id for it in await versions.of_set(runtime, own) if it.tested]
 
 
 async def test_one_that_is_cut_short_or_fails_claims_nothing(runtime, changed, monkeypatch):

@@ -15,7 +15,7 @@ from hemloch.runtime.context import Runtime
 from hemloch.runtime.ids import new_id
 from hemloch.services.computer.jobs import play_balance_match
 from hemloch.services.editor import runs, sets
-from hemloch.storage.editor import balance_runs, versions
+from hemloch.storage.editor import balance_runs
 
 
 def start(runtime: Runtime) -> None:
@@ -34,7 +34,7 @@ async def begin(runtime: Runtime, set_id: str, caller: Caller, client: str) -> N
     require_no_by_hand_cards(cards)
     earlier = await runtime.db.read(balance_runs.find, set_id)
     if earlier and earlier.can_be_reused_for(cards):
-        await runtime.db.write(versions.keep, set_id, own.set_draft, tested=True, at=earlier.at)
+        await runs.reuse(runtime, own, earlier)
         return
     run = BalanceRun(set_id, new_id(), cards, RunStatus.RUNNING, 0, now(), METHOD_VERSION, Tally())
     await runs.store_new(runtime, own, run, balance_runs.begin, client)

@@ -40,6 +40,7 @@ async def begin(runtime: Runtime, set_id: str, caller: Caller, choice: str, clie
         raise Refusal("by-hand/other")
     earlier = await latest(runtime, own)
     if earlier and earlier.can_be_reused_for(cards) and earlier.baseline == baseline:
+        await runs.reuse(runtime, own, earlier)
         return
     status = RunStatus.DONE if line_up(cards, baseline.cards).same_rules else RunStatus.RUNNING
     run = Comparison(

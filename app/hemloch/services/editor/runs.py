@@ -53,6 +53,11 @@ async def store_new(
             raise Refusal("stale/set") from None
 
 
+async def reuse(runtime: Runtime, own: UserSet, earlier: R) -> None:
+    """Its cards are kept as a tested version again, as later tests may have pushed them out."""
+    await runtime.db.write(versions.keep, own.id, own.set_draft, tested=True, at=earlier.at)
+
+
 async def waiting(runtime: Runtime, stalled: Callable[[Connection, int, int], list[R]]) -> list[R]:
     """The runs that had to wait, or whose server has stopped."""
     return await runtime.db.read(stalled, now() - _ABANDONED_MS, _AT_ONCE)
